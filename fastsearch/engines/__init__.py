@@ -1,0 +1,1 @@
+"""The search engines. All give the same answer; `choose` picks one."""

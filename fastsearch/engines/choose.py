@@ -1,0 +1,81 @@
+"""Which engine serves a job."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from fastsearch import jit
+from fastsearch.engines.base import Engine
+from fastsearch.errors import UsageError
+from fastsearch.lexicon import Lexicon
+from fastsearch.rules import Rules, require_choice
+
+ENGINES = ("naive", "aho-corasick", "aho-corasick-jit", "per-cell")
+COMPILED = ("aho-corasick-jit", "per-cell")
+
+# Seconds, roughly. Only their ratios matter.
+NUMBA_START_UP = 0.5
+_NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
+_LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
+_SMALL_ALPHABET, _SMALL_TABLE = 31, 1 << 25
+
+
+@dataclass(frozen=True)
+class Choice:
+    engine: str
+    reason: str
+    seconds: float = 0.0
+
+
+def check_engine(name: str, rules: Rules) -> None:
+    """A named engine fails rather than falling back."""
+    require_choice("--engine", name, ("auto", *ENGINES))
+    if rules.bends and name.startswith("aho-corasick"):
+        raise UsageError(f"the engine {name} matches straight lines only; bending words need per-cell or naive")
+    if name in COMPILED and (failure := jit.failure()):
+        raise UsageError(f"the engine {name} cannot run: {failure}")
+
+
+def engine_class(name: str) -> type[Engine]:
+    """Each is imported only when used, since two of them load numba."""
+    if name == "naive":
+        from fastsearch.engines.naive import Naive
+
+        return Naive
+    if name == "aho-corasick":
+        from fastsearch.engines.aho_corasick import AhoCorasick
+
+        return AhoCorasick
+    if name == "aho-corasick-jit":
+        from fastsearch.engines.aho_corasick_jit import AhoCorasickJit
+
+        return AhoCorasickJit
+    from fastsearch.engines.per_cell import PerCell
+
+    return PerCell
+
+
+def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: float) -> Choice:
+    lists = 1 if lexicon.shared else puzzles
+    words = len(lexicon) / (len(lexicon.starts) - 1)
+    naive = cells * (_NAIVE_CELL + words * _NAIVE_WORD_AT_CELL)
+    if rules.bends:
+        # The naive engine passes over the words whose letters a small board lacks.
+        naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
+        return Choice("naive", "the job is too small to repay loading numba", naive)
+    letters = len(lexicon.spelling.symbols) / (len(lexicon.starts) - 1)
+    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL
+    name = "naive" if naive < library else "aho-corasick"
+    return Choice(name, "the job is too small to repay loading numba", min(naive, library))
+
+
+def best_compiled(lexicon: Lexicon, rules: Rules, long_cells: bool) -> Choice:
+    if rules.bends:
+        return Choice("per-cell", "words may bend")
+    if not lexicon.shared:
+        return Choice("per-cell", "each puzzle has its own words")
+    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and not long_cells:
+        return Choice("per-cell", "a screen of four letters rules out most cells")
+    if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
+        return Choice("per-cell", "a dense table of these words would be too large")
+    return Choice("aho-corasick-jit", "a dense table serves this alphabet and these rules fastest")

@@ -1,0 +1,153 @@
+"""Every engine against the oracle: one table of named cases, then seeded random ones."""
+
+import random
+
+import numpy as np
+import pytest
+
+import fastsearch
+from fastsearch import Puzzle, Solver
+from tests import oracle
+
+ENGINES = ["naive", "aho-corasick", "aho-corasick-jit", "per-cell", "auto"]
+WRAPS = ["none", "horizontal", "vertical", "both"]
+
+# name: grid, words, rules, the number of occurrences
+CASES = {
+    "overlapping": (["ABABA"], ["aba"], {}, 4),
+    "nested": (["CATFISH"], ["cat", "catfish", "fish"], {}, 3),
+    "palindrome": (["XEYEX"], ["eye"], {}, 2),
+    "word and its reverse": (["STOP", "XXXX"], ["stop", "pots"], {}, 2),
+    "one cell": (["A"], ["a", "aa"], {}, 1),
+    "one letter whatever the directions": (["XA", "AX"], ["a"], {"directions": ["N"]}, 2),
+    "one column": (["D", "O", "G"], ["dog", "god", "dogs"], {}, 2),
+    "not across rows": (["XXC", "ATX"], ["cat"], {}, 0),
+    "not across a corner": (["XXXC", "XXXX", "AXXX", "XTXX"], ["cat"], {}, 0),
+    "last row and column": (["XXC", "XXA", "CAT"], ["cat"], {}, 2),
+    "phrases": (["ICEAGE", "XTREXX"], ["ice age", "T-Rex"], {}, 2),
+    "repeated entry": (["CATX"], ["Cat", "CAT", "c-a-t"], {}, 1),
+    "fillers": (["C-AT", "C.AT"], ["c-at", "c.at"], {}, 0),
+    "digits": (["1234", "R2D2"], ["321", "r2d2", "qrs"], {}, 2),
+    "same low bits as a letter": (["#!4", "CAT"], ["cat"], {}, 1),
+    "hole": ([["C", "", "A", "T"], ["C", "A", "T", ""]], ["cat"], {}, 1),
+    "two letters in a cell": ([["QU", "I", "T"]], ["quit", "q", "qu", "uit"], {}, 2),
+    "two letters, backwards": ([["A", "CH", "U"]], ["ucha", "uhca"], {}, 1),
+    "sharp s": (["GRÖßE"], ["grösse", "grös"], {}, 1),
+    "final sigma": (["ΟΔΟΣ"], ["οδος"], {}, 1),
+    "Turkish i": (["İNCİ", "KIZX"], ["inci", "kız"], {}, 2),
+    "first": (["XXTAC", "CATXX"], ["cat"], {"first": True}, 1),
+    "min length": (["CATS"], ["at", "cat"], {"min_length": 3}, 1),
+    "wrap uses no cell twice": (["ABC", "XXX", "XXX"], ["abca", "cab"], {"wrap": "both"}, 1),
+    "wrap, same cells": (["AB", "XX"], ["ab"], {"wrap": "both"}, 1),
+    "wrap, a long diagonal": (["AEC", "DBF"], ["abcdef"], {"wrap": "both"}, 1),
+    "wrap, one row": (["TCA"], ["cat"], {"wrap": "both", "directions": ["SE"]}, 1),
+    "bend": (["ABCE", "SFCS", "ADEE"], ["abcced", "see", "abcb"], {"path": "bend"}, 2),
+    "bend and wrap": (["AXB"], ["ab"], {"path": "bend", "wrap": "horizontal"}, 1),
+}
+
+
+def serves(engine, rules):
+    return not (rules.get("path") == "bend" and engine.startswith("aho"))
+
+
+def found(result):
+    for match in result.matches:
+        assert (match.row, match.column) == match.path[0]
+        assert (match.end_row, match.end_column) == match.path[-1]
+    return [(match.word, match.path, match.direction) for match in result.matches]
+
+
+@pytest.mark.parametrize(
+    ("engine", "name"), [(engine, name) for name in CASES for engine in ENGINES if serves(engine, CASES[name][2])]
+)
+def test_named_case(engine, name):
+    grid, words, rules, count = CASES[name]
+    expected = oracle.occurrences(grid, words, **rules)
+    assert len(expected) == count
+    assert found(fastsearch.solve(grid, words, engine=engine, **rules)) == expected
+    assert found(fastsearch.solve(Puzzle(grid, words), engine=engine, **rules)) == expected
+
+
+CELL_SETS = [
+    "AB",
+    "ABCabc",
+    "AB-1",
+    "ЖЯБ",
+    ["A", "B", "AB", "BA", ""],
+    ["S", "ß", "A"],
+    [chr(0x4E00 + index) for index in range(300)],
+]
+
+
+def random_grid(rng, cells, longest_side):
+    rows, columns = (rng.choice([1, 2, rng.randint(1, longest_side), rng.randint(3, longest_side)]) for _ in "rc")
+    return [[rng.choice(cells) for _ in range(columns)] for _ in range(rows)]
+
+
+def random_words(rng, grids, cells, shortest):
+    """Mostly words that some grid holds, perhaps around an edge."""
+    words = ["".join(rng.choices(cells, k=rng.randint(shortest, 6))) for _ in range(3)]
+    for _ in range(rng.choice([2, 8, 45])):
+        grid, (down, right) = rng.choice(grids), rng.choice(list(oracle.COMPASS.values()))
+        row, column = rng.randrange(len(grid)), rng.randrange(len(grid[0]))
+        steps = range(rng.randint(shortest, 6))
+        words.append("".join(grid[(row + k * down) % len(grid)][(column + k * right) % len(grid[0])] for k in steps))
+    return words
+
+
+@pytest.mark.parametrize("path", ["straight", "bend"])
+@pytest.mark.parametrize("wrap", WRAPS)
+def test_random_batches(wrap, path):
+    for seed in range(70 if (wrap, path) == ("none", "straight") else 21):
+        rng = random.Random(f"{seed}{wrap}{path}")
+        cells = CELL_SETS[seed % len(CELL_SETS)]
+        side = 9 if path == "straight" or len(cells) > 5 else 4
+        grids = [random_grid(rng, cells, side) for _ in range(rng.randint(1, 4))]
+        grids += [rng.sample(grids[-1], len(grids[-1])) for _ in range(rng.randint(0, 2))]
+        rules = {"wrap": wrap, "path": path, "first": rng.random() < 0.25, "min_length": rng.choice([1, 1, 3])}
+        if rng.random() < 0.5:
+            rules["directions"] = rng.sample(list(oracle.COMPASS), rng.randint(1, 7))
+        shared = seed % 3 > 0
+        lists = [random_words(rng, grids, cells, rng.randint(1, 4)) for _ in grids]
+        lists = [lists[0]] * len(grids) if shared else lists
+        expected = [oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)]
+        for engine in filter(lambda name: serves(name, rules), ENGINES):
+            solver = Solver(lists[0] if shared else None, engine=engine, **rules)
+            results = solver.solve_many(map(Puzzle, grids, lists))
+            assert list(map(found, results)) == expected, (seed, engine)
+
+
+def columns_of(matches):
+    return [column.tolist() for column in vars(matches).values()]
+
+
+@pytest.mark.parametrize("engine", ENGINES[1:])
+@pytest.mark.parametrize("shape", [(67, 7, 11), (1, 70, 131), (1, 1, 9001), (3, 2500, 2), (1, 3, 4500)])
+def test_arrays_that_span_blocks_and_leave_lanes_empty(engine, shape):
+    grids = np.random.default_rng(1).choice(np.frombuffer(b"ABC", np.uint8), shape)
+    words = ["abca", "cab", "ba", "abcabcab", "ccccc"]
+    matches = Solver(words, engine=engine).search(grids)
+    assert len(matches) > 100
+    assert columns_of(matches) == columns_of(Solver(words, engine="naive").search(grids))
+
+
+def test_array_columns_agree_with_the_oracle():
+    grids = np.random.default_rng(2).choice(np.frombuffer(b"ABCD", np.uint8), (5, 4, 7))
+    words = ["ab", "AB", "d", "cab"]
+    expected = [
+        (puzzle, words.index(word), *cells[0], *cells[-1], fastsearch.DIRECTIONS.index(name) if name else -1)
+        for puzzle, grid in enumerate(grids)
+        for word, cells, name in oracle.occurrences([row.tobytes().decode() for row in grid], words)
+    ]
+    assert list(zip(*columns_of(Solver(words).search(grids)), strict=True)) == expected
+    assert list(zip(*columns_of(Solver().search(grids, [words] * 5)), strict=True)) == expected
+
+
+def test_a_large_alphabet():
+    letters = [chr(0x4E00 + index) for index in range(3000)]
+    rng = random.Random(3)
+    grid = ["".join(rng.choices(letters, k=30)) for _ in range(20)]
+    words = [row[3:7] for row in grid] + ["".join(letters[index : index + 30]) for index in range(0, 3000, 30)]
+    expected = oracle.occurrences(grid, words)
+    for engine in ENGINES:
+        assert found(fastsearch.solve(grid, words, engine=engine)) == expected
