@@ -1,13 +1,18 @@
 """A fast word-search solver. docs/python.md describes the public names, which are those in `__all__`."""
 
-from fastsearch.errors import FastsearchError, InputError, UsageError
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.model import KeyEntry, Match, Puzzle, Result
-from fastsearch.readers.collection import read
-from fastsearch.readers.words import read_words
-from fastsearch.solved import Matches
-from fastsearch.solver import Solver, solve
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from fastsearch.version import __version__
+
+if TYPE_CHECKING:
+    from fastsearch.errors import FastsearchError, InputError, UsageError
+    from fastsearch.geometry import DIRECTIONS
+    from fastsearch.model import KeyEntry, Match, Puzzle, Result
+    from fastsearch.readers.collection import read
+    from fastsearch.readers.words import read_words
+    from fastsearch.solved import Matches
+    from fastsearch.solver import Solver, solve
 
 __all__ = [
     "DIRECTIONS",
@@ -25,3 +30,26 @@ __all__ = [
     "read_words",
     "solve",
 ]
+
+# Each name is imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "errors": ("FastsearchError", "InputError", "UsageError"),
+    "geometry": ("DIRECTIONS",),
+    "model": ("KeyEntry", "Match", "Puzzle", "Result"),
+    "readers.collection": ("read",),
+    "readers.words": ("read_words",),
+    "solved": ("Matches",),
+    "solver": ("Solver", "solve"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(f"fastsearch.{module}"), name)
+                return value
+        raise AttributeError(f"module 'fastsearch' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -28,6 +28,10 @@ class InputError(FastsearchError, ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class OutputError(FastsearchError):
+    """A report that could not be written."""
+
+
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import a module of an optional extra, or say how to install it."""
     try:

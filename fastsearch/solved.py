@@ -76,7 +76,12 @@ class Solved:
 
     def matches(self, start: int, stop: int) -> Matches:
         keys, layout = self.keys[start:stop], self.layout
-        puzzle, word, row, column = layout.puzzle(keys), layout.word(keys), layout.row(keys), layout.column(keys)
+        puzzle, word, row, column = (
+            layout.puzzle(keys),
+            layout.word(keys),
+            layout.row(keys),
+            layout.column(keys),
+        )
         if self.paths:
             last = self.paths.cells[self.paths.offsets[start + 1 : stop + 1] - 1]
             end_row, end_column = np.divmod(last, self.batch.columns[puzzle])
@@ -134,7 +139,9 @@ class Solved:
                 walk[1] += _DOWN[walk[3]]
                 walk[2] += _RIGHT[walk[3]]
         edges = self.batch.starts.tolist()
-        kept = (self.batch.cells[low:high][left[low:high]] for low, high in zip(edges, edges[1:], strict=False))
+        kept = (
+            self.batch.cells[low:high][left[low:high]] for low, high in zip(edges, edges[1:], strict=False)
+        )
         if self.batch.cells.dtype == np.uint8:
             return [codes.tobytes().decode("latin-1").translate(texts) for codes in kept]
         return ["".join(map(texts.__getitem__, codes.tolist())) for codes in kept]
@@ -163,13 +170,17 @@ class Solved:
             found = self.matches(start, stop)
             entries = self.lexicon.entry(found.puzzle, found.word)
             table = zip(*(column.tolist() for column in (entries, *vars(found).values())), strict=True)
-            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, start):
+            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(
+                table, start
+            ):
                 path: tuple[Cell, ...]
                 if self.paths:
                     cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
                     path = tuple(divmod(cell, columns[puzzle]) for cell in cells.tolist())
                 else:
-                    path = straight_cells((row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle])
+                    path = straight_cells(
+                        (row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle]
+                    )
                 direction = None if code == NO_DIRECTION else DIRECTIONS[code]
                 yield word, Match(typed[entry], row, column, end_row, end_column, direction, path)
 

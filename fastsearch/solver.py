@@ -40,7 +40,9 @@ class Solver:
 
     def solve(self, grid: GridLike | Puzzle) -> Result:
         """Solve one puzzle. Raises InputError if that cannot be done."""
-        (solved,) = self._searcher.solve(batched([grid if isinstance(grid, Puzzle) else Puzzle(grid)]), "paths")
+        (solved,) = self._searcher.solve(
+            batched([grid if isinstance(grid, Puzzle) else Puzzle(grid)]), "paths"
+        )
         if solved.errors:
             raise InputError(solved.errors[0].removeprefix("#1: "))
         return next(solved.results())
@@ -68,7 +70,11 @@ class Solver:
 
 
 def solve(
-    grid: GridLike | Puzzle, words: Iterable[str] | None = None, *, engine: str = "auto", **rules: Unpack[RuleOptions]
+    grid: GridLike | Puzzle,
+    words: Iterable[str] | None = None,
+    *,
+    engine: str = "auto",
+    **rules: Unpack[RuleOptions],
 ) -> Result:
     """Find every occurrence of the words in one grid."""
     return Solver(words, engine=engine, **rules).solve(grid)
@@ -99,7 +105,9 @@ def _checked_array(grids: Any) -> U8:
 
 
 def _array_batches(grids: U8, lists: list[list[str]] | None) -> Iterator[Batch]:
-    together = min(limits.BATCH_PUZZLES, max(1, limits.BATCH_CELLS // max(1, grids.shape[1] * grids.shape[2])))
+    together = min(
+        limits.BATCH_PUZZLES, max(1, limits.BATCH_CELLS // max(1, grids.shape[1] * grids.shape[2]))
+    )
     for start in range(0, len(grids), together):
         batch = Batch.of_array(grids[start : start + together], start + 1)
         if batch.cells.max(initial=0) > 127:

@@ -58,7 +58,8 @@ def found(result):
 
 
 @pytest.mark.parametrize(
-    ("engine", "name"), [(engine, name) for name in CASES for engine in ENGINES if serves(engine, CASES[name][2])]
+    ("engine", "name"),
+    [(engine, name) for name in CASES for engine in ENGINES if serves(engine, CASES[name][2])],
 )
 def test_named_case(engine, name):
     grid, words, rules, count = CASES[name]
@@ -80,7 +81,9 @@ CELL_SETS = [
 
 
 def random_grid(rng, cells, longest_side):
-    rows, columns = (rng.choice([1, 2, rng.randint(1, longest_side), rng.randint(3, longest_side)]) for _ in "rc")
+    rows, columns = (
+        rng.choice([1, 2, rng.randint(1, longest_side), rng.randint(3, longest_side)]) for _ in "rc"
+    )
     return [[rng.choice(cells) for _ in range(columns)] for _ in range(rows)]
 
 
@@ -91,7 +94,9 @@ def random_words(rng, grids, cells, shortest):
         grid, (down, right) = rng.choice(grids), rng.choice(list(oracle.COMPASS.values()))
         row, column = rng.randrange(len(grid)), rng.randrange(len(grid[0]))
         steps = range(rng.randint(shortest, 6))
-        words.append("".join(grid[(row + k * down) % len(grid)][(column + k * right) % len(grid[0])] for k in steps))
+        words.append(
+            "".join(grid[(row + k * down) % len(grid)][(column + k * right) % len(grid[0])] for k in steps)
+        )
     return words
 
 
@@ -104,13 +109,20 @@ def test_random_batches(wrap, path):
         side = 9 if path == "straight" or len(cells) > 5 else 4
         grids = [random_grid(rng, cells, side) for _ in range(rng.randint(1, 4))]
         grids += [rng.sample(grids[-1], len(grids[-1])) for _ in range(rng.randint(0, 2))]
-        rules = {"wrap": wrap, "path": path, "first": rng.random() < 0.25, "min_length": rng.choice([1, 1, 3])}
+        rules = {
+            "wrap": wrap,
+            "path": path,
+            "first": rng.random() < 0.25,
+            "min_length": rng.choice([1, 1, 3]),
+        }
         if rng.random() < 0.5:
             rules["directions"] = rng.sample(list(oracle.COMPASS), rng.randint(1, 7))
         shared = seed % 3 > 0
         lists = [random_words(rng, grids, cells, rng.randint(1, 4)) for _ in grids]
         lists = [lists[0]] * len(grids) if shared else lists
-        expected = [oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)]
+        expected = [
+            oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)
+        ]
         for engine in filter(lambda name: serves(name, rules), ENGINES):
             solver = Solver(lists[0] if shared else None, engine=engine, **rules)
             results = solver.solve_many(map(Puzzle, grids, lists))
@@ -147,7 +159,9 @@ def test_a_large_alphabet():
     letters = [chr(0x4E00 + index) for index in range(3000)]
     rng = random.Random(3)
     grid = ["".join(rng.choices(letters, k=30)) for _ in range(20)]
-    words = [row[3:7] for row in grid] + ["".join(letters[index : index + 30]) for index in range(0, 3000, 30)]
+    words = [row[3:7] for row in grid] + [
+        "".join(letters[index : index + 30]) for index in range(0, 3000, 30)
+    ]
     expected = oracle.occurrences(grid, words)
     for engine in ENGINES:
         assert found(fastsearch.solve(grid, words, engine=engine)) == expected

@@ -44,7 +44,11 @@ class AhoCorasickJit(Engine):
 
     def build(self) -> None:
         lexicon, words = self.lexicon, self.lexicon.words
-        symbols, starts, lengths = lexicon.spelling.symbols, lexicon.spelling.offsets[words], lexicon.lengths[words]
+        symbols, starts, lengths = (
+            lexicon.spelling.symbols,
+            lexicon.spelling.offsets[words],
+            lexicon.lengths[words],
+        )
         patterns = list(map(lexicon.folded_list.__getitem__, words.tolist()))
         trie = Trie.of(
             patterns + [pattern[::-1] for pattern in patterns],
@@ -97,7 +101,13 @@ class AhoCorasickJit(Engine):
         self, symbols: U16, run_starts: I64, rows: I32, columns: I32, directions: int
     ) -> Callable[[int, int, I64], int]:
         widest = int(columns[rows > 1].max(initial=0)) + 1
-        automaton = self._table, self._outputs, self._stride, max(2, self.lexicon.shortest), self.lexicon.longest
+        automaton = (
+            self._table,
+            self._outputs,
+            self._stride,
+            max(2, self.lexicon.shortest),
+            self.lexicon.longest,
+        )
 
         def fill(low: int, high: int, out: I64) -> int:
             states = scratch("states", 2 * widest + 2 * _BLOCK, np.uint32)
@@ -114,7 +124,9 @@ def _translate(cells: U8, symbol_of: U16, symbols: OutU16) -> None:
 
 
 @kernel
-def _fill_table(children: I32, labels: U16, stride: int, table: OutU32, outputs: OutI32, states: OutU32) -> None:
+def _fill_table(
+    children: I32, labels: U16, stride: int, table: OutU32, outputs: OutI32, states: OutU32
+) -> None:
     """A node's row is that of its longest proper suffix, with its own children written over it.
 
     `states` holds, for each node, its own state and that suffix's.
@@ -143,7 +155,9 @@ def _advance_rows(table: U32, symbols: U16, states: OutU32, lag: int) -> None:
 
 
 @helper
-def _advance_pieces(table: U32, symbols: U16, start: int, size: int, warm_up: int, floor: int, states: OutU32) -> None:
+def _advance_pieces(
+    table: U32, symbols: U16, start: int, size: int, warm_up: int, floor: int, states: OutU32
+) -> None:
     """One line is a chain of dependent loads. Cut into pieces, each started a word early, it is many."""
     piece, lanes = size // _LANES, states[_BLOCK + 1 :]
     for lane in range(_LANES):
@@ -214,7 +228,9 @@ def _scan(
                             head = start + index - (outputs[at(4 * node + 2)] - 1) * lag
                             for back in range(2):
                                 word = outputs[at(4 * node + back)] + 0
-                                out[at(count)] = raw_hit(word, start + index if back else head, 2 * axis + back)
+                                out[at(count)] = raw_hit(
+                                    word, start + index if back else head, 2 * axis + back
+                                )
                                 count += (word >= 0) & (head < start + index) & directions >> 2 * axis + back
                             node = outputs[at(4 * node + 3)] + 0
                 for index in range(lag):

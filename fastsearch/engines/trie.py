@@ -37,7 +37,11 @@ class Trie:
         _measure(symbols, starts, lengths, order, shared, at_depth)
         next_node = offsets_of(at_depth) + 1
         nodes = int(next_node[-1])
-        labels, parents, masks = np.zeros(nodes, np.uint16), np.zeros(nodes, np.int32), np.zeros(nodes, np.int64)
+        labels, parents, masks = (
+            np.zeros(nodes, np.uint16),
+            np.zeros(nodes, np.int32),
+            np.zeros(nodes, np.int64),
+        )
         ends = np.empty(len(order), np.int32)
         _link(symbols, starts, lengths, order, shared, next_node, labels, parents, masks, ends)
         children = (offsets_of(np.bincount(parents[1:], minlength=nodes)) + 1).astype(np.int32)

@@ -61,7 +61,11 @@ def _fill_planes(grid: U8, symbol_of: U16, givers: OutU32, margin: int, planes: 
     third, fourth = planes[2 * size + margin :], planes[3 * size + margin :]
     ended_1, ended_2, ended_3 = ended[1], ended[2], ended[3]
     for plane in range(1, _PLANES):
-        before, after, value = planes[plane * size :], planes[plane * size + margin + len(grid) :], ended[plane]
+        before, after, value = (
+            planes[plane * size :],
+            planes[plane * size + margin + len(grid) :],
+            ended[plane],
+        )
         for index in range(margin):
             before[index] = value
         for index in range(margin):
@@ -121,7 +125,9 @@ def _scan(
                 mask = np.uint32(allowed)
                 # Whole vectors only: the cells past the grid are dropped below.
                 for index in range(len(grid) + 31 & ~31):
-                    flags[index] = np.uint32(first[index] & second[index] & third[index] & fourth[index] & mask) != 0
+                    flags[index] = (
+                        np.uint32(first[index] & second[index] & third[index] & fourth[index] & mask) != 0
+                    )
                 for block in range(0, len(grid), 64):
                     passed = flagged(flags, block, 1)
                     while passed:

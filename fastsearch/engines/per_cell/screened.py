@@ -55,7 +55,14 @@ class Screen:
             cells, symbol_of = symbol_of[cells], np.arange(32, dtype=np.uint8)
         runs = batch.runs[:-1]
         grids = cells, symbol_of, batch.starts[batch.runs], batch.rows[runs], batch.columns[runs]
-        index = self._passes, self._shift, self._openings, self._trie.packed, self._trie.word_at, self._shortest
+        index = (
+            self._passes,
+            self._shift,
+            self._openings,
+            self._trie.packed,
+            self._trie.word_at,
+            self._shortest,
+        )
 
         def fill(low: int, high: int, out: I64) -> int:
             buffers = (
@@ -85,7 +92,14 @@ def _child(node: int, symbol: int) -> int:
 
 @kernel
 def _fill_tables(
-    symbols: U16, starts: I64, lengths: I32, nodes: I64, depth: int, shift: int, passes: OutU8, openings: OutI32
+    symbols: U16,
+    starts: I64,
+    lengths: I32,
+    nodes: I64,
+    depth: int,
+    shift: int,
+    passes: OutU8,
+    openings: OutI32,
 ) -> None:
     """A word too short for a table is entered once for every letter that could follow it."""
     for word in range(len(starts)):
@@ -105,7 +119,9 @@ def _fill_tables(
 
 
 @helper
-def _screen(cells: U8, start: int, size: int, lag: int, passes: U8, shift: int, hashes: OutU16, flags: OutU8) -> None:
+def _screen(
+    cells: U8, start: int, size: int, lag: int, passes: U8, shift: int, hashes: OutU16, flags: OutU8
+) -> None:
     """Flag the places whose four letters may open a word. Those too near an end of the batch all pass."""
     low = min(max(0, -start), size)
     high = max(low, min(size, len(cells) - 3 * lag - start))
@@ -218,6 +234,8 @@ def _scan(
                         depth += 1
                     for index in range(fresh, count):
                         walker = out[at(index)]
-                        out[at(index)] = raw_hit(word_at[at(walker >> 32)] + 0, walker & 0xFFFFFFFF, direction)
+                        out[at(index)] = raw_hit(
+                            word_at[at(walker >> 32)] + 0, walker & 0xFFFFFFFF, direction
+                        )
         low = stop
     return count

@@ -1,0 +1,21 @@
+"""The command line: one thin file for each command."""
+
+from __future__ import annotations
+
+import gc
+import os
+
+
+def main() -> None:
+    # No linear algebra is done, and each BLAS thread reserves memory that a cap would count.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading numba makes many objects and no garbage; so does a search.
+    gc.set_threshold(200_000, 20, 20)
+    try:
+        from fastsearch.cli.app import app
+
+        app(prog_name="fastsearch")
+    except KeyboardInterrupt:
+        os._exit(130)
+    finally:
+        gc.freeze()

@@ -1,0 +1,99 @@
+"""From a command's options to solved batches, and on to its output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import PurePath
+
+from fastsearch.cli.command import FAILED
+from fastsearch.cli.options import WordOptions
+from fastsearch.cli.progress import hide_progress, progress, say
+from fastsearch.errors import UsageError, excerpt, plural
+from fastsearch.hits import Detail
+from fastsearch.output import Output, open_output, refuse_overwrite
+from fastsearch.readers.collection import read
+from fastsearch.readers.words import read_words
+from fastsearch.rules import Rules, require_choice
+from fastsearch.searcher import Searcher
+from fastsearch.solved import Solved
+from fastsearch.solver import batches_of
+
+
+def given_words(options: WordOptions) -> list[str] | None:
+    """The words of `--words` and then of `--word`, or None if neither was given."""
+    if not options.word_files and not options.word:
+        return None
+    for word in options.word or ():
+        if not word.strip():
+            raise UsageError(f"--word: {excerpt(word)} has no letters")
+    lists = (
+        read_words(path, split=options.split, encoding=options.encoding) for path in options.word_files or ()
+    )
+    return [*(word for words in lists for word in words), *(options.word or ())]
+
+
+def choose_format(
+    named: str | None, path: str | None, formats: Iterable[str], endings: Mapping[str, str]
+) -> str:
+    """`--format`, else the format that the output's ending stands for, else text."""
+    if named is not None:
+        require_choice("--format", named, formats)
+        return named
+    return endings.get(PurePath(path or "").suffix.lower(), "text")
+
+
+def checked_base(base: int | None, default: int = 0) -> int:
+    if base not in (None, 0, 1):
+        raise UsageError("--base must be 0 or 1")
+    return default if base is None else base
+
+
+@contextmanager
+def output_to(path: str | None, inputs: Iterable[str]) -> Iterator[Output]:
+    refuse_overwrite(path, inputs)
+    with open_output(path) as output:
+        if output.is_terminal:
+            output.before_write = hide_progress
+        yield output
+
+
+class Job:
+    """Puzzles, words and rules. It counts what it solves, and tells of each failed puzzle on stderr."""
+
+    def __init__(
+        self,
+        inputs: list[str],
+        layout: str,
+        words: WordOptions,
+        rules: Rules,
+        engine: str = "auto",
+        jobs: int | None = None,
+    ) -> None:
+        if [*inputs, *(words.word_files or ())].count("-") > 1:
+            raise UsageError("standard input can be read only once, but - is given twice")
+        self.collection = read(inputs, layout=layout, split=words.split, encoding=words.encoding)
+        self.words = given_words(words)
+        self.searcher = Searcher(self.words, rules, engine, jobs)
+        self.puzzles = self.failed = self.cells = self.occurrences = 0
+        self._word_files = words.word_files or []
+
+    @property
+    def status(self) -> int:
+        return FAILED if self.failed else 0
+
+    def output(self, path: str | None, also_read: Iterable[str] = ()) -> AbstractContextManager[Output]:
+        return output_to(path, [*self.collection.paths, *self._word_files, *also_read])
+
+    def progress(self) -> AbstractContextManager[None]:
+        return progress(lambda: (plural(self.puzzles, "puzzle"), *self.collection.progress()))
+
+    def solved(self, detail: Detail) -> Iterator[Solved]:
+        for solved in self.searcher.solve(batches_of(self.collection, self.searcher), detail):
+            self.puzzles += len(solved)
+            self.failed += len(solved.errors)
+            self.cells += len(solved.batch.cells)
+            self.occurrences += int(solved.counts.sum())
+            for error in solved.errors.values():
+                say(f"error: {error}")
+            yield solved

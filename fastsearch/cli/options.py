@@ -1,0 +1,79 @@
+"""The options that several commands take."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fastsearch.rules import DEFAULT_MAX_STEPS, Rules
+
+Inputs = Annotated[
+    list[str],
+    Argument(metavar="INPUT...", help="Files, folders, or - for standard input.", show_default=False),
+]
+OutputPath = Annotated[
+    str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, whole or not at all.")
+]
+EngineName = Annotated[
+    str, Option("--engine", metavar="NAME", help="auto, naive, aho-corasick, aho-corasick-jit or per-cell.")
+]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", metavar="N", help="Worker threads. By default, one for each usable CPU."),
+]
+Base = Annotated[
+    int | None, Option("--base", metavar="0|1", help="Count rows and columns from 0 (the default) or from 1.")
+]
+
+
+@dataclass(frozen=True)
+class WordOptions:
+    word_files: Annotated[
+        list[str] | None, Option("--words", "-w", metavar="FILE", help="A word list. May be repeated.")
+    ] = None
+    word: Annotated[list[str] | None, Option("--word", metavar="WORD", help="One word. May be repeated.")] = (
+        None
+    )
+    split: Annotated[
+        str,
+        Option(
+            metavar="auto|lines|spaces", help="Whether spaces in a list make phrases (lines) or part words."
+        ),
+    ] = "auto"
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The encoding of files that are not UTF-8, such as cp1252.")
+    ] = None
+
+
+Layout = Annotated[
+    str, Option("--layout", metavar="NAME", help="auto, grids, sized, judge, puzzle, json or sheet.")
+]
+
+
+@dataclass(frozen=True)
+class RuleFlags:
+    directions: Annotated[
+        str, Option(metavar="SET", help="all, orthogonal, diagonal, forward, or a list such as E,S.")
+    ] = "all"
+    path: Annotated[str, Option(metavar="straight|bend", help="Whether a word may turn at each cell.")] = (
+        "straight"
+    )
+    wrap: Annotated[
+        str,
+        Option(metavar="EDGES", help="Where words may run off an edge: none, horizontal, vertical or both."),
+    ] = "none"
+    first: Annotated[bool, Option("--first", help="Only the first occurrence of each word.")] = False
+    boggle: Annotated[
+        bool, Option("--boggle", help="Boggle: --path bend --min-length 3 --first, Q reads QU, with scores.")
+    ] = False
+    min_length: Annotated[int | None, Option(metavar="N", help="Skip words of fewer letters.")] = None
+    exact: Annotated[bool, Option("--exact", help="Match case, spaces and punctuation as typed.")] = False
+    ignore_accents: Annotated[
+        bool, Option("--ignore-accents", help="Drop accents from Latin and Greek letters.")
+    ] = False
+    max_steps: Annotated[
+        int, Option(metavar="N", help="The budget of a search for bending words, for each 10,000 cells.")
+    ] = DEFAULT_MAX_STEPS
+
+    def rules(self) -> Rules:
+        return Rules.of(**vars(self))

@@ -1,0 +1,1 @@
+"""One file for each layout, and one that recognises the layout."""

@@ -1,0 +1,44 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+class Run:
+    """What one run of the command did."""
+
+    def __init__(self, process):
+        self.status, self.bytes = process.returncode, process.stdout
+        self.out, self.err = process.stdout.decode(errors="replace"), process.stderr.decode(errors="replace")
+        assert "Traceback" not in self.err, self.err
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in a temporary folder: cli("solve", "g.txt", files={"g.txt": "CAT"})."""
+
+    def run(*arguments, files=None, stdin="", env=None, **options):
+        for name, content in (files or {}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        process = subprocess.run(
+            [sys.executable, "-m", "fastsearch", *map(str, arguments)],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            capture_output=True,
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            timeout=120,
+            **options,
+        )
+        return Run(process)
+
+    return run
