@@ -27,6 +27,11 @@ def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, cou
     return builder.bitcast(builder.gep(view.data, [index]), block.as_pointer())
 
 
+def _in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
+    one = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _I32(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_I32, lanes.count)(None))
+
+
 def _popcount(_: Any, value: Any) -> Any:
     return int64(int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 
@@ -43,8 +48,7 @@ def _flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = ir.VectorType(item, count)
         block = builder.load(_block_at(context, builder, array, args[0], args[1], count), align=1)
-        one = builder.insert_element(lanes(None), builder.trunc(args[2], item), _I32(0))
-        every = builder.shuffle_vector(one, one, ir.VectorType(_I32, count)(None))
+        every = _in_every_lane(builder, args[2], lanes)
         common = builder.icmp_unsigned("!=", builder.and_(block, every), lanes(None))
         return builder.zext(builder.bitcast(common, ir.IntType(count)), _I64)
 
@@ -61,7 +65,24 @@ def _copy_16(_: Any, target: Any, target_index: Any, source: Any, source_index: 
     return void(target, int64, source, int64), generate
 
 
+def _copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source_index: Any, gap: Any) -> Any:
+    """Copy the even bytes of 16. Returns one bit for each odd byte: whether it differs from `gap`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)
+        even, odd = (
+            builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2))))
+            for first in (0, 1)
+        )
+        builder.store(even, _block_at(context, builder, target, args[0], args[1], 8), align=1)
+        differs = builder.icmp_unsigned("!=", odd, _in_every_lane(builder, args[4], odd.type))
+        return builder.zext(builder.bitcast(differs, ir.IntType(8)), _I64)
+
+    return int64(target, int64, source, int64, int64), generate
+
+
 popcount: Any = intrinsic(_popcount)
 lowest_bit: Any = intrinsic(_lowest_bit)
 flagged: Any = intrinsic(_flagged)
 copy_16: Any = intrinsic(_copy_16)
+copy_even_bytes: Any = intrinsic(_copy_even_bytes)

@@ -1,36 +1,83 @@
-import json
+"""Files, folders and standard input as one lazy sequence of puzzles."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from fastsearch.batch import batched
-from fastsearch.model import KeyEntry, Puzzle
+from fastsearch.batch import Batch, batched
+from fastsearch.errors import InputError
+from fastsearch.model import Puzzle, failed_puzzle
+from fastsearch.readers.documents import Cuts, read_document
+from fastsearch.readers.reading import Item, Mark, Reading
+from fastsearch.readers.sources import InputFile, expand
 
 
-class Collection:
-    def __init__(self, paths):
-        self.paths = paths
+class Collection(Iterable[Puzzle]):
+    """What `read` returns. Each pass over it reads the files again."""
 
-    def size(self):
-        return sum(Path(path).stat().st_size for path in self.paths)
+    def __init__(self, paths: list[str], reading: Reading) -> None:
+        self.paths, self.reading = paths, reading
+        self._finished = 0
+        self._file: InputFile | None = None
 
-    def progress(self):
-        return 0, None
+    def __iter__(self) -> Iterator[Puzzle]:
+        for item in self.items(words_given=True):
+            if isinstance(item, Batch):
+                yield from map(item.puzzle, range(len(item)))
+            elif isinstance(item, Puzzle):
+                yield item
 
-    def __iter__(self):
+    @cached_property
+    def _size(self) -> int:
+        return sum(map(size_of, self.paths))
+
+    def size(self) -> int:
+        """The bytes of the files. A pipe counts for nothing."""
+        return self._size
+
+    def progress(self) -> tuple[int, int | None]:
+        """The bytes read so far, and their total if it is known."""
+        return self._finished + (self._file.taken if self._file else 0), self._size or None
+
+    def batches(self, words_given: bool) -> Iterator[Batch]:
+        return batched(item for item in self.items(words_given) if not isinstance(item, Mark))
+
+    def items(self, words_given: bool, cuts: Cuts | None = None) -> Iterator[Item]:
+        reading = replace(self.reading, words_given=words_given)
+        self._finished = 0
         for path in self.paths:
-            for number, line in enumerate(Path(path).read_text().splitlines(), 1):
-                o = json.loads(line)
-                key = o.get("key") and [KeyEntry(**entry) for entry in o["key"]]
-                yield Puzzle(
-                    o["grid"],
-                    o.get("words"),
-                    id=o.get("id", f"{path}#{number}"),
-                    title=o.get("title"),
-                    key=key,
-                )
-
-    def batches(self, words_given):
-        return batched(self)
+            self._file = file = InputFile(path)
+            for document in file.documents():
+                if isinstance(document, InputError):
+                    failed = failed_puzzle(document)
+                    failed.id = f"{'-' if path == '-' else document.source}#1"
+                    yield failed
+                else:
+                    yield from read_document(document, reading, cuts)
+            self._finished, self._file = self._finished + file.taken, None
 
 
-def read(source, **options):
-    return Collection(source if isinstance(source, list) else [str(source)])
+def size_of(path: str) -> int:
+    with suppress(OSError, ValueError):
+        return (os.fstat(0) if path == "-" else Path(path).stat()).st_size
+    return 0
+
+
+def read(
+    source: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    layout: str = "auto",
+    split: str = "auto",
+    encoding: str | None = None,
+) -> Collection:
+    """The puzzles of a file, a folder, "-" for standard input, or several of these; lazily and in order.
+
+    A puzzle or a file that cannot be read gives a puzzle with an `error`.
+    """
+    inputs = [source] if isinstance(source, str | os.PathLike) else source
+    return Collection(expand(map(os.fspath, inputs)), Reading(layout, split, encoding))

@@ -1,5 +1,148 @@
-from pathlib import Path
+"""Word lists, in a file of their own or inside a puzzle."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+from fastsearch import limits
+from fastsearch.errors import InputError
+from fastsearch.readers.headings import Heading, heading_of
+from fastsearch.readers.lines import split_fields, tidy
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.sources import Document, InputFile
+from fastsearch.readers.stream import TextStream
+
+_BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
+_MARKER = re.compile(
+    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—]\s|_+\s)\s*"
+)
+_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
+_BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
+_DELIMITER = re.compile("[\t;,|]")
+_WIDE_GAP = re.compile(r" {2,}")
+_ORNAMENT = re.compile(r"[-=_*~+:#\u2500-\u257f]*")
+_CONTROL = re.compile(rb"[\0-\x08]")
 
 
-def read_words(path, **options):
-    return [line for line in Path(path).read_text().splitlines() if line]
+def read_words(
+    path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None
+) -> list[str]:
+    """The entries of a word list, as typed. Raises InputError if there are none."""
+    file, words = InputFile(os.fspath(path)), []
+    for document in file.documents():
+        if isinstance(document, InputError):
+            raise document
+        words += _words_in(document, Reading(split=split, encoding=encoding, name=document.name))
+        if len(words) > limits.WORDS:
+            raise _too_many(file.name)
+    if not words:
+        raise InputError("the word list is empty", file.name)
+    if max(map(len, words)) > limits.WORD_LETTERS:
+        entry = next(number for number, word in enumerate(words, 1) if len(word) > limits.WORD_LETTERS)
+        raise InputError(f"entry {entry:,} is past the limit of {limits.WORD_LETTERS:,} letters", file.name)
+    return words
+
+
+def _too_many(name: str) -> InputError:
+    return InputError(f"the list is past the limit of {limits.WORDS:,} words", name)
+
+
+def _words_in(document: Document, reading: Reading) -> list[str]:
+    if document.workbook is not None:
+        from fastsearch.readers.workbook import sheets_of
+
+        sheets = sheets_of(document.workbook, reading)
+        return list_in_file([line.text for _, lines in sheets for line in lines], reading)
+    stream = TextStream(document, reading)
+    data = bytes(stream.peek(limits.LIST_BYTES + 1))
+    stream.check_end()
+    if len(data) > limits.LIST_BYTES:
+        raise reading.error(f"the list is past the limit of {limits.LIST_BYTES >> 20} MB")
+    if max(map(data.count, b"\n,;\t ")) > 2 * limits.WORDS:
+        raise _too_many(reading.name)
+    if data.translate(None, b"\r\n").isalpha():
+        return data.decode().split()
+    if control := _CONTROL.search(data):
+        raise reading.error(
+            "this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1
+        )
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        raise reading.error(stream.undecodable(), data.count(b"\n", 0, error.start) + 1) from None
+    if stream.is_json:
+        from fastsearch.readers.json_puzzles import json_word_list
+
+        return json_word_list(data, reading)
+    return list_in_file(text.split("\n"), reading)
+
+
+def list_in_file(lines: list[str], reading: Reading) -> list[str]:
+    """The entries of a list that has a file or a sheet to itself, without its headings."""
+    for index, line in enumerate(lines):
+        if ":" in line or line.startswith("# ") or (index == 0 and " " in line):
+            heading = heading_of(tidy(line).strip(" \r\t,;"))
+            if heading and heading[0] is Heading.WORDS:
+                lines[index] = heading[1]
+            elif line.startswith("# ") or (heading and heading[0] is Heading.LABEL):
+                reading.note(index + 1, "this line is read as a heading, not as a word")
+                lines[index] = ""
+    return parse_list(lines, reading, None)
+
+
+def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -> list[str]:
+    """The entries of a list's lines, without numbering and bullets."""
+    rows = [text for line in lines if (text := line.strip())]
+    if "".join(rows).isalpha():
+        return rows
+    split = [[row] if row.isalpha() else _entries(tidy(row).strip()) for row in rows]
+    entries = _without_numbers([entry for row in split for entry in row])
+    if reading.split == "spaces":
+        return " ".join(entries).split()
+    if reading.split == "lines":
+        return entries
+    kept = set(entries)
+    alone = [row[0] if row[0] in kept else _BARE_NUMBER.sub("", row[0], 1) for row in split if len(row) == 1]
+    gapped = sum("  " in entry for entry in alone)
+    if gapped > 1 and 2 * gapped > len(split):
+        reading.note(
+            first_line, "wide gaps are read as parting columns of words; --split lines keeps each line whole"
+        )
+        return [part for entry in entries for part in _WIDE_GAP.split(entry)]
+    if 2 * sum(len(entry.split(maxsplit=2)) == 3 for entry in alone) > len(split):
+        reading.note(
+            first_line, "spaces are read as parting words; --split lines reads each line as one phrase"
+        )
+        return " ".join(entries).split()
+    return entries
+
+
+def _entries(row: str) -> list[str]:
+    fields = split_fields(row) or [row]
+    if '"' not in row:
+        fields = [part for field in fields for part in _DELIMITER.split(field)]
+    entries = []
+    for field in map(str.strip, fields):
+        for part in _NEXT_MARKER.split(field) if _MARKER.match(field) else [field]:
+            marker = _MARKER.match(part)
+            entries.append(part[marker.end() if marker else 0 :].strip())
+    return [entry for entry in entries if not _ORNAMENT.fullmatch(entry)]
+
+
+def _without_numbers(entries: list[str]) -> list[str]:
+    """Drop numbering that has no full stop, and a count above the list. "101 Dalmatians" stays."""
+    if len(entries) > 1 and entries[0] == str(len(entries) - 1) and not entries[1][0].isdigit():
+        return entries[1:]
+    marks = [_BARE_NUMBER.match(entry) if entry[0].isdigit() else None for entry in entries]
+    numbers = sorted(int(mark.group(1)) for mark in marks if mark)
+    stripped = [
+        rest
+        for entry, mark in zip(entries, marks, strict=True)
+        if (rest := entry[mark.end() if mark else 0 :])
+    ]
+    in_sequence = (
+        len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    )
+    return stripped if in_sequence and len(stripped) - len(numbers) in (0, 1) else entries

@@ -1,0 +1,195 @@
+"""One document's puzzles: picks the reader, numbers what it gives, and marks where a run may be cut."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fastsearch import jit
+from fastsearch.batch import Batch
+from fastsearch.errors import InputError
+from fastsearch.model import Puzzle, failed_puzzle
+from fastsearch.readers.lines import Kind, Line, lines_of
+from fastsearch.readers.puzzles import NO_GRID, read_bare_grids, read_puzzles
+from fastsearch.readers.reading import Item, Mark, Reading
+from fastsearch.readers.recognise import Form, form_of, recognise
+from fastsearch.readers.sized import read_sized
+from fastsearch.readers.sources import Document
+from fastsearch.readers.stream import TextStream
+from fastsearch.readers.words import list_in_file
+from fastsearch.texts import Numbered
+
+# The careful readers take about as long over this much text as numba takes to load.
+SCANNER_BYTES = 1 << 20
+_SCANNER_BYTES_ONCE_LOADED = 1 << 13
+
+
+@dataclass
+class Cuts:
+    """Asks for a mark at the first puzzle in each further `every` bytes. `passed` is the earlier documents'."""
+
+    every: int
+    passed: int = 0
+    start: Mark | None = None
+
+    def after(self, offset: int) -> int:
+        return ((self.passed + offset) // self.every + 1) * self.every - self.passed
+
+
+def read_document(document: Document, reading: Reading, cuts: Cuts | None = None) -> Iterator[Item]:
+    """Puzzles and batches with their ids; marks too, if cuts are asked for."""
+    count = cuts.start.puzzles if cuts and cuts.start else 0
+    prefix = "-#" if document.name == "<stdin>" else f"{document.name}#"
+    for item in _items_or_failure(document, reading.of(document.name), cuts):
+        if isinstance(item, Mark):
+            yield item._replace(puzzles=count)
+            continue
+        if isinstance(item, Batch):
+            numbered = Numbered(prefix, np.arange(count + 1, count + 1 + len(item)))
+            if item.ids.count(None) == len(item.ids):
+                item.ids = numbered
+            elif None in item.ids:
+                item.ids = [
+                    number if id is None else id for id, number in zip(item.ids, numbered, strict=True)
+                ]
+            count += len(item)
+        else:
+            count += 1
+            item.id = f"{prefix}{count}" if item.id is None else item.id
+        yield item
+
+
+def _items_or_failure(document: Document, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
+    is_empty = not (cuts and cuts.start)
+    try:
+        is_text = document.workbook is None
+        for item in _read_text(document, reading, cuts) if is_text else _read_workbook(document, reading):
+            is_empty = is_empty and isinstance(item, Mark)
+            yield item
+        if is_empty:
+            raise reading.error("the file is empty: it holds no puzzle")
+    except InputError as error:
+        yield failed_puzzle(error)
+    except MemoryError:
+        yield reading.failure("there is not enough memory to read this file")
+
+
+def can_be_entered(document: Document, reading: Reading) -> bool:
+    """Whether reading can start at a mark, without reading all that comes before it."""
+    from fastsearch.readers.json_values import is_json_lines
+
+    try:
+        stream = TextStream(document, reading)
+        layout = recognise(stream, reading).layout if stream.can_seek else None
+        return is_json_lines(stream) if layout == "json" else layout not in (None, "judge")
+    except InputError:
+        return False
+
+
+def _read_text(document: Document, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
+    stream = TextStream(document, reading)
+    if reading.layout == "puzzle":
+        reading = replace(reading, words_given=False)
+    form = recognise(stream, reading)
+    reading.chose(form.layout)
+    items: Iterator[Item]
+    if form.layout == "json":
+        from fastsearch.readers.json_puzzles import read_json
+        from fastsearch.readers.json_values import is_json_lines
+
+        items = read_json(stream, reading, is_json_lines(stream))
+    elif form.layout == "judge":
+        from fastsearch.readers.judge import read_judge
+
+        items = read_judge(stream, reading)
+    else:
+        items = _with_scanner(stream, reading, form)
+    if cuts:
+        if cuts.start:
+            stream.seek(cuts.start)
+        stream.cut_at = cuts.after(stream.offset)
+    for item in items:
+        if not isinstance(item, Mark):
+            yield item
+        elif cuts and item.offset >= stream.cut_at:
+            stream.cut_at = cuts.after(item.offset)
+            yield item
+    if cuts:
+        # Stop just short of a cut that no puzzle of this document took, so that the next one takes it.
+        cuts.passed += min(stream.offset, stream.cut_at - 1)
+
+
+def _read_lines(lines: Iterable[Line], reading: Reading, form: Form) -> Iterator[Puzzle | Mark]:
+    if form.layout == "sized":
+        return read_sized(lines, reading, form.is_square, form.title_lines)
+    return (read_bare_grids if reading.layout == "grids" else read_puzzles)(lines, reading, form)
+
+
+def _with_scanner(stream: TextStream, reading: Reading, form: Form) -> Iterator[Item]:
+    """The careful reader, which hands over to the compiled one at the start of a puzzle when that pays."""
+    may_scan = reading.layout == "grids" or (reading.words_given and not form.words_first)
+    wait = patience = 0
+    while True:
+        for item in _read_lines(lines_of(stream), reading, form):
+            yield item
+            if not may_scan or not isinstance(item, Mark):
+                continue
+            wait -= 1
+            if wait < 0 and _scanner_pays(stream) and stream.rewind(item):
+                break
+        else:
+            return
+        from fastsearch.readers import scanner
+
+        header = scanner.NO_HEADER
+        if form.layout == "sized":
+            header = scanner.ONE_NUMBER if form.is_square else scanner.TWO_NUMBERS
+        start = stream.offset
+        while batch := scanner.scan_batch(stream, reading.name, header, titled=reading.layout != "grids"):
+            yield batch
+            yield Mark(stream.offset, stream.line)
+        # A file that is not clean is tried less and less often.
+        wait = patience = (
+            1 if stream.offset - start > _SCANNER_BYTES_ONCE_LOADED else min(2 * patience + 1, 1000)
+        )
+
+
+def _scanner_pays(stream: TextStream) -> bool:
+    enough = _SCANNER_BYTES_ONCE_LOADED if jit.is_loaded() else SCANNER_BYTES
+    return len(stream.peek(enough)) == enough and not jit.failure()
+
+
+def _read_workbook(document: Document, reading: Reading) -> Iterator[Item]:
+    from fastsearch.readers.workbook import sheets_of
+
+    assert document.workbook is not None
+    reading.chose("sheet")
+    puzzles: list[Puzzle] = []
+    lists: list[tuple[Reading, list[Line], Puzzle]] = []
+    for name, lines in sheets_of(document.workbook, reading):
+        sheet = reading.of(f"{reading.name}[{name}]")
+        found = [
+            item
+            for item in _read_lines(lines, sheet, form_of(lines, sheet, True))
+            if isinstance(item, Puzzle)
+        ]
+        has_cells = any(line.kind is Kind.SEPARATED for line in lines)
+        if len(found) == 1 and not has_cells and (found[0].error or "word" in name.lower()):
+            lists.append((sheet, lines, found[0]))
+        else:
+            puzzles += found
+    if not puzzles:
+        yield from (failed for _, _, failed in lists)
+        return
+    wordless = [puzzle for puzzle in puzzles if not puzzle.words and not reading.words_given]
+    for sheet, lines, _ in lists:
+        if wordless and len(lists) == 1:
+            sheet.note(None, "this sheet is read as the word list of the grids that have none")
+            words = list_in_file([line.text for line in lines], sheet)
+            for puzzle in wordless:
+                puzzle.words = words
+        else:
+            sheet.note(None, f"{NO_GRID} on this sheet, so it is not used")
+    yield from puzzles

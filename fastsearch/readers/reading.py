@@ -1,0 +1,81 @@
+"""What a reader is told, and what it gives back."""
+
+from __future__ import annotations
+
+import codecs
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
+
+from fastsearch.batch import Batch
+from fastsearch.errors import InputError, UsageError, excerpt
+from fastsearch.model import Puzzle, failed_puzzle
+from fastsearch.notes import detail, note
+from fastsearch.rules import require_choice
+
+LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet")
+_NOTES_OF_A_KIND = 5
+
+
+class Mark(NamedTuple):
+    """The start of a puzzle, from where reading can begin afresh. `puzzles` came before it in the file."""
+
+    offset: int
+    line: int
+    puzzles: int = 0
+
+
+Item: TypeAlias = Puzzle | Batch | Mark
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options for reading, and the file in hand."""
+
+    layout: str = "auto"
+    split: str = "auto"
+    encoding: str | None = None
+    words_given: bool = False
+    name: str = ""
+    quiet: bool = False
+    _said: Counter[str] = field(default_factory=Counter, compare=False)
+
+    def __post_init__(self) -> None:
+        require_choice("--layout", self.layout, ("auto", *LAYOUTS))
+        require_choice("--split", self.split, ("auto", "lines", "spaces"))
+        if self.encoding is not None:
+            try:
+                "".encode(codecs.lookup(self.encoding).name)
+                b"\0\0\0\0".decode(self.encoding, "replace")
+            except (LookupError, ValueError):
+                raise UsageError(
+                    f"--encoding: {excerpt(self.encoding)} is not a known text encoding"
+                ) from None
+
+    def of(self, name: str) -> Reading:
+        return replace(self, name=name)
+
+    def place(self, line: int) -> str:
+        return f"{self.name}:{line}"
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+    def failure(self, cause: str, line: int | None = None) -> Puzzle:
+        return failed_puzzle(self.error(cause, line))
+
+    def note(self, line: int | None, message: str) -> None:
+        """Tell of a guess. A large collection would repeat it without end, so each kind is capped."""
+        if self._is_due(message):
+            last = (
+                " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
+            )
+            note(f"{self.error(message, line)}{last}")
+
+    def chose(self, layout: str) -> None:
+        if self._is_due(layout):
+            detail(f"layout: {layout} ({self.name})")
+
+    def _is_due(self, kind: str) -> bool:
+        self._said[kind] += not self.quiet
+        return not self.quiet and self._said[kind] <= _NOTES_OF_A_KIND

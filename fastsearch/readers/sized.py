@@ -1,0 +1,261 @@
+"""The `sized` layout: a size, the grid, and perhaps WRAP, a count and words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise, takewhile
+
+from fastsearch.cells import check_size
+from fastsearch.errors import InputError, excerpt, plural
+from fastsearch.model import Puzzle, checked_puzzle, failed_puzzle
+from fastsearch.readers.headings import Heading, heading_of
+from fastsearch.readers.lines import Kind, Line
+from fastsearch.readers.pieces import Weight, case_of
+from fastsearch.readers.reading import Mark, Reading
+from fastsearch.readers.tables import read_table
+from fastsearch.readers.words import parse_list
+
+_SIZE = re.compile(r"([0-9]{1,18})(?:(?:\s*[xX×*,;]\s*|\s+)([0-9]{1,18}))?")
+_WRAPS = {"WRAP": "both", "NO_WRAP": "none"}
+
+
+def size_of(line: Line) -> tuple[int, ...] | None:
+    found = _SIZE.fullmatch(line.text) if len(line.text) < 60 else None
+    return tuple(int(number) for number in found.groups() if number) if found else None
+
+
+def is_header(line: Line, following: Line | None) -> bool:
+    """Whether a line is a size, rather than the first row of a grid of digits."""
+    if not size_of(line):
+        return False
+    if following is None:
+        return len(line.text) < 4 or not line.text.isdigit()
+    is_row = following.width == line.width and following.kind is line.kind
+    return not (
+        is_row and (any(map(str.isdigit, following.text)) or line.width > 5) and "x" not in line.text.lower()
+    )
+
+
+@dataclass
+class _Section:
+    """A line of numbers, and the lines up to the next."""
+
+    header: Line | None
+    size: tuple[int, ...]
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.size[0]
+
+    @property
+    def columns(self) -> int:
+        return self.size[-1]
+
+    def takes(self, line: Line, size: tuple[int, ...]) -> bool:
+        """Whether a line of digits is one of this grid's rows, or one of its numbers to find."""
+        if not self.header or (self.lines and not any(map(str.isdigit, self.lines[0].text))):
+            return False
+        if len(self.lines) < self.rows:
+            return line.width == self.columns
+        return len(size) == 1 and size != self.size
+
+
+def _sections(lines: Iterable[Line], reading: Reading) -> Iterator[_Section]:
+    section, weight = _Section(None, ()), Weight(reading)
+    for line in lines:
+        if line.kind in (Kind.BLANK, Kind.FRAME):
+            continue
+        size = size_of(line) if line.text[0].isdigit() else None
+        if size and not section.takes(line, size):
+            yield section
+            section = _Section(line, size)
+            weight.reset()
+        else:
+            section.lines.append(line)
+            weight.add(line)
+    yield section
+
+
+def read_sized(
+    lines: Iterable[Line], reading: Reading, is_square: bool, title_lines: int
+) -> Iterator[Puzzle | Mark]:
+    sections = _sections(lines, reading)
+    titles = next(sections).lines
+    grid: _Section | None = None
+    counted: _Section | None = None
+    for section in sections:
+        if grid and not counted and _is_count(section, grid, is_square, reading):
+            counted = section
+            continue
+        if grid:
+            following = _take_titles(grid, counted, title_lines)
+            yield _puzzle(titles, grid, counted, reading)
+            titles = following
+        grid, counted = section, None
+        opening = titles[0] if titles else section.header
+        assert opening
+        yield Mark(opening.offset, opening.number)
+    if grid:
+        yield _puzzle(titles, grid, counted, reading)
+    elif titles:
+        yield reading.failure(
+            "there is no size here, such as 12 15, which --layout sized needs", titles[0].number
+        )
+
+
+def _is_count(section: _Section, grid: _Section, is_square: bool, reading: Reading) -> bool:
+    if len(section.size) == 2:
+        return False
+    after_grid = grid.lines[grid.rows :]
+    if (
+        not is_square
+        or (after_grid and (after_grid[-1].text in _WRAPS or heading_of(after_grid[-1].text)))
+        and not _is_title(after_grid[-1])
+    ):
+        return True
+    rows = section.lines[: section.rows]
+    if any(line.kind is Kind.SEPARATED for line in rows[:2]):
+        return False
+    fitting = sum(len(line.cells) == section.rows for line in rows)
+    is_grid = (
+        fitting > 0
+        and fitting >= section.rows - max(1, section.rows // 5)
+        and case_of(rows) == case_of(grid.lines[: grid.rows])
+    )
+    return not is_grid or not (reading.words_given or bool(after_grid) or len(section.lines) > section.rows)
+
+
+def _is_title(line: Line) -> bool:
+    heading = heading_of(line.text)
+    return heading is not None and heading[0] is Heading.TITLE
+
+
+def _take_titles(grid: _Section, counted: _Section | None, title_lines: int) -> list[Line]:
+    """Remove the next puzzle's title from the end of this one."""
+    lines = (counted or grid).lines
+    spare = len(lines) - (counted or grid).rows
+    if lines and spare > 0 and _is_title(lines[-1]):
+        taken = 1
+    else:
+        is_apart = 0 < title_lines <= spare and (
+            counted or lines[-title_lines].number > lines[-title_lines - 1].number + 1
+        )
+        taken = (
+            title_lines
+            if is_apart
+            and (
+                counted
+                or spare == title_lines
+                or lines[-title_lines - 1].number == lines[-title_lines - 2].number + 1
+            )
+            else 0
+        )
+    titles = lines[len(lines) - taken :]
+    del lines[len(lines) - taken :]
+    return titles
+
+
+def _puzzle(titles: list[Line], grid: _Section, counted: _Section | None, reading: Reading) -> Puzzle:
+    assert grid.header
+    try:
+        for line in chain(titles, grid.lines, counted.lines if counted else ()):
+            if line.kind is Kind.UNREADABLE:
+                raise reading.error(line.text, line.number)
+        puzzle = _grid_of(grid, grid.header, reading)
+        rest = grid.lines[grid.rows :]
+        _refuse_extra_rows(grid, rest, counted is not None, reading)
+        if rest and rest[0].text in _WRAPS:
+            puzzle.wrap = _WRAPS[rest.pop(0).text]
+        puzzle.words = _words_of(rest, counted, reading) or None
+    except InputError as error:
+        return failed_puzzle(error)
+    puzzle.title = titles[0].text.removesuffix(":") if titles else None
+    return puzzle
+
+
+def _grid_of(section: _Section, header: Line, reading: Reading) -> Puzzle:
+    promise = f"the header on line {header.number} says {section.rows:,} x {section.columns:,}"
+    if not section.rows or not section.columns:
+        raise reading.error("a grid needs at least one row and one column", header.number)
+    try:
+        check_size(section.rows, section.columns)
+    except InputError as error:
+        raise reading.error(error.cause, header.number) from None
+    lines = section.lines[: section.rows]
+    if len(lines) < section.rows:
+        swapped = len(lines) == section.columns and lines[0].width == section.rows
+        cure = "; it must give the rows first" if swapped else ""
+        raise reading.error(f"{promise}, but the grid has {plural(len(lines), 'row')}{cure}", header.number)
+    if all(line.cells for line in lines):
+        for line in lines:
+            if len(line.cells) != section.columns:
+                raise reading.error(
+                    f"this row has {plural(len(line.cells), 'cell')}, but {promise}", line.number
+                )
+    table = read_table(lines, reading)
+    grid = table.grids[0]
+    if (len(grid), len(grid[0])) != (section.rows, section.columns) or table.beside or len(table.grids) > 1:
+        raise reading.error(f"this row has {plural(lines[0].width, 'cell')}, but {promise}", lines[0].number)
+    return checked_puzzle(grid, reading.place(header.number))
+
+
+def _refuse_extra_rows(section: _Section, rest: list[Line], is_counted: bool, reading: Reading) -> None:
+    """A row past the header's count must not pass for a word."""
+    last = section.lines[section.rows - 1]
+    case = case_of(section.lines[: section.rows])
+
+    def is_row(line: Line) -> bool:
+        is_like = line.kind is last.kind and line.width == last.width and line.text not in _WRAPS
+        return is_like and (case == "mixed" or case_of([line]) == case) and not heading_of(line.text)
+
+    extra = list(takewhile(is_row, rest))
+    if not extra or (
+        extra[0].number > last.number + 1 and last.kind is Kind.PACKED and not reading.words_given
+    ):
+        return
+    others = rest[len(extra) :]
+    is_apart = any(after.number > before.number + 1 for before, after in pairwise(rest[: len(extra) + 1]))
+    is_sure = last.kind is Kind.SEPARATED or is_counted or (reading.words_given and not others)
+    if is_sure or (
+        others
+        and (is_apart or case_of(others) != case or others[0].text in _WRAPS or heading_of(others[0].text))
+    ):
+        assert section.header
+        promise = f"the header on line {section.header.number} says {plural(section.rows, 'row')}"
+        raise reading.error(f"the grid goes on here, but {promise}", extra[0].number)
+    reading.note(extra[0].number, "this line is as long as a row, but the header makes it a word")
+
+
+def _words_of(rest: list[Line], counted: _Section | None, reading: Reading) -> list[str]:
+    def texts(lines: list[Line]) -> list[str]:
+        headings = ((line, heading_of(line.text)) for line in lines)
+        named = (Heading.WORDS, Heading.LABEL)
+        return [
+            line.text
+            if not heading or heading[0] not in named
+            else heading[1]
+            if heading[0] is Heading.WORDS
+            else ""
+            for line, heading in headings
+        ]
+
+    if not counted:
+        if rest and rest[0].text == str(len(rest) - 1):
+            rest = rest[1:]
+        return parse_list(texts(rest), reading, rest[0].number if rest else None)
+    assert counted.header
+    if stray := next((line for line, text in zip(rest, texts(rest), strict=True) if text), None):
+        raise reading.error(
+            f"{excerpt(stray.text)} stands between the grid and its count of words", stray.number
+        )
+    lines = list(filter(None, texts(counted.lines)))
+    # The count settles whether spaces part words.
+    for split in ("lines", "spaces") if reading.split == "auto" else (reading.split,):
+        words = parse_list(lines, replace(reading, split=split), None)
+        if len(words) == counted.rows:
+            return words
+    found = plural(len(parse_list(lines, replace(reading, quiet=True), None)), "word")
+    raise reading.error(f"the count says {counted.rows:,}, but the list has {found}", counted.header.number)
