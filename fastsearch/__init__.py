@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING
 from fastsearch.version import __version__
 
 if TYPE_CHECKING:
+    from fastsearch.audit import check
+    from fastsearch.audit.findings import Finding, Verdict
     from fastsearch.errors import FastsearchError, InputError, UsageError
+    from fastsearch.generator import generate
     from fastsearch.geometry import DIRECTIONS
     from fastsearch.model import KeyEntry, Match, Puzzle, Result
+    from fastsearch.near_misses import NearMiss
     from fastsearch.readers.collection import read
     from fastsearch.readers.words import read_words
     from fastsearch.solved import Matches
@@ -17,15 +21,20 @@ if TYPE_CHECKING:
 __all__ = [
     "DIRECTIONS",
     "FastsearchError",
+    "Finding",
     "InputError",
     "KeyEntry",
     "Match",
     "Matches",
+    "NearMiss",
     "Puzzle",
     "Result",
     "Solver",
     "UsageError",
+    "Verdict",
     "__version__",
+    "check",
+    "generate",
     "read",
     "read_words",
     "solve",
@@ -33,9 +42,13 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
+    "audit": ("check",),
+    "audit.findings": ("Finding", "Verdict"),
     "errors": ("FastsearchError", "InputError", "UsageError"),
+    "generator": ("generate",),
     "geometry": ("DIRECTIONS",),
     "model": ("KeyEntry", "Match", "Puzzle", "Result"),
+    "near_misses": ("NearMiss",),
     "readers.collection": ("read",),
     "readers.words": ("read_words",),
     "solved": ("Matches",),

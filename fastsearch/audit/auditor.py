@@ -1,0 +1,79 @@
+"""Checks solved batches. Sound puzzles are cleared on integer columns; only the others become objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from fastsearch.audit.audited import Audited, Layer
+from fastsearch.audit.bending import bending_placements
+from fastsearch.audit.key_columns import KeyColumns, key_columns
+from fastsearch.audit.keys import doubtful_puzzles
+from fastsearch.audit.placements import MOST_CELLS, TooManyCellsError, straight_placements
+from fastsearch.batch import Batch
+from fastsearch.errors import plural
+from fastsearch.notes import note
+from fastsearch.rules import Rules
+from fastsearch.searcher import Searcher
+from fastsearch.solved import Solved
+from fastsearch.threads import ordered_map
+
+_TOO_MANY = f"the occurrences have too many cells to check: the limit is {MOST_CELLS:,} for a puzzle"
+
+
+def every_occurrence(rules: Rules) -> Rules:
+    """The rules to search by: `--first` would hide the repeats."""
+    return replace(rules, first=False)
+
+
+class Auditor:
+    def __init__(self, searcher: Searcher, ban: list[str] | None) -> None:
+        self._searcher = searcher
+        self._ban = Searcher(ban, searcher.rules, searcher.engine) if ban else None
+        if self._ban and self._ban.shared and searcher.rules.min_length > 1:
+            short = np.count_nonzero(self._ban.shared.letter_counts < searcher.rules.min_length)
+            if short:
+                note(f"--min-length skips {plural(int(short), 'banned word')} too")
+
+    def audit_all(self, batches: Iterable[Batch]) -> Iterator[Audited]:
+        for audits in ordered_map(lambda batch: list(self.audit(batch)), batches, self._searcher.jobs):
+            yield from audits
+
+    def audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[Audited]:
+        """A batch with too many occurrences to hold comes back in parts. `key` stands for `batch.keys`."""
+        searchers = [searcher for searcher in (self._searcher, self._ban) if searcher]
+        searches = [next(searcher.solve([batch], "places")) for searcher in searchers]
+        try:
+            if any(len(solved) < len(batch) for solved in searches):
+                raise TooManyCellsError
+            audited = _audit(searches, key)
+        except TooManyCellsError:
+            if len(batch) == 1:
+                yield Audited(batch, {0: f"{batch.places[0]}: {_TOO_MANY}"})
+                return
+            for start, stop in ((0, len(batch) // 2), (len(batch) // 2, len(batch))):
+                yield from self.audit(batch.slice(start, stop), key and key.slice(start, stop))
+        else:
+            yield audited
+
+
+def _audit(searches: list[Solved], key: KeyColumns | None) -> Audited:
+    listed, batch = searches[0], searches[0].batch
+    errors = searches[-1].errors | listed.errors
+    doubtful = np.zeros(len(batch), bool)
+    if listed.rules.bends:
+        placements = bending_placements(searches, errors)
+        doubtful[:] = batch.keys is not None
+    else:
+        if sum(len(solved.keys) for solved in searches) > MOST_CELLS:
+            raise TooManyCellsError
+        found = [solved.matches(0, len(solved.keys)) for solved in searches]
+        placements = list(map(straight_placements, searches, found))
+        key = key or (key_columns(batch.keys) if batch.keys else None)
+        if key:
+            doubtful[doubtful_puzzles(listed, found[0], key)] = True
+            doubtful[key.irregular] = True
+    layers = [Layer(solved, own, placements[0]) for solved, own in zip(searches, placements, strict=True)]
+    return Audited(batch, errors, layers, doubtful)

@@ -1,0 +1,77 @@
+"""The placements of bending words. A search gives one path from each start, so the others are walked here."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby
+from operator import itemgetter
+
+import numpy as np
+
+from fastsearch.arrays import offsets_of
+from fastsearch.audit.findings import MOST_PLACES
+from fastsearch.audit.placements import MOST_CELLS, Placements, TooManyCellsError
+from fastsearch.audit.walks import Walker
+from fastsearch.engines.naive import OverBudgetError
+from fastsearch.solved import NO_DIRECTION, Solved
+
+
+def bending_placements(searches: list[Solved], errors: dict[int, str]) -> list[Placements]:
+    """For each search of one batch, its placements. A puzzle that is too hard gets an entry in `errors`."""
+    batch, rules = searches[0].batch, searches[0].rules
+    folded_cells = searches[0].lexicon.folded_cells(batch)
+    found: list[list[tuple[int, int, int, tuple[int, ...]]]] = [[] for _ in searches]
+    for puzzle in range(len(batch)):
+        if puzzle in errors:
+            continue
+        walker = Walker(batch, puzzle, folded_cells, rules)
+        words = [list(_starts_by_word(solved, puzzle)) for solved in searches]
+        present = [word for _, word, _ in chain.from_iterable(words)]
+        try:
+            walked = [
+                [
+                    (puzzle, place, len(word), path)
+                    for place, word, starts in of_search
+                    for path in _paths(walker, word, starts, present)
+                ]
+                for of_search in words
+            ]
+        except OverBudgetError:
+            errors[puzzle] = f"{batch.places[puzzle]}: {rules.over_budget}"
+            continue
+        for rows, more in zip(found, walked, strict=True):
+            rows += more
+        if sum(map(len, found)) > MOST_CELLS // 25:
+            raise TooManyCellsError
+    placements = []
+    for rows in found:
+        puzzles, places, letters = (np.array([row[field] for row in rows], np.int64) for field in range(3))
+        sizes = np.array([len(row[3]) for row in rows], np.int64)
+        cells = np.fromiter(chain.from_iterable(row[3] for row in rows), np.int64)
+        cells += np.repeat(batch.starts[puzzles], sizes)
+        directions = np.full(len(rows), NO_DIRECTION)
+        placements.append(Placements(puzzles, places, directions, letters, cells, offsets_of(sizes)))
+    return placements
+
+
+def _starts_by_word(solved: Solved, puzzle: int) -> Iterator[tuple[int, str, list[int]]]:
+    keys, layout = solved.keys[solved.edges[puzzle] : solved.edges[puzzle + 1]], solved.layout
+    starts = layout.row(keys) * solved.batch.columns[puzzle] + layout.column(keys)
+    entries = solved.lexicon.entries_of(puzzle)
+    for place, pairs in groupby(zip(layout.word(keys).tolist(), starts.tolist(), strict=True), itemgetter(0)):
+        yield place, solved.lexicon.folded_list[entries[place]], [start for _, start in pairs]
+
+
+def _paths(walker: Walker, word: str, starts: list[int], present: list[str]) -> list[tuple[int, ...]]:
+    """One path for each set of cells. A word that cannot nest with another is followed only so far."""
+    paths: dict[frozenset[int], tuple[int, ...]] = {}
+    may_nest = False
+    for path in chain.from_iterable(walker.bending(word, start) for start in starts):
+        paths.setdefault(frozenset(path), path)
+        if len(paths) == MOST_PLACES and not may_nest:
+            letters = Counter(word)
+            may_nest = sum(other <= letters or letters <= other for other in map(Counter, present)) > 1
+            if not may_nest:
+                break
+    return list(paths.values())

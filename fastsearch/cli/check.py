@@ -1,0 +1,58 @@
+"""`fastsearch check`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+from fastsearch.cli.command import FINDINGS
+from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
+from fastsearch.errors import UsageError
+from fastsearch.rules import require_choice
+
+
+def check(
+    inputs: Inputs,
+    words: WordOptions,
+    rules: RuleFlags,
+    ban: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Words that must not appear. May be repeated.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        Option("--format", "-f", metavar="text|json|jsonl", help="By default, from the output's ending."),
+    ] = None,
+    output: OutputPath = None,
+    base: Base = None,
+    layout: Layout = "auto",
+    engine: EngineName = "auto",
+    jobs: Jobs = None,
+) -> int:
+    """Report missing, nested, repeated and banned words, and wrong keys. Exits 1 if there are any."""
+    from fastsearch.audit.audited import Audited
+    from fastsearch.audit.auditor import Auditor, every_occurrence
+    from fastsearch.audit.writers import FORMATS, write_report
+    from fastsearch.cli.ban import banned_words
+    from fastsearch.cli.job import Job, checked_base, choose_format
+    from fastsearch.cli.progress import say
+    from fastsearch.solver import batches_of
+
+    endings = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
+    format, base = choose_format(format, output, FORMATS, endings), checked_base(base)
+    require_choice("--format", format, FORMATS)
+    if [*inputs, *(words.word_files or ()), *(ban or ())].count("-") > 1:
+        raise UsageError("standard input can be read only once, but - is given twice")
+    job = Job(inputs, layout, words, every_occurrence(rules.rules()), engine, jobs)
+    auditor = Auditor(job.searcher, banned_words(ban, words))
+
+    def audits() -> Iterator[Audited]:
+        for audited in auditor.audit_all(batches_of(job.collection, job.searcher)):
+            job.puzzles += len(audited)
+            job.failed += len(audited.errors)
+            for error in audited.errors.values():
+                say(f"error: {error}")
+            yield audited
+
+    with job.output(output, ban or ()) as out, job.progress():
+        summary = write_report(audits(), format, job.searcher.rules, base, out)
+    return job.status or (FINDINGS if summary.faulty else 0)

@@ -1,0 +1,158 @@
+"""One attempt at each of several puzzles: lay the words, fill, mend, and repeat while work is left."""
+
+from __future__ import annotations
+
+from fastsearch.arrays import I32, I64, U8, OutI32, OutI64
+from fastsearch.generator.kernels.board import (
+    COVERED,
+    GREED,
+    NOWHERE,
+    TALLY_SIZE,
+    THROUGH,
+    WAITING,
+    WORD_ARRAYS,
+    WORK_LEFT,
+    Board,
+    dequeue,
+    enqueue,
+    length_of,
+)
+from fastsearch.generator.kernels.chance import STATE_SIZE
+from fastsearch.generator.kernels.filling import Filler, fill, lift_any, mend
+from fastsearch.generator.kernels.placing import MOST_GREED, place_word
+from fastsearch.generator.kernels.strays import Targets, enter_word
+
+# How far an attempt got.
+WORDS_LEFT_OVER, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT, MADE = range(4)
+# The arrays of a board that have an item for each node, and one more for the unusual letters.
+NODE_ARRAYS = 4
+
+
+def build(
+    letters: I32,
+    offsets: I64,
+    message: I32,
+    script_of: I32,
+    script_tables: I32,
+    is_unusual: U8,
+    banned: I64,
+    longest_banned: int,
+    picks: I32,
+    directions: I32,
+    rows: I32,
+    columns: I32,
+    budget: int,
+    states: OutI64,
+    tally: OutI64,
+    trie: OutI64,
+    tops: OutI32,
+    for_nodes: OutI32,
+    for_words: OutI32,
+    grids: OutI32,
+    places: OutI32,
+    strays: OutI32,
+    outcomes: OutI32,
+) -> None:
+    """Words are laid in the order of `picks`; one with no `directions` is left out. `grids` is zeroed."""
+    words, nodes = len(picks) // len(rows), len(for_nodes) // NODE_ARRAYS
+    size, stray_size, floor = len(for_words) // WORD_ARRAYS, len(strays) // len(rows), 0
+    for puzzle in range(len(rows)):
+        cells = rows[puzzle] * columns[puzzle]
+        board = Board(
+            rows[puzzle] + 0,
+            columns[puzzle] + 0,
+            words,
+            states[STATE_SIZE * puzzle :],
+            tally,
+            grids[floor : floor + cells],
+            tops[:cells],
+            for_nodes,
+            for_nodes[nodes:],
+            for_nodes[2 * nodes :],
+            for_words,
+            for_words[size:],
+            for_words[2 * size :],
+            for_words[3 * size :],
+            for_words[4 * size :],
+            for_words[5 * size :],
+            for_words[6 * size :],
+        )
+        floor += cells
+        _clear(board, trie, budget)
+        longest = _take_words(
+            board, trie, letters, offsets, picks[words * puzzle :], directions[words * puzzle :]
+        )
+        unusual = for_nodes[3 * nodes :]
+        unusual = unusual[: _find_unusual(board, is_unusual, unusual)]
+        outcomes[puzzle] = _arrange(
+            board,
+            Targets(trie, banned, max(longest, longest_banned)),
+            Filler(message, script_of, script_tables, unusual, strays[stray_size * puzzle :]),
+            places[words * puzzle :],
+        )
+
+
+def _clear(board: Board, trie: OutI64, budget: int) -> None:
+    for index in range(len(trie)):
+        trie[index] = 0
+    for cell in range(len(board.top)):
+        board.top[cell] = 0
+    for index in range(TALLY_SIZE):
+        board.tally[index] = 0
+    board.tally[WORK_LEFT], board.tally[THROUGH] = budget, NOWHERE
+
+
+def _take_words(board: Board, trie: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32) -> int:
+    """Returns the length of the longest."""
+    node, longest = 1, 0
+    board.first_node[0] = node
+    for word in range(board.words):
+        if directions[word]:
+            spelling = letters[offsets[picks[word]] : offsets[picks[word] + 1]]
+            for index in range(len(spelling)):
+                board.letter_of[node + index], board.word_of[node + index] = spelling[index], word
+            node, longest = node + len(spelling), max(longest, len(spelling))
+            enter_word(trie, spelling)
+            enqueue(board, word)
+        board.first_node[word + 1], board.directions[word] = node, directions[word]
+        board.place[word], board.weight[word], board.stamp[word] = NOWHERE, length_of(board, word), 0
+    return longest
+
+
+def _find_unusual(board: Board, is_unusual: U8, found: OutI32) -> int:
+    count = 0
+    for node in range(1, board.first_node[board.words]):
+        if is_unusual[board.letter_of[node]]:
+            found[count] = board.letter_of[node]
+            count += 1
+    return count
+
+
+def _keep_places(board: Board, places: OutI32) -> None:
+    for word in range(board.words):
+        places[word] = board.place[word]
+
+
+def _arrange(board: Board, targets: Targets, filler: Filler, places: OutI32) -> int:
+    """`places` gets the finished puzzle's, or else those from when the fewest words were left over."""
+    tally, outcome = board.tally, WORDS_LEFT_OVER
+    fewest = board.words + 1
+    while tally[WORK_LEFT] > 0:
+        if tally[WAITING]:
+            before = tally[WAITING]
+            place_word(board, dequeue(board))
+            if before <= tally[WAITING] < fewest or tally[WORK_LEFT] <= 0 < fewest - tally[WAITING]:
+                fewest = tally[WAITING]
+                _keep_places(board, places)
+                tally[WORK_LEFT] -= board.words
+        elif len(board.letters) - tally[COVERED] < len(filler.message):
+            outcome = max(outcome, NO_ROOM_FOR_MESSAGE)
+            tally[GREED] = min(MOST_GREED, tally[GREED] + 1)
+            lift_any(board)
+            lift_any(board)
+        elif mend(board, targets, filler, fill(board, filler)):
+            _keep_places(board, places)
+            return MADE
+        else:
+            outcome = STRAYS_LEFT
+    return outcome

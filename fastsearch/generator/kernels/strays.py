@@ -1,0 +1,88 @@
+"""Finds strays: readings of a listed or banned word that do not lie inside one laid word.
+
+A grid with every word laid, none inside another, and no stray is sound. The words are held, with their
+reverses, in tries kept as hash tables, so the alphabet may be of any size. An entry holds a node, a letter
+and, in its lowest bit, whether a word ends there; the entry's slot numbers the next node.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from fastsearch.arrays import I32, I64, OutI64
+from fastsearch.generator.kernels.board import DOWN, RIGHT, WORK_LEFT, Board, within_a_word
+
+
+class Targets(NamedTuple):
+    listed: OutI64
+    banned: I64
+    longest: int
+
+
+def trie_size(letters: int) -> int:
+    return 4 << letters.bit_length()
+
+
+def _slot(trie: I64, node: int, letter: int) -> tuple[int, int]:
+    """Where the step is or would go, and its entry. A letter's lowest bit is only how it is written."""
+    key, mask = node << 17 | letter >> 1, len(trie) - 1
+    slot = node * 0x2545F491 + (letter >> 1) * 0x61C88647 >> 13 & mask
+    while trie[slot] and trie[slot] >> 1 != key:
+        slot = slot + 1 & mask
+    return slot, key << 1
+
+
+def enter_word(trie: OutI64, letters: I32) -> None:
+    for backwards in range(2):
+        node = 0
+        for index in range(len(letters)):
+            slot, entry = _slot(trie, node, letters[len(letters) - 1 - index if backwards else index])
+            trie[slot] |= entry
+            node = slot + 1
+        trie[node - 1] |= 1
+
+
+def enter_words(letters: I32, offsets: I64, trie: OutI64) -> None:
+    for word in range(len(offsets) - 1):
+        enter_word(trie, letters[offsets[word] : offsets[word + 1]])
+
+
+def _room(board: Board, row: int, column: int, direction: int) -> int:
+    """The cells from here to the edge."""
+    rows = board.rows - row if DOWN[direction] > 0 else row + 1
+    columns = board.columns - column if RIGHT[direction] > 0 else column + 1
+    return columns if DOWN[direction] == 0 else rows if RIGHT[direction] == 0 else min(rows, columns)
+
+
+def _walk(board: Board, trie: I64, start: int, stride: int, shortest: int, room: int) -> int:
+    node, cell = 0, start
+    for length in range(1, room + 1):
+        slot = _slot(trie, node, board.letters[cell])[0]
+        if not trie[slot]:
+            break
+        if trie[slot] & 1 and length >= shortest and not within_a_word(board, start, cell):
+            return length
+        node, cell = slot + 1, cell + stride
+    return 0
+
+
+def stray_from(board: Board, targets: Targets, row: int, column: int, direction: int, shortest: int) -> int:
+    """The length of a stray that starts here and has at least `shortest` cells, or 0."""
+    start, stride = row * board.columns + column, DOWN[direction] * board.columns + RIGHT[direction]
+    room = _room(board, row, column, direction)
+    board.tally[WORK_LEFT] -= 4
+    length = _walk(board, targets.listed, start, stride, shortest, room)
+    if length == 0 and len(targets.banned):
+        board.tally[WORK_LEFT] -= 4
+        length = _walk(board, targets.banned, start, stride, shortest, room)
+    return length
+
+
+def stray_through(board: Board, targets: Targets, cell: int) -> bool:
+    row, column = cell // board.columns, cell % board.columns
+    for direction in range(0, 8, 2):
+        for back in range(min(targets.longest, _room(board, row, column, direction ^ 1))):
+            start_row, start_column = row - back * DOWN[direction], column - back * RIGHT[direction]
+            if stray_from(board, targets, start_row, start_column, direction, back + 1):
+                return True
+    return False
