@@ -162,8 +162,8 @@ class Solved:
         places: list[int] = np.flatnonzero(lacking).tolist()
         return places
 
-    def occurrences(self) -> Iterator[tuple[int, Match]]:
-        """Every occurrence as an object, with its word's place in the list."""
+    def occurrences(self, with_cells: bool = True) -> Iterator[tuple[int, Match]]:
+        """Every occurrence as an object, with its word's place in the list. Its path is empty unless asked for."""
         typed = self.lexicon.typed_list
         rows, columns = self.batch.rows.tolist(), self.batch.columns.tolist()
         for start, stop in self.slices():
@@ -174,7 +174,9 @@ class Solved:
                 table, start
             ):
                 path: tuple[Cell, ...]
-                if self.paths:
+                if not with_cells:
+                    path = ()
+                elif self.paths:
                     cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
                     path = tuple(divmod(cell, columns[puzzle]) for cell in cells.tolist())
                 else:

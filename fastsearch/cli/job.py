@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import os
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import PurePath
 
+from fastsearch.advice import with_advice
+from fastsearch.batch import Batch
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import WordOptions
 from fastsearch.cli.progress import hide_progress, progress, say
 from fastsearch.errors import UsageError, excerpt, plural
 from fastsearch.hits import Detail
+from fastsearch.notes import detail as explain
+from fastsearch.notes import note
 from fastsearch.output import Output, open_output, refuse_overwrite
 from fastsearch.readers.collection import read
 from fastsearch.readers.words import read_words
@@ -76,7 +82,18 @@ class Job:
         self.words = given_words(words)
         self.searcher = Searcher(self.words, rules, engine, jobs)
         self.puzzles = self.failed = self.cells = self.occurrences = 0
+        self._reading = 0.0
         self._word_files = words.word_files or []
+        self._skip_word_files(inputs)
+
+    def _skip_word_files(self, inputs: list[str]) -> None:
+        """A word list that lies in a folder of puzzles is not one of them."""
+        lists, paths = set(map(os.path.realpath, self._word_files)), self.collection.paths
+        names = {PurePath(path).name for path in self._word_files}
+        for path in [path for path in paths if PurePath(path).name in names and path not in inputs]:
+            if os.path.realpath(path) in lists and len(paths) > 1:
+                note(f"{path} is the word list, so it is not read as a puzzle")
+                paths.remove(path)
 
     @property
     def status(self) -> int:
@@ -89,7 +106,7 @@ class Job:
         return progress(lambda: (plural(self.puzzles, "puzzle"), *self.collection.progress()))
 
     def solved(self, detail: Detail) -> Iterator[Solved]:
-        for solved in self.searcher.solve(batches_of(self.collection, self.searcher), detail):
+        for solved in with_advice(self.searcher, self.searcher.solve(self._batches(), detail)):
             self.puzzles += len(solved)
             self.failed += len(solved.errors)
             self.cells += len(solved.batch.cells)
@@ -97,3 +114,21 @@ class Job:
             for error in solved.errors.values():
                 say(f"error: {error}")
             yield solved
+
+    def _batches(self) -> Iterator[Batch]:
+        started = time.perf_counter()
+        for batch in batches_of(self.collection, self.searcher):
+            self._reading += time.perf_counter() - started
+            yield batch
+            started = time.perf_counter()
+
+    def explain_time(self, writing: float, total: float) -> None:
+        stages = {"read": self._reading, **self.searcher.seconds, "report": writing}
+        found = f"{plural(self.cells, 'cell')}, {plural(self.occurrences, 'occurrence')}"
+        explain(
+            f"solved: {plural(self.puzzles, 'puzzle')}, {found}, on {plural(self.searcher.jobs, 'thread')}"
+        )
+        explain(
+            f"seconds: {', '.join(f'{name} {time:.3f}' for name, time in stages.items())}; {total:.3f} in all"
+        )
+        explain(f"speed: {self.cells / total:,.0f} cells a second")

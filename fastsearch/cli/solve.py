@@ -1,23 +1,88 @@
 """`fastsearch solve`."""
 
-from fastsearch.cli.options import EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
+import logging
+import time
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Option
+
+from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
+from fastsearch.errors import UsageError
+from fastsearch.notes import logger
 
 
 def solve(
     inputs: Inputs,
     words: WordOptions,
-    rules: RuleFlags,
+    flags: RuleFlags,
     layout: Layout = "auto",
+    format: Annotated[
+        str | None,
+        Option(
+            "--format",
+            "-f",
+            metavar="NAME",
+            help="text, json, jsonl, csv, parquet, classic, judge or positions. "
+            "By default, what the ending of --output stands for, or text.",
+        ),
+    ] = None,
     output: OutputPath = None,
+    base: Base = None,
+    count: Annotated[bool, Option("--count", help="Report how many occurrences, not where.")] = False,
+    missing: Annotated[
+        bool | None,
+        Option(
+            "--missing/--no-missing",
+            help="List the words not found. By default they are listed, except for a shared list of over 100.",
+        ),
+    ] = None,
+    leftover: Annotated[
+        bool, Option("--leftover", help="Add the letters that no occurrence covers.")
+    ] = False,
     engine: EngineName = "auto",
     jobs: Jobs = None,
+    stats: Annotated[
+        bool, Option("--stats", help="Show the layout, the engine and the time by stage.")
+    ] = False,
+    parts: Annotated[
+        str | None,
+        Option(metavar="DIR", help="Write the report in parts; the same command resumes a broken run."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS|local", help="With --parts: run on this Dask cluster.")
+    ] = None,
 ) -> int:
     """Find every occurrence of the words in the grids."""
-    from fastsearch.cli.job import Job
+    started = time.perf_counter()
+    from fastsearch.cli.job import Job, checked_base, choose_format
+    from fastsearch.reports import ENDINGS, FORMATS, report_class
+    from fastsearch.reports.base import ReportOptions
 
-    job = Job(inputs, layout, words, rules.rules(), engine, jobs)
+    logger.setLevel(logging.INFO if stats else logging.WARNING)
+    if parts is None and scheduler is not None:
+        raise UsageError("--scheduler needs --parts DIR, a folder that the workers share")
+    if parts is not None and output is not None:
+        raise UsageError("--parts and --output both say where the report goes: give one of them")
+    format = (format or "jsonl") if parts is not None else choose_format(format, output, FORMATS, ENDINGS)
+    kind = report_class(choose_format(format, None, FORMATS, ENDINGS))
+    rules, options = (
+        flags.rules(),
+        ReportOptions(checked_base(base, kind.default_base), count, missing, leftover),
+    )
+    kind.check(rules, options)
+    job = Job(inputs, layout, words, replace(rules, first=rules.first or kind.shows_first_only), engine, jobs)
+    if parts is not None:
+        from fastsearch.cli.parts import write_parts
+
+        return write_parts(job, parts, format, options, scheduler, jobs)
+    writing = 0.0
     with job.output(output) as out, job.progress():
-        for solved in job.solved("paths"):
-            for result in solved.results():
-                out.text(f"{result}\n")
+        report = kind(out, rules, options)
+        for solved in job.solved(report.detail):
+            before = time.perf_counter()
+            report.add(solved)
+            writing += time.perf_counter() - before
+        report.finish()
+    job.explain_time(writing, time.perf_counter() - started)
     return job.status
