@@ -1,0 +1,1 @@
+"""Printable pages: one layout, drawn as SVG, HTML or PDF."""
