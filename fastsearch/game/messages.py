@@ -1,0 +1,56 @@
+"""What both screens say. Users' text in it is made safe for a terminal."""
+
+from __future__ import annotations
+
+from fastsearch.errors import plural
+from fastsearch.game.state import Game, Hint, Outcome, Verdict
+from fastsearch.terminal import printable
+
+_VERDICTS = {
+    Verdict.FOUND: "Yes: {}.",
+    Verdict.ALREADY_FOUND: "Already found: {}.",
+    Verdict.NOT_IN_GRID: "No: {} is listed, but it is not in the grid.",
+    Verdict.AGAINST_RULES: "No: {} may not run that way.",
+    Verdict.WRONG: "No: {} is not on the list.",
+}
+_LONGEST_ECHO = 40
+_MOST_NAMED = 20
+
+
+def verdict(outcome: Outcome, game: Game) -> str:
+    if not outcome.text:
+        return "No: those cells are not in a straight line."
+    text = outcome.text if len(outcome.text) <= _LONGEST_ECHO else f"{outcome.text[:_LONGEST_ECHO]}..."
+    said = _VERDICTS[outcome.verdict].format(printable(text))
+    if outcome.verdict is Verdict.FOUND and not game.is_won:
+        said += f" {len(game.words) - len(game.found):,} to go."
+    return said
+
+
+def clue(hint: Hint, game: Game) -> str:
+    return f"Hint: {printable(game.shown(hint.word))} {hint.clue}."
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def named(words: list[str]) -> str:
+    more = f" and {len(words) - _MOST_NAMED:,} more" if len(words) > _MOST_NAMED else ""
+    return printable(", ".join(words[:_MOST_NAMED])) + more
+
+
+def tally(game: Game, *, with_time: bool) -> str:
+    time = f"Time {clock(game.seconds)}, " if with_time else ""
+    return f"{time}{plural(game.hints, 'hint')}, {plural(game.mistakes, 'wrong answer')}."
+
+
+def closing_lines(game: Game, *, with_time: bool) -> list[str]:
+    """Scripts rely on the last line, so it has no separators and no singular."""
+    lines = [f"Not found: {named(game.unfound)}."] if game.unfound else []
+    lines.append(
+        tally(game, with_time=with_time) if game.words else "None of the listed words is in the grid."
+    )
+    return [*lines, f"Found {len(game.found)} of {len(game.words)} words."]
