@@ -4,7 +4,11 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.cli.check import check
 from fastsearch.cli.command import command
+from fastsearch.cli.generate import generate
+from fastsearch.cli.play import play
+from fastsearch.cli.render import render
 from fastsearch.cli.solve import solve
 from fastsearch.version import __version__
 
@@ -16,6 +20,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command()(command(solve))
+app.command()(command(check))
+app.command()(command(generate))
+app.command()(command(render))
+app.command()(command(play))
 
 
 def _show_version(wanted: bool) -> None:
