@@ -7,13 +7,13 @@ from typing import Unpack
 
 from fastsearch.audit.auditor import Auditor, every_occurrence
 from fastsearch.audit.findings import Verdict
-from fastsearch.batch import Batch
 from fastsearch.cells import GridLike
 from fastsearch.errors import UsageError
 from fastsearch.model import Puzzle, word_list
 from fastsearch.notes import note
 from fastsearch.rules import RuleOptions, Rules
 from fastsearch.searcher import Searcher
+from fastsearch.solved import Solved
 
 
 def check(
@@ -37,11 +37,13 @@ def check(
     listed = None if words is None else word_list(words)
     searcher = Searcher(listed, every_occurrence(Rules.of(**rules)), engine, jobs)
     auditor = Auditor(searcher, None if ban is None else word_list(ban))
-    return _verdicts(auditor, batches_of([puzzles] if isinstance(puzzles, Puzzle) else puzzles, searcher))
+    batches = batches_of([puzzles] if isinstance(puzzles, Puzzle) else puzzles, searcher)
+    audits = auditor.audit_all(_noting_errors(searcher.solve(batches, "places")), note)
+    return (verdict for audited in audits for verdict in audited.verdicts())
 
 
-def _verdicts(auditor: Auditor, batches: Iterable[Batch]) -> Iterator[Verdict]:
-    for audited in auditor.audit_all(batches):
-        for error in audited.errors.values():
+def _noting_errors(searches: Iterable[Solved]) -> Iterator[Solved]:
+    for solved in searches:
+        for error in solved.errors.values():
             note(error)
-        yield from audited.verdicts()
+        yield solved

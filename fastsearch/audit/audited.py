@@ -15,7 +15,6 @@ from fastsearch.audit.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.audit.walks import Walker
 from fastsearch.batch import Batch
 from fastsearch.engines.naive import OverBudgetError
-from fastsearch.errors import InputError
 from fastsearch.geometry import DIRECTIONS
 from fastsearch.model import KeyEntry, Match
 from fastsearch.near_misses import NearMissFinder
@@ -86,10 +85,6 @@ class Audited:
     def __len__(self) -> int:
         return len(self.batch)
 
-    @property
-    def solved(self) -> Solved | None:
-        return self._layers[0].solved if self._layers else None
-
     def _mark_words(self) -> None:
         listed, *banned = self._layers
         lexicon, placements = listed.solved.lexicon, listed.placements
@@ -115,8 +110,6 @@ class Audited:
                 ]
             except OverBudgetError:
                 errors[puzzle] = f"{batch.places[puzzle]}: {solved.rules.over_budget}"
-            except InputError as error:
-                errors[puzzle] = str(error) if error.source else f"{batch.places[puzzle]}: {error}"
             else:
                 if wrong:
                     self._wrong_keys[puzzle], self.faulty[puzzle] = wrong, True

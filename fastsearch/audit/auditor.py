@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 import numpy as np
 
@@ -37,16 +38,30 @@ class Auditor:
             if short:
                 note(f"--min-length skips {plural(int(short), 'banned word')} too")
 
-    def audit_all(self, batches: Iterable[Batch]) -> Iterator[Audited]:
-        for audits in ordered_map(lambda batch: list(self.audit(batch)), batches, self._searcher.jobs):
-            yield from audits
+    def audit_all(self, searches: Iterable[Solved], tell: Callable[[str], None]) -> Iterator[Audited]:
+        """`tell` hears of each puzzle that was solved and yet could not be checked."""
+        work = ordered_map(lambda solved: (solved, list(self.audit(solved))), searches, self._searcher.jobs)
+        for solved, audits in work:
+            known = set(solved.errors.values())
+            for audited in audits:
+                for error in filterfalse(known.__contains__, audited.errors.values()):
+                    tell(error)
+                yield audited
 
-    def audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[Audited]:
-        """A batch with too many occurrences to hold comes back in parts. `key` stands for `batch.keys`."""
-        searchers = [searcher for searcher in (self._searcher, self._ban) if searcher]
-        searches = [next(searcher.solve([batch], "places")) for searcher in searchers]
+    def solve_and_audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[Audited]:
+        """`key` stands for `batch.keys`."""
+        start = 0
+        for solved in self._searcher.solve([batch], "places"):
+            whole = len(solved) == len(batch)
+            yield from self.audit(solved, key if whole else key and key.slice(start, start + len(solved)))
+            start += len(solved)
+
+    def audit(self, solved: Solved, key: KeyColumns | None = None) -> Iterator[Audited]:
+        """A batch with too many occurrences to hold comes back in parts."""
+        batch = solved.batch
+        searches = [solved, next(self._ban.solve([batch], "places"))] if self._ban else [solved]
         try:
-            if any(len(solved) < len(batch) for solved in searches):
+            if len(searches[-1]) < len(batch):
                 raise TooManyCellsError
             audited = _audit(searches, key)
         except TooManyCellsError:
@@ -54,7 +69,7 @@ class Auditor:
                 yield Audited(batch, {0: f"{batch.places[0]}: {_TOO_MANY}"})
                 return
             for start, stop in ((0, len(batch) // 2), (len(batch) // 2, len(batch))):
-                yield from self.audit(batch.slice(start, stop), key and key.slice(start, stop))
+                yield from self.solve_and_audit(batch.slice(start, stop), key and key.slice(start, stop))
         else:
             yield audited
 

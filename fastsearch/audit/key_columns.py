@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
+from typing import Annotated, Any, Literal, cast
 
+import msgspec
 import numpy as np
 
 from fastsearch.arrays import I64
-from fastsearch.errors import InputError
 from fastsearch.geometry import DIRECTIONS
 from fastsearch.model import KeyEntry
+from fastsearch.readers.keys import LazyKeys
 from fastsearch.texts import Texts
 
 UNSAID = -1
@@ -43,36 +46,56 @@ class KeyColumns:
         )
 
 
+_Place = Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)]
+
+
+class _Entry(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    """An entry as `generate` and `solve` write it."""
+
+    word: str
+    row: _Place
+    column: _Place
+    end_row: _Place = UNSAID
+    end_column: _Place = UNSAID
+    direction: Literal["E", "W", "S", "N", "SE", "NW", "SW", "NE"] | None = None
+
+
+_decode = msgspec.json.Decoder(list[_Entry] | None).decode
+
+
 def key_columns(keys: Sequence[list[KeyEntry] | None]) -> KeyColumns:
-    regular, irregular = [], []
-    for puzzle in range(len(keys)):
-        try:
-            key = keys[puzzle] or []
-        except InputError:
-            key = None
-        if key is None or not all(map(_is_regular, key)):
-            irregular.append(puzzle)
-            key = []
-        regular.append(key)
-    entries = list(chain.from_iterable(regular))
-    numbers = [
-        (
-            entry.row,
-            entry.column,
-            _CODES[entry.direction],
-            UNSAID if entry.end_row is None else entry.end_row,
-            UNSAID if entry.end_column is None else entry.end_column,
-        )
-        for entry in entries
-    ]
-    row, column, direction, end_row, end_column = np.array(numbers, np.int64).reshape(-1, 5).T
-    puzzles = np.repeat(np.arange(len(keys)), list(map(len, regular)))
-    words = Texts.of([entry.word for entry in entries])
-    return KeyColumns(
-        puzzles, words, row, column, direction, end_row, end_column, np.array(irregular, np.int64)
+    regular = [_regular(keys, puzzle) for puzzle in range(len(keys))]
+    entries = list(chain.from_iterable(filter(None, regular)))
+    row, column, end_row, end_column = (
+        np.fromiter(map(attrgetter(name), entries), np.int64, len(entries))
+        for name in ("row", "column", "end_row", "end_column")
     )
+    direction = np.fromiter(map(_CODES.__getitem__, map(attrgetter("direction"), entries)), np.int64)
+    puzzles = np.repeat(np.arange(len(keys)), [len(key or ()) for key in regular])
+    irregular = np.flatnonzero([key is None for key in regular])
+    words = Texts.of(list(map(attrgetter("word"), entries)))
+    return KeyColumns(puzzles, words, row, column, direction, end_row, end_column, irregular)
+
+
+def _regular(keys: Sequence[list[KeyEntry] | None], puzzle: int) -> list[_Entry] | None:
+    """A puzzle's entries, or None if one of them says more than columns can hold."""
+    if isinstance(keys, LazyKeys):
+        try:
+            entries: list[_Entry] = _decode(keys.raw[puzzle]) or []
+        except (ValueError, RecursionError):
+            pass
+        else:
+            return entries
+    key = keys[puzzle] or []
+    return list(map(_entry_of, key)) if all(map(_is_regular, key)) else None
 
 
 def _is_regular(entry: KeyEntry) -> bool:
     places = entry.row | entry.column | (entry.end_row or 0) | (entry.end_column or 0)
     return entry.path is None and entry.direction in _CODES and 0 <= places < 1 << 31
+
+
+def _entry_of(entry: KeyEntry) -> _Entry:
+    end_row = UNSAID if entry.end_row is None else entry.end_row
+    end_column = UNSAID if entry.end_column is None else entry.end_column
+    return _Entry(entry.word, entry.row, entry.column, end_row, end_column, cast(Any, entry.direction))

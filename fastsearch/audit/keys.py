@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsearch.alphabet import fold_word, fold_words
-from fastsearch.arrays import I64, Array
+from fastsearch.arrays import Array
 from fastsearch.audit.key_columns import UNSAID, KeyColumns
 from fastsearch.audit.walks import Walker
 from fastsearch.geometry import DIRECTIONS
@@ -36,7 +36,7 @@ def doubtful_puzzles(solved: Solved, found: Matches, key: KeyColumns) -> Array:
     return doubtful
 
 
-def _places_in_lists(lexicon: Lexicon, key: KeyColumns) -> I64:
+def _places_in_lists(lexicon: Lexicon, key: KeyColumns) -> Array:
     """Each entry's word as a place in its puzzle's list, or a negative number."""
     list_starts = 0 if lexicon.shared else lexicon.starts.take(key.puzzle)
     list_of_entry = np.repeat(np.arange(len(lexicon.starts) - 1), np.diff(lexicon.starts))

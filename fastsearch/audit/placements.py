@@ -79,16 +79,14 @@ def straight_placements(solved: Solved, found: Matches) -> Placements:
 def _cells_spanned(batch: Batch, found: Matches, wraps: bool) -> Array:
     down, across = found.end_row - found.row, found.end_column - found.column
     if not wraps:
-        spans: Array = np.maximum(np.abs(down), np.abs(across)) + 1
-        return spans
+        return np.asarray(np.maximum(np.abs(down), np.abs(across)) + 1)
     rows, columns = batch.rows.take(found.puzzle), batch.columns.take(found.puzzle)
     step_down, step_right = _DOWN.take(found.direction), _RIGHT.take(found.direction)
     steps = np.where(step_down, down * step_down % rows, across * step_right % columns)
     # A diagonal may go round from top to bottom several times before it reaches the last column.
     while len(short := np.flatnonzero((steps * step_right - across) % columns)):
         steps[short] += rows[short]
-    spans = steps + 1
-    return spans
+    return np.asarray(steps + 1)
 
 
 def distinct(placements: Placements) -> Array:

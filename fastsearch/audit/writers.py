@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -15,6 +14,7 @@ from fastsearch.audit.audited import Audited
 from fastsearch.audit.findings import KINDS, Finding
 from fastsearch.errors import plural
 from fastsearch.geometry import Cell
+from fastsearch.json_text import quoted
 from fastsearch.model import KeyEntry, Match
 from fastsearch.near_misses import NearMiss, describe
 from fastsearch.output import Output
@@ -23,9 +23,6 @@ from fastsearch.terminal import printable
 
 FORMATS = ("text", "json", "jsonl")
 _PLACES_SHOWN = 5
-# JSON lets these through, but a terminal or a line splitter would act on them.
-_ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass
@@ -58,8 +55,10 @@ def write_report(audits: Iterable[Audited], format: str, rules: Rules, base: int
         for records in _records(audits, summary, rules.bends, base, "\n"):
             output.write(f"{records}\n".encode())
     else:
-        opening = f'{{"schema":1,"rules":{_json(asdict(rules) | {"base": base})},"puzzles":['
-        output.write(opening.encode())
+        stated = {name: value for name, value in asdict(rules).items() if name != "max_steps"} | {
+            "base": base
+        }
+        output.write(f'{{"schema":1,"rules":{_json(stated)},"puzzles":['.encode())
         for number, records in enumerate(_records(audits, summary, rules.bends, base, ",\n")):
             output.write(f"{',' * bool(number)}\n{records}".encode())
         counts = {"puzzles": summary.puzzles, "failed": summary.failed, "sound": summary.sound}
@@ -111,7 +110,13 @@ def _spoken(place: Match | KeyEntry, base: int, in_full: bool = False) -> str:
 
 
 def _json(value: Any) -> str:
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found.group()):04x}", _encode(value))
+    if isinstance(value, dict):
+        return "{" + ",".join(f'"{name}":{_json(item)}' for name, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_json, value))}]"
+    return (
+        quoted(value) if isinstance(value, str) else str(value) if type(value) is int else json.dumps(value)
+    )
 
 
 def _records(
@@ -135,7 +140,7 @@ def _records(
 def _sound_records(ids: list[str], between: str) -> str:
     joined = "".join(ids)
     if not joined.isprintable() or '"' in joined or "\\" in joined:
-        ids = [_json(id)[1:-1] for id in ids]
+        ids = [quoted(id)[1:-1] for id in ids]
     return '{"id":"' + f'","findings":[]}}{between}{{"id":"'.join(ids) + '","findings":[]}'
 
 

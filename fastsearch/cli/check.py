@@ -1,11 +1,10 @@
 """`fastsearch check`."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Option
 
-from fastsearch.cli.command import FINDINGS
+from fastsearch.cli.command import FAILED, FINDINGS
 from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
 from fastsearch.errors import UsageError
 from fastsearch.rules import require_choice
@@ -29,13 +28,11 @@ def check(
     jobs: Jobs = None,
 ) -> int:
     """Report missing, nested, repeated and banned words, and wrong keys. Exits 1 if there are any."""
-    from fastsearch.audit.audited import Audited
     from fastsearch.audit.auditor import Auditor, every_occurrence
     from fastsearch.audit.writers import FORMATS, write_report
     from fastsearch.cli.ban import banned_words
     from fastsearch.cli.job import Job, checked_base, choose_format
     from fastsearch.cli.progress import say
-    from fastsearch.solver import batches_of
 
     endings = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
     format, base = choose_format(format, output, FORMATS, endings), checked_base(base)
@@ -44,15 +41,7 @@ def check(
         raise UsageError("standard input can be read only once, but - is given twice")
     job = Job(inputs, layout, words, every_occurrence(rules.rules()), engine, jobs)
     auditor = Auditor(job.searcher, banned_words(ban, words))
-
-    def audits() -> Iterator[Audited]:
-        for audited in auditor.audit_all(batches_of(job.collection, job.searcher)):
-            job.puzzles += len(audited)
-            job.failed += len(audited.errors)
-            for error in audited.errors.values():
-                say(f"error: {error}")
-            yield audited
-
     with job.output(output, ban or ()) as out, job.progress():
-        summary = write_report(audits(), format, job.searcher.rules, base, out)
-    return job.status or (FINDINGS if summary.faulty else 0)
+        audits = auditor.audit_all(job.solved("places"), lambda error: say(f"error: {error}"))
+        summary = write_report(audits, format, job.searcher.rules, base, out)
+    return FAILED if summary.failed else FINDINGS if summary.faulty else 0

@@ -6,6 +6,7 @@ from typer import Option
 
 from fastsearch.cli.options import Jobs, OutputPath, WordOptions
 from fastsearch.errors import UsageError, plural
+from fastsearch.notes import note
 
 
 def generate(
@@ -38,7 +39,7 @@ def generate(
     from fastsearch.cli.progress import progress
     from fastsearch.generator import writers
     from fastsearch.generator.maker import Maker
-    from fastsearch.generator.plan import Plan
+    from fastsearch.generator.plan import Plan, named
 
     files = [*(words.word_files or ()), *(ban or ())]
     if files.count("-") > 1:
@@ -58,6 +59,8 @@ def generate(
         ban=banned_words(ban, words),
         message=message,
     )
+    if write is writers.text and (awkward := [word for word in plan.words if set(word) & set(",;|\t")]):
+        note(f"solve may misread the separators in {named(awkward)} as text; --format jsonl is safe")
     made = 0
     with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, puzzles)):
         for count, written in Maker(plan, jobs).make(lambda pages: (len(pages), write(pages))):

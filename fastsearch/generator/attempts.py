@@ -38,8 +38,9 @@ class Builder:
         letters, offsets = plan.letters.spell(banned)
         self._longest_banned = int(np.diff(offsets).max(initial=0))
         self._banned = np.zeros(strays.trie_size(len(letters)) if banned else 0, np.int64)
+        self._openers = np.zeros(strays.OPENERS, np.int64)
         if banned:
-            run(strays.enter_words, 20 * len(letters), letters, offsets, self._banned)
+            run(strays.enter_words, 20 * len(letters), letters, offsets, self._banned, self._openers)
 
     def attempt(self, numbers: I64, attempt: int, budget: int) -> Attempt:
         plan, count = self._plan, len(numbers)
@@ -57,11 +58,13 @@ class Builder:
         run(
             building.build,
             budget * plan.puzzles,
-            *(plan.spelled, plan.offsets, plan.message, *self._filler, self._banned, self._longest_banned),
+            *(plan.spelled, plan.offsets, plan.message, *self._filler),
+            *(self._banned, self._openers, self._longest_banned),
             *(np.take_along_axis(table, order, 1).ravel() for table in (picks, directions)),
             *(rows, columns, budget, states),
             np.zeros(TALLY_SIZE, np.int64),
             np.zeros(strays.trie_size(nodes), np.int64),
+            np.zeros(strays.OPENERS, np.int64),
             np.zeros(cells.max(), np.int32),
             np.zeros(building.NODE_ARRAYS * nodes, np.int32),
             np.zeros(WORD_ARRAYS * (plan.pick + 1), np.int32),

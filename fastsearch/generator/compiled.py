@@ -17,12 +17,19 @@ from fastsearch.jit.compiler import kernel
 _MODULES = (board, building, chance, filling, placing, strays)
 # numba notices only edits to a kernel's own file, so the others go into its name.
 _DIGEST = zlib.crc32(b"".join(Path(inspect.getfile(module)).read_bytes() for module in _MODULES))
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
 
 # Compiled code may then call these functions, which stay plain Python for everyone else.
 for _module in _MODULES:
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
-            register_jitable(_nrt=False, error_model="numpy", forceinline=True)(_function)
+            register_jitable(**_OPTIONS)(_function)
 
 
 @cache

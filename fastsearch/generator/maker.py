@@ -25,8 +25,8 @@ from fastsearch.threads import ordered_map, worker_count
 T = TypeVar("T")
 
 # Budgets count the kernels' steps, never seconds, so a seed gives the same book on any machine.
-_FIRST_FOR_A_CELL, _FIRST_FOR_A_LETTER, _FIRST_AT_MOST = 200, 1200, 1_200_000_000
-_ONE_ATTEMPT, _ALL_ATTEMPTS, _ONE_CALL = 150_000_000, 600_000_000, 300_000_000
+_FIRST_FOR_A_CELL, _FIRST_FOR_A_LETTER, _FIRST_AT_MOST = 200, 1200, 400_000_000
+_ONE_ATTEMPT, _ALL_ATTEMPTS, _ONE_CALL = 50_000_000, 300_000_000, 40_000_000
 _WITHOUT_NUMBA = 5_000_000
 _FIRST_SHARE, _LARGEST_SHARE = 16, 2048
 
@@ -36,8 +36,8 @@ class Maker:
         self._plan, self._jobs = plan, worker_count(jobs)
         self._builder = Builder(plan)
         self._auditor = Auditor(Searcher(None if plan.draws else plan.words, FOLDING), plan.ban)
-        self._cells = math.prod(plan.size) if plan.size else max(plan.typical_side, plan.lengths.min()) ** 2
-        self._budgets = _budgets(int(self._cells), plan.typical_letters + 100)
+        self._cells = math.prod(plan.size) if plan.size else max(plan.typical_side, plan.longest) ** 2
+        self._budgets = _budgets(self._cells, min(plan.typical_letters, 4 * self._cells) + 100)
         self._stopped = threading.Event()
 
     def make(self, finish: Callable[[Pages], T]) -> Iterator[T]:
@@ -85,7 +85,7 @@ class Maker:
     def _sound(self, pages: Pages) -> Array:
         """The solver and the auditor share no code with the kernels, so this is a second opinion."""
         verdicts = []
-        for audited in self._auditor.audit(pages.batch, pages.key):
+        for audited in self._auditor.solve_and_audit(pages.batch, pages.key):
             if audited.errors:
                 raise InputError(next(iter(audited.errors.values())))
             verdicts.append(~(audited.faulty | audited.doubtful_keys))
@@ -122,6 +122,6 @@ class Maker:
 def _budgets(cells: int, letters: int) -> list[int]:
     """The work that each attempt may take. Few puzzles need more than the first."""
     budgets = [min(_FIRST_FOR_A_CELL * cells + _FIRST_FOR_A_LETTER * letters, _FIRST_AT_MOST)]
-    while sum(budgets) < _ALL_ATTEMPTS:
-        budgets.append(max(budgets[0], min(3 * budgets[-1], _ONE_ATTEMPT)))
+    while sum(budgets) < _ALL_ATTEMPTS or len(budgets) < 2:
+        budgets.append(min(3 * budgets[-1], max(_ONE_ATTEMPT, 2 * budgets[0])))
     return budgets

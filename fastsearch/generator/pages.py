@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -40,8 +43,8 @@ class Pages:
     @classmethod
     def join(cls, parts: list[Pages]) -> Pages:
         """All the parts' puzzles, in the order of their numbers."""
-        fields = ("numbers", "rows", "columns", "letters", "picks", "places")
-        whole = cls(parts[0].plan, *(np.concatenate([getattr(p, field) for p in parts]) for field in fields))
+        names = ("numbers", "rows", "columns", "letters", "picks", "places")
+        whole = cls(parts[0].plan, *(np.concatenate([getattr(p, name) for p in parts]) for name in names))
         return whole.take(np.argsort(whole.numbers)) if len(parts) > 1 else whole
 
     @cached_property
@@ -87,8 +90,8 @@ class Pages:
         else:
             cells = list(map(letters.capital.__getitem__, self.letters.tolist()))
         for stop, width in zip(self.starts[1:].tolist(), self.columns.tolist(), strict=True):
-            rows = [cells[low : low + width] for low in range(start, stop, width)]
-            yield tuple(row if isinstance(row, str) else row_of(row) for row in rows)
+            rows: list[Any] = [cells[low : low + width] for low in range(start, stop, width)]
+            yield tuple(rows if isinstance(cells, str) else map(row_of, rows))
             start = stop
 
     def key_fields(self) -> tuple[list[str], list[int], list[int], list[str | None], list[int], list[int]]:
@@ -106,9 +109,17 @@ class Pages:
         )
 
     def puzzles(self) -> Iterator[Puzzle]:
-        fields, count = self.key_fields(), self.plan.pick
-        entries = list(map(KeyEntry, *fields))
+        columns, count = self.key_fields(), self.plan.pick
+        entries = _key_entries(columns)
         for index, (id, grid) in enumerate(zip(self.ids, self.grids(), strict=True)):
             puzzle, own = checked_puzzle(grid), slice(index * count, (index + 1) * count)
-            puzzle.id, puzzle.words, puzzle.key = id, fields[0][own], entries[own]
+            puzzle.id, puzzle.words, puzzle.key = id, columns[0][own], entries[own]
             yield puzzle
+
+
+def _key_entries(columns: Sequence[Sequence[object]]) -> list[KeyEntry]:
+    """Filled slot by slot: a frozen class's own constructor would take as long as making the puzzle."""
+    entries = list(map(KeyEntry.__new__, repeat(KeyEntry, len(columns[0]))))
+    for field, values in zip(fields(KeyEntry), (*columns, repeat(None)), strict=True):
+        deque(map(getattr(KeyEntry, field.name).__set__, entries, values), 0)
+    return entries

@@ -8,6 +8,7 @@ import secrets
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -30,7 +31,7 @@ MOST_CELLS = 25_000_000
 # The share of a grid that the words take when the size is chosen for them.
 _DENSITY = 0.55
 _BUILTIN_PICK = 12
-_NAMED = 20
+_NAMED, _COUNTED = 20, 1000
 
 
 class Plan:
@@ -73,6 +74,7 @@ class Plan:
         self.letters = Letters([*typed, hidden], is_turkish([*self.words, message or ""]))
         self.spelled, self.offsets = self.letters.spell(list(map(self.letters.written, self.words, typed)))
         self.lengths = np.diff(self.offsets)
+        self.longest = int(self.lengths.max())
         self.message = self.letters.spell([self.letters.written(_unpunctuated(message or ""), hidden)])[0]
         self.reverse_of = _reverses(self.folded)
         self._refuse_the_impossible()
@@ -145,19 +147,31 @@ class Plan:
             if self.typical_side**2 > MOST_CELLS:
                 raise InputError(f"the words need a grid past the limit of {MOST_CELLS:,} cells")
             return
-        if not len(self.message):
-            return
-        least = int(self.lengths.min() if self.draws else self.lengths.max())
+        least = int(self.lengths.min())
         if not self.draws:
-            needed: Counter[str] = Counter()
-            for word in self.folded[:1000]:
-                needed |= Counter(letters_of(word))
-            least = max(least, needed.total())
+            least = self._fewest_cells(*self.size)
         if least + len(self.message) > math.prod(self.size):
             raise InputError(
                 f"the message has {plural(len(self.message), 'letter')}, but the words leave at most "
                 f"{plural(max(0, math.prod(self.size) - least), 'cell')} free; try a larger --size"
             )
+
+    def _fewest_cells(self, rows: int, columns: int) -> int:
+        """However the words cross, each letter needs as many cells as it has in any one word."""
+        needed: Counter[str] = Counter()
+        left = []
+        for word, folded in islice(zip(self.words, self.folded, strict=True), _COUNTED):
+            with_word = needed | Counter(letters_of(folded))
+            if with_word.total() <= rows * columns:
+                needed = with_word
+            else:
+                left.append(word)
+        if left:
+            raise InputError(
+                f"cannot place {named(left)} on a {rows}x{columns} grid together with the other words: "
+                "they have more different letters than it has cells; try a larger --size or fewer words"
+            )
+        return max(needed.total(), self.longest)
 
 
 def named(words: Sequence[str]) -> str:
@@ -180,6 +194,14 @@ def _folded(words: list[str]) -> list[str]:
     return fold_words(Texts.of(words), FOLDING).tolist()
 
 
+def _fault(folded: str) -> str | None:
+    """Why a text cannot be written in cells."""
+    for mark in "" if folded.isprintable() else folded:
+        if unicodedata.category(mark) in ("Cc", "Cf", "Cs", "Zl", "Zp") or mark == "\uffff":
+            return f"holds the invisible character U+{ord(mark):04X}"
+    return None if folded else "has no letters"
+
+
 def _distinct(words: list[str]) -> dict[str, str]:
     """Each folded word, with its first spelling."""
     if not 0 < len(words) <= limits.WORDS:
@@ -187,7 +209,7 @@ def _distinct(words: list[str]) -> dict[str, str]:
     typed: dict[str, str] = {}
     repeats = []
     for folded, word in zip(_folded(words), words, strict=True):
-        fault = control_character(word.replace("\t", " ")) if folded else "has no letters"
+        fault = control_character(word.replace("\t", " ")) or _fault(folded)
         if len(folded) > limits.WORD_LETTERS:
             fault = f"is past the limit of {limits.WORD_LETTERS:,} letters"
         if fault:
@@ -214,7 +236,7 @@ def _unpunctuated(text: str) -> str:
 
 def _message_letters(message: str) -> str:
     letters = fold_word(_unpunctuated(message), FOLDING)
-    if fault := control_character(letters) if letters else "has no letters":
+    if fault := _fault(letters):
         raise UsageError(f"--message {fault}")
     if letters != fold_word(message, FOLDING):
         note("the message is hidden without its punctuation")

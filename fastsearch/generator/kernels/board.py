@@ -60,7 +60,7 @@ def enqueue(board: Board, word: int) -> None:
 
 
 def dequeue(board: Board) -> int:
-    word: int = board.queue[board.tally[QUEUE_START]]
+    word: int = board.queue[board.tally[QUEUE_START]] + 0
     board.tally[QUEUE_START] = (board.tally[QUEUE_START] + 1) % board.words
     board.tally[WAITING] -= 1
     return word

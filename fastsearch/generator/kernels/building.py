@@ -16,16 +16,19 @@ from fastsearch.generator.kernels.board import (
     dequeue,
     enqueue,
     length_of,
+    lift,
+    stride_of,
 )
-from fastsearch.generator.kernels.chance import STATE_SIZE
+from fastsearch.generator.kernels.chance import STATE_SIZE, below
 from fastsearch.generator.kernels.filling import Filler, fill, lift_any, mend
 from fastsearch.generator.kernels.placing import MOST_GREED, place_word
-from fastsearch.generator.kernels.strays import Targets, enter_word
+from fastsearch.generator.kernels.strays import Targets, enter_word, stray_through
 
 # How far an attempt got.
 WORDS_LEFT_OVER, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT, MADE = range(4)
 # The arrays of a board that have an item for each node, and one more for the unusual letters.
 NODE_ARRAYS = 4
+_VETTING = 200
 
 
 def build(
@@ -35,7 +38,8 @@ def build(
     script_of: I32,
     script_tables: I32,
     is_unusual: U8,
-    banned: I64,
+    banned: OutI64,
+    banned_openers: I64,
     longest_banned: int,
     picks: I32,
     directions: I32,
@@ -45,6 +49,7 @@ def build(
     states: OutI64,
     tally: OutI64,
     trie: OutI64,
+    openers: OutI64,
     tops: OutI32,
     for_nodes: OutI32,
     for_words: OutI32,
@@ -79,14 +84,16 @@ def build(
         )
         floor += cells
         _clear(board, trie, budget)
+        for letter in range(len(openers)):
+            openers[letter] = banned_openers[letter]
         longest = _take_words(
-            board, trie, letters, offsets, picks[words * puzzle :], directions[words * puzzle :]
+            board, trie, openers, letters, offsets, picks[words * puzzle :], directions[words * puzzle :]
         )
         unusual = for_nodes[3 * nodes :]
         unusual = unusual[: _find_unusual(board, is_unusual, unusual)]
         outcomes[puzzle] = _arrange(
             board,
-            Targets(trie, banned, max(longest, longest_banned)),
+            Targets(trie, banned, openers, max(longest, longest_banned), False),
             Filler(message, script_of, script_tables, unusual, strays[stray_size * puzzle :]),
             places[words * puzzle :],
         )
@@ -102,7 +109,9 @@ def _clear(board: Board, trie: OutI64, budget: int) -> None:
     board.tally[WORK_LEFT], board.tally[THROUGH] = budget, NOWHERE
 
 
-def _take_words(board: Board, trie: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32) -> int:
+def _take_words(
+    board: Board, trie: OutI64, openers: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32
+) -> int:
     """Returns the length of the longest."""
     node, longest = 1, 0
     board.first_node[0] = node
@@ -112,7 +121,7 @@ def _take_words(board: Board, trie: OutI64, letters: I32, offsets: I64, picks: I
             for index in range(len(spelling)):
                 board.letter_of[node + index], board.word_of[node + index] = spelling[index], word
             node, longest = node + len(spelling), max(longest, len(spelling))
-            enter_word(trie, spelling)
+            enter_word(trie, openers, spelling)
             enqueue(board, word)
         board.first_node[word + 1], board.directions[word] = node, directions[word]
         board.place[word], board.weight[word], board.stamp[word] = NOWHERE, length_of(board, word), 0
@@ -133,14 +142,31 @@ def _keep_places(board: Board, places: OutI32) -> None:
         places[word] = board.place[word]
 
 
+def _makes_stray(board: Board, targets: Targets, word: int) -> bool:
+    among_words = Targets(targets.listed, targets.banned, targets.openers, targets.longest, True)
+    place = board.place[word]
+    for index in range(length_of(board, word)):
+        if stray_through(board, among_words, (place >> 3) + index * stride_of(board, place & 7)):
+            return True
+    return False
+
+
 def _arrange(board: Board, targets: Targets, filler: Filler, places: OutI32) -> int:
     """`places` gets the finished puzzle's, or else those from when the fewest words were left over."""
     tally, outcome = board.tally, WORDS_LEFT_OVER
     fewest = board.words + 1
     while tally[WORK_LEFT] > 0:
         if tally[WAITING]:
-            before = tally[WAITING]
-            place_word(board, dequeue(board))
+            before, word = tally[WAITING], dequeue(board)
+            place_word(board, word)
+            # Once a stray has proved hard to mend, each new place is vetted, with rare exceptions.
+            if (
+                outcome == STRAYS_LEFT
+                and below(board.random, _VETTING)
+                and _makes_stray(board, targets, word)
+            ):
+                lift(board, word)
+                tally[GREED] = max(0, tally[GREED] - 1)
             if before <= tally[WAITING] < fewest or tally[WORK_LEFT] <= 0 < fewest - tally[WAITING]:
                 fewest = tally[WAITING]
                 _keep_places(board, places)

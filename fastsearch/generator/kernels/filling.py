@@ -65,14 +65,17 @@ def mend(board: Board, targets: Targets, filler: Filler, message_end: int) -> bo
     for direction in range(0, 8, 2):
         for row in range(board.rows):
             for column in range(board.columns):
-                length = stray_from(board, targets, row, column, direction, 1)
-                while length and board.tally[WORK_LEFT] > 0:
+                while True:
+                    length = stray_from(board, targets, row, column, direction, 1)
+                    if not length:
+                        break
                     place = (row * board.columns + column) * 8 + direction
                     if not _refill(board, targets, filler, message_end, place, length):
                         _break_up(board, filler, message_end, place, length)
+                        sound = False
                         break
-                    length = stray_from(board, targets, row, column, direction, 1)
-                sound = sound and length == 0
+            if board.tally[WORK_LEFT] <= 0 and not sound:
+                return False
     return sound
 
 
@@ -83,12 +86,17 @@ def _refill(
     turn = below(board.random, length)
     for count in range(length):
         cell = (place >> 3) + (turn + count) % length * stride_of(board, place & 7)
-        if cell >= message_end and not board.top[cell]:
+        if cell >= message_end and not board.top[cell] and board.tally[WORK_LEFT] > 0:
             before = board.letters[cell]
-            for _ in range(_MENDING_TRIES):
-                board.letters[cell] = _filler_letter(board, filler)
-                if not stray_through(board, targets, cell):
-                    return True
+            table = filler.script_tables[filler.script_of[before] :]
+            for tries in range(_MENDING_TRIES + SCRIPT_TABLE):
+                # After some draws, every letter of the script in turn, the rarest and so the safest first.
+                rank = SCRIPT_TABLE + _MENDING_TRIES - 1 - tries
+                letter = _filler_letter(board, filler) if tries < _MENDING_TRIES else table[rank]
+                if letter != board.letters[cell]:
+                    board.letters[cell] = letter
+                    if not stray_through(board, targets, cell):
+                        return True
             board.letters[cell] = before
     return False
 
@@ -100,7 +108,7 @@ def _break_up(board: Board, filler: Filler, message_end: int, place: int, length
     filler.stray[length] = 0
     cell = (place >> 3) + below(board.random, length) * stride_of(board, place & 7)
     if board.top[cell]:
-        lift(board, board.word_of[board.top[cell]])
+        lift(board, board.word_of[board.top[cell]] + 0)
         board.tally[GREED] = max(0, board.tally[GREED] - 1)
     elif cell >= message_end:
         board.letters[cell] = 0
@@ -110,6 +118,6 @@ def _break_up(board: Board, filler: Filler, message_end: int, place: int, length
 
 
 def lift_any(board: Board) -> None:
-    word = board.word_of[1 + below(board.random, board.first_node[board.words] - 1)]
+    word = board.word_of[1 + below(board.random, board.first_node[board.words] - 1)] + 0
     if board.place[word] >= 0:
         lift(board, word)

@@ -23,6 +23,7 @@ MOST_GREED = 64
 _GUESSES, _CROSSING_GUESSES = 16, 8
 # On a large grid the full search looks at a window of starts this wide.
 _WINDOW = 32
+_WORK_OF_A_TURN = 100
 _DISPLACED, _WEIGHT_COST, _NO_LIMIT = -1, 32, 1 << 60
 
 
@@ -30,6 +31,7 @@ def place_word(board: Board, word: int) -> None:
     """Lay a word, and lift the words that are in its way."""
     place, through = NOWHERE, board.tally[THROUGH]
     board.tally[THROUGH] = NOWHERE
+    board.tally[WORK_LEFT] -= _WORK_OF_A_TURN
     if through != NOWHERE or board.tally[GREED] < MOST_GREED // 4:
         place = _guess(board, word, through)
     if place == NOWHERE:
@@ -68,7 +70,7 @@ def _guess(board: Board, word: int, through: int) -> int:
     left_column, columns = _starts(board.columns, length, RIGHT[direction])
     # Half of the words first try to cross another, which chance alone would seldom do.
     aimed = _CROSSING_GUESSES if through != NOWHERE or below(board.random, 2) else 0
-    for guess in range(aimed + _GUESSES):
+    for guess in range(aimed + _GUESSES + min(len(board.letters) >> 6, _WINDOW * _WINDOW)):
         row, column = top_row + below(board.random, rows), left_column + below(board.random, columns)
         if guess < aimed:
             cell, index = (through, below(board.random, length))
@@ -113,7 +115,7 @@ def _conflicts(board: Board, word: int, place: int, limit: int) -> tuple[int, in
         if met and not clashes:
             crossings += 1
         while met:
-            other = board.word_of[met]
+            other = board.word_of[met] + 0
             if board.stamp[other] != stamp:
                 board.stamp[other], board.shared[other] = stamp, 0
             if board.shared[other] != _DISPLACED:
@@ -167,6 +169,6 @@ def _make_room(board: Board, word: int, place: int) -> None:
     for index in range(length_of(board, word)):
         met = board.top[(place >> 3) + index * stride_of(board, place & 7)]
         while met:
-            other, met = board.word_of[met], board.under[met]
+            other, met = board.word_of[met] + 0, board.under[met]
             if board.shared[other] == _DISPLACED:
                 lift(board, other)

@@ -12,11 +12,17 @@ from typing import NamedTuple
 from fastsearch.arrays import I32, I64, OutI64
 from fastsearch.generator.kernels.board import DOWN, RIGHT, WORK_LEFT, Board, within_a_word
 
+# For each first letter, a mask of the second letters that some word has: most cells fail this at once.
+OPENERS = 32
+
 
 class Targets(NamedTuple):
     listed: OutI64
-    banned: I64
+    # Never written, but of one type with `listed`, so that one loop serves both.
+    banned: OutI64
+    openers: OutI64
     longest: int
+    ignores_filler: bool
 
 
 def trie_size(letters: int) -> int:
@@ -32,19 +38,21 @@ def _slot(trie: I64, node: int, letter: int) -> tuple[int, int]:
     return slot, key << 1
 
 
-def enter_word(trie: OutI64, letters: I32) -> None:
+def enter_word(trie: OutI64, openers: OutI64, letters: I32) -> None:
     for backwards in range(2):
-        node = 0
+        first, step, node = (len(letters) - 1) * backwards, 1 - 2 * backwards, 0
+        seconds = 1 << (letters[first + step] >> 1 & 31) if len(letters) > 1 else -1
+        openers[letters[first] >> 1 & 31] |= seconds
         for index in range(len(letters)):
-            slot, entry = _slot(trie, node, letters[len(letters) - 1 - index if backwards else index])
+            slot, entry = _slot(trie, node, letters[first + step * index])
             trie[slot] |= entry
             node = slot + 1
         trie[node - 1] |= 1
 
 
-def enter_words(letters: I32, offsets: I64, trie: OutI64) -> None:
+def enter_words(letters: I32, offsets: I64, trie: OutI64, openers: OutI64) -> None:
     for word in range(len(offsets) - 1):
-        enter_word(trie, letters[offsets[word] : offsets[word + 1]])
+        enter_word(trie, openers, letters[offsets[word] : offsets[word + 1]])
 
 
 def _room(board: Board, row: int, column: int, direction: int) -> int:
@@ -54,11 +62,13 @@ def _room(board: Board, row: int, column: int, direction: int) -> int:
     return columns if DOWN[direction] == 0 else rows if RIGHT[direction] == 0 else min(rows, columns)
 
 
-def _walk(board: Board, trie: I64, start: int, stride: int, shortest: int, room: int) -> int:
+def _walk(
+    board: Board, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int
+) -> int:
     node, cell = 0, start
     for length in range(1, room + 1):
         slot = _slot(trie, node, board.letters[cell])[0]
-        if not trie[slot]:
+        if not trie[slot] or (ignores_filler and not board.top[cell]):
             break
         if trie[slot] & 1 and length >= shortest and not within_a_word(board, start, cell):
             return length
@@ -70,12 +80,17 @@ def stray_from(board: Board, targets: Targets, row: int, column: int, direction:
     """The length of a stray that starts here and has at least `shortest` cells, or 0."""
     start, stride = row * board.columns + column, DOWN[direction] * board.columns + RIGHT[direction]
     room = _room(board, row, column, direction)
-    board.tally[WORK_LEFT] -= 4
-    length = _walk(board, targets.listed, start, stride, shortest, room)
-    if length == 0 and len(targets.banned):
-        board.tally[WORK_LEFT] -= 4
-        length = _walk(board, targets.banned, start, stride, shortest, room)
-    return length
+    board.tally[WORK_LEFT] -= 1
+    second = board.letters[start + stride * (room > 1)]
+    if not targets.openers[board.letters[start] >> 1 & 31] >> (second >> 1 & 31) & 1:
+        return 0
+    for which in range(2 if len(targets.banned) else 1):
+        board.tally[WORK_LEFT] -= 6
+        trie = targets.banned if which else targets.listed
+        length = _walk(board, trie, targets.ignores_filler, start, stride, shortest, room)
+        if length:
+            return length
+    return 0
 
 
 def stray_through(board: Board, targets: Targets, cell: int) -> bool:

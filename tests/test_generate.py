@@ -1,0 +1,259 @@
+import json
+import random
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from itertools import islice, product
+
+import pytest
+
+import fastsearch
+from fastsearch import InputError, UsageError, generate
+from fastsearch.generator import attempts, builtin, maker
+from tests import oracle
+
+CODING = (  # noqa: SIM905
+    "array boolean char double element float graphics header integer java kindle long module network "
+    "ordinal pointer queue register string tree"
+).split()
+LISTS = {
+    "awkward": ["cat", "catfish", "level", "ice cream", "T-rex", "niño", "stop", "pots", "a", "Straße"],
+    "Turkish": ["ışık", "İzmir", "kedi", "çilek", "ILIK"],
+    "Russian": ["кошка", "собака", "ёж", "йод"],
+    "Greek": ["λόγος", "θάλασσα", "ήλιος", "φως"],
+    "Hindi": ["किताब", "पानी", "जगत्", "कमल", "विद्या"],
+    "Chinese": ["猫", "熊猫", "长颈鹿"],
+    "Armenian": ["կատու", "շուն"],
+    "symbols": ["R2D2", "AT&T", "a,b", 'x"y'],
+}
+
+
+def assert_sound(puzzle, ban=(), directions=tuple(oracle.COMPASS)):
+    """Judges a puzzle with the oracle alone, and returns the cells that its words cover."""
+    grid, words = puzzle.grid, puzzle.words
+    assert [entry.word for entry in puzzle.key] == words
+    found = {word: oracle.occurrences(grid, [word]) for word in words}
+    placed = {word: {frozenset(cells) for _, cells, _ in found[word]} for word in words}
+    for entry in puzzle.key:
+        longer = [word for word in words if len(oracle.fold_word(word)) > len(oracle.fold_word(entry.word))]
+        (own,) = (
+            cells for cells in placed[entry.word] if not any(cells <= c for w in longer for c in placed[w])
+        )
+        stated = (entry.row, entry.column), (entry.end_row, entry.end_column), entry.direction
+        assert stated in [
+            (cells[0], cells[-1], way) for _, cells, way in found[entry.word] if set(cells) == own
+        ]
+        assert entry.direction in (None, *directions)
+    covers = [cells for word in words for cells in placed[word]]
+    for word in ban:
+        assert all(any(cells <= cover for cover in covers) for cells in oracle.placements(grid, word))
+    return set().union(*covers)
+
+
+def leftover(puzzle, covered):
+    cells = ((row, column) for row in range(puzzle.rows) for column in range(puzzle.columns))
+    return "".join(puzzle.grid[row][column] for row, column in cells if (row, column) not in covered)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_lists_over_few_letters(seed):
+    chance = random.Random(seed)
+
+    def words(count, shortest):
+        made = ("".join(chance.choices("abcde", k=chance.randint(shortest, 5))) for _ in range(count))
+        return list(dict.fromkeys(made))
+
+    listed, ban, message = words(7, 2), words(4, 3), chance.choice([None, "xyzzy"])
+    directions = ["E", "W", *chance.sample(list(oracle.COMPASS), chance.randint(0, 6))]
+    size = chance.choice([None, (7, 9), (10, 6)])
+    options = {"size": size, "directions": directions, "ban": ban, "message": message}
+    for puzzle in generate(listed, puzzles=2, seed=seed, **options):
+        assert puzzle.words == listed and size in (None, (puzzle.rows, puzzle.columns))
+        assert leftover(puzzle, assert_sound(puzzle, ban, directions)).startswith((message or "").upper())
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_any_script(name):
+    for puzzle in generate(LISTS[name], puzzles=4, seed=1):
+        assert puzzle.words == LISTS[name]
+        assert_sound(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [*product(["awkward", "Hindi", "Chinese"], ["text", "jsonl"]), ("symbols", "jsonl")]
+)
+def test_what_is_written_reads_back(name, format, tmp_path):
+    from fastsearch.cli.generate import generate as command
+    from fastsearch.cli.options import WordOptions
+
+    path = tmp_path / "book"
+    assert command(WordOptions(word=LISTS[name]), puzzles=8, seed=2, format=format, output=str(path)) == 0
+    for read, made in zip(fastsearch.read(path), generate(LISTS[name], puzzles=8, seed=2), strict=True):
+        assert (read.error, read.grid, read.words) == (None, made.grid, made.words)
+        assert format == "text" or (read.id, read.key) == (made.id, made.key)
+
+
+def test_turkish_keeps_its_dots():
+    (puzzle,) = generate(["kırmızı", "iki"], size="1x10", directions="E", seed=1)
+    assert puzzle.grid[0] in ("KIRMIZIİKİ", "İKİKIRMIZI")
+
+
+@pytest.mark.parametrize(
+    ("name", "script"), [("Russian", "CYRILLIC"), ("Armenian", "ARMENIAN"), ("Chinese", "CJK")]
+)
+def test_filler_is_in_the_words_script_and_not_only_their_letters(name, script):
+    (puzzle,) = generate(LISTS[name], size=15, seed=1)
+    letters = set("".join(puzzle.grid))
+    assert {unicodedata.name(letter).split()[0] for letter in letters} == {script}
+    assert len(letters) > len(set("".join(LISTS[name]))) + 5
+
+
+def test_an_unusual_letter_is_also_filler():
+    puzzles = list(generate(["niño", *CODING], size=15, puzzles=50, seed=1))
+    assert sum("".join(puzzle.grid).count("Ñ") > 1 for puzzle in puzzles) >= 45
+    letters = Counter("".join(row for puzzle in puzzles for row in puzzle.grid))
+    assert letters["E"] > 2 * letters["Ñ"] and letters["Z"] > 0
+
+
+def test_directions_are_even_and_words_cross():
+    puzzles = list(generate(CODING, size=15, puzzles=200, seed=1))
+    uses = Counter(entry.direction for puzzle in puzzles for entry in puzzle.key)
+    assert len(uses) == 8 and max(uses.values()) < 1.2 * min(uses.values())
+    assert all(len(assert_sound(puzzle)) < len("".join(CODING)) for puzzle in puzzles[:3])
+
+
+@pytest.mark.parametrize(
+    ("words", "size", "directions"),
+    [
+        (CODING, "11x11", ("E", "S")),
+        (["lack", "iron", "mere", "bake", "limb", "area", "cork", "knee"], 4, ("E", "S")),
+        ([word for word in builtin.WORDS if len(word) == 5][:20], (10, 10), ("E",)),
+        (["cats", "star", "arch"], "1x9", ("E",)),
+    ],
+)
+def test_dense_puzzles(words, size, directions):
+    assert_sound(next(generate(words, size=size, directions=directions, seed=1)), directions=directions)
+
+
+def test_a_message_may_hold_a_listed_word():
+    for puzzle in generate(["cat", "dog"], size=12, message="The cat, the dog!", puzzles=5, seed=1):
+        assert leftover(puzzle, assert_sound(puzzle)).startswith("THECATTHEDOG")
+
+
+def test_a_ban_that_leaves_few_letters():
+    ban = list("ebfhijklmnpqrsuvw")
+    assert_sound(next(generate(["cat", "dog", "shell"], size=8, ban=ban, seed=1)), ban)
+
+
+def test_drawing_words(caplog):
+    words = [*CODING, "hippopotamus", "gnol", "darn"]
+    puzzles = list(generate(words, size=9, directions="E,S", pick=5, puzzles=100, ban=["darn"], seed=1))
+    assert all(len(set(puzzle.words)) == 5 for puzzle in puzzles)
+    assert {word for puzzle in puzzles for word in puzzle.words} == set(CODING)
+    assert all(word in caplog.text for word in ("hippopotamus", "gnol", "darn"))
+    for puzzle in generate(["stop", "pots", "tab", "bat", "owl"], pick=3, puzzles=20, seed=1):
+        assert_sound(puzzle)
+
+
+@pytest.mark.parametrize("size", [None, 5, "3x20"])
+def test_the_built_in_words_suit_the_size(size):
+    assert_sound(next(generate(size=size, seed=1)))
+
+
+def test_a_seed_fixes_each_puzzle_whatever_else_is_asked():
+    book = list(generate(pick=8, puzzles=300, seed=5))
+    assert book == list(generate(pick=8, puzzles=300, seed=5, jobs=3))
+    assert book[:20] == list(islice(generate(pick=8, puzzles=10**12, seed=5), 20))
+    assert len({puzzle.grid for puzzle in book}) == 300
+    assert next(generate(pick=8, seed=6)).grid != book[0].grid
+    assert next(generate()).grid != next(generate()).grid
+
+
+def test_a_small_job_skips_numba_and_makes_the_same_puzzles():
+    options = {"size": 8, "pick": 7, "ban": ["tea", "ace"], "message": "hi", "seed": 3}
+    script = (
+        "import json, sys, fastsearch\n"
+        f"grids = [p.grid for p in fastsearch.generate({LISTS['awkward']}, puzzles=4, **{options})]\n"
+        "print(json.dumps([grids, 'numba' in sys.modules]))"
+    )
+    grids, loaded = json.loads(subprocess.check_output([sys.executable, "-c", script]))
+    compiled = islice(generate(LISTS["awkward"], puzzles=10_000, **options), 4)
+    assert not loaded and grids == [list(puzzle.grid) for puzzle in compiled]
+
+
+def test_a_puzzle_that_fails_verification_is_never_given_out(monkeypatch):
+    build = attempts.Builder.attempt
+
+    def spoil_first_attempts(self, numbers, attempt, budget):
+        tried = build(self, numbers, attempt, budget)
+        if attempt == 0:
+            tried.pages.letters[tried.pages.places[0, 0] >> 3] = tried.pages.plan.spelled[1]
+        return tried
+
+    monkeypatch.setattr(attempts.Builder, "attempt", spoil_first_attempts)
+    puzzles = list(generate(["cat", "dog"], size=5, puzzles=3, seed=1))
+    assert [puzzle.id for puzzle in puzzles] == ["puzzle-1", "puzzle-2", "puzzle-3"]
+    assert_sound(puzzles[0])
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "message"),
+    [
+        (["cat", "hippopotamus"], {"size": 8}, "cannot place 'hippopotamus': too long"),
+        (["horse"], {"size": "3x9", "directions": "S,SE"}, "cannot place 'horse': too long"),
+        (["stop", "pots"], {"directions": "E,S"}, "cannot place 'stop', 'pots': a word and its reverse"),
+        (["abcd", "efgh", "ijkl"], {"size": "2x4"}, "cannot place 'ijkl' on a 2x4 grid"),
+        (["abcd", "abdc", "acbd"], {"size": "2x4"}, r"cannot place '\w+' on a 2x4 grid"),
+        (["cat", "dog"], {"size": "3x4", "message": "goodbye"}, "the message has 7 letters"),
+        (["cat", "act"], {"size": "1x8", "message": "hello"}, "room for the message"),
+        (["cat"], {"size": 4, "ban": list("abcdefghijklmnopqrstuvwxyz")}, "the banned word"),
+        (["cat", "--"], {}, "'--' has no letters"),
+        (["c\x1bat"], {}, "U.001B"),
+        (["c\u202eat"], {}, "U.202E"),
+        ([], {}, "0 words"),
+    ],
+)
+def test_impossible_lists_say_why(words, options, message, monkeypatch):
+    monkeypatch.setattr(maker, "_ALL_ATTEMPTS", 1_000_000)
+    with pytest.raises(InputError, match=message):
+        list(generate(words, **options))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": "0x4"},
+        {"size": "big"},
+        {"size": 10**6},
+        {"puzzles": 0},
+        {"pick": 0},
+        {"pick": 3},
+        {"message": "!"},
+    ],
+)
+def test_wrong_options_raise_at_once(options):
+    with pytest.raises(UsageError):
+        generate(["cat", "dog"], **options)
+
+
+def test_the_text_layout(cli):
+    run = cli("generate", "--word", "Ox", "--size", "1x3", "--directions", "E", "--message", "z", "--seed", 1)
+    layouts = [("ox.", "OXZ"), (".ox", "ZOX")]
+    assert run.out in [
+        f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts
+    ]
+
+
+def test_the_command_gives_the_same_bytes_for_any_jobs(cli):
+    one, three = (
+        cli("generate", "--puzzles", 200, "--seed", 9, "-f", "jsonl", "-j", jobs) for jobs in (1, 3)
+    )
+    assert one.bytes == three.bytes and len(one.records) == 200
+
+
+def test_a_failure_leaves_no_file(cli, tmp_path):
+    run = cli(
+        "generate", "-w", "w.txt", "--size", "2x4", "-o", "b.jsonl", files={"w.txt": "abcd\nefgh\nijkl\n"}
+    )
+    assert run.status == 2 and "cannot place" in run.err and not (tmp_path / "b.jsonl").exists()
