@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fastsearch.near_misses import NearMiss
     from fastsearch.readers.collection import read
     from fastsearch.readers.words import read_words
+    from fastsearch.runners.parts import PartsSummary, solve_parts
     from fastsearch.solved import Matches
     from fastsearch.solver import Solver, solve
 
@@ -27,6 +28,7 @@ __all__ = [
     "Match",
     "Matches",
     "NearMiss",
+    "PartsSummary",
     "Puzzle",
     "Result",
     "Solver",
@@ -38,6 +40,7 @@ __all__ = [
     "read",
     "read_words",
     "solve",
+    "solve_parts",
 ]
 
 # Each name is imported on first use, so that a command loads only what it needs.
@@ -51,6 +54,7 @@ _HOMES = {
     "near_misses": ("NearMiss",),
     "readers.collection": ("read",),
     "readers.words": ("read_words",),
+    "runners.parts": ("PartsSummary", "solve_parts"),
     "solved": ("Matches",),
     "solver": ("Solver", "solve"),
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,18 +18,22 @@ from fastsearch.solved import Solved
 _LONG_LIST, _BATCHES_FOR_A_LONG_LIST = 1000, 1
 
 
-def with_advice(searcher: Searcher, batches: Iterable[Solved]) -> Iterator[Solved]:
-    accents, is_wrap_noted = _AccentHint(searcher), searcher.rules.wrap == "none"
-    for solved in batches:
-        if not is_wrap_noted and solved.rules.wrap != searcher.rules.wrap:
-            is_wrap_noted = True
+class Adviser:
+    """Each piece of advice is given once."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._accents = _AccentHint(searcher)
+        self._wrap = searcher.rules.wrap
+
+    def consider(self, solved: Solved) -> None:
+        if self._wrap not in ("none", solved.rules.wrap):
+            self._wrap = "none"
             note(f"{solved.batch.places[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
-        accents.consider(solved)
-        yield solved
+        self._accents.consider(solved)
 
 
 class _AccentHint:
-    """Searches again, without accents, where words are missing and accents are present. It speaks once."""
+    """Searches again, without accents, where words are missing and accents are present."""
 
     def __init__(self, searcher: Searcher) -> None:
         rules, shared = searcher.rules, searcher.shared
@@ -50,7 +53,9 @@ class _AccentHint:
         if (found == wanted).all():
             return
         self._tries -= 1
-        self._plain = self._plain or Searcher(self._shared and self._shared.typed_list, self._rules)
+        self._plain = self._plain or Searcher(
+            None if self._shared is None else self._shared.typed_list, self._rules
+        )
         first = 0
         for plain in self._plain.solve([solved.batch], "places"):
             if message := self._gain(solved, plain, first, found):

@@ -80,7 +80,8 @@ class Lexicon:
         else:
             folded = self.folded_list
             for start, stop in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True):
-                first[start:stop] = list(map({}.setdefault, folded[start:stop], range(start, stop)))
+                seen: dict[str, int] = {}
+                first[start:stop] = list(map(seen.setdefault, folded[start:stop], range(start, stop)))
         first[self.letter_counts < self.rules.min_length] = SKIPPED
         return first
 

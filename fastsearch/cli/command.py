@@ -28,7 +28,8 @@ def command(function: Callable[..., int]) -> Callable[..., None]:
 
     A parameter whose type is a dataclass stands for a group of options, one for each field.
     """
-    parameters, groups = [], {}
+    parameters: list[inspect.Parameter] = []
+    groups = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation):
             groups[name] = parameter.annotation

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import PurePath
 
-from fastsearch.advice import with_advice
+from fastsearch.advice import Adviser
 from fastsearch.batch import Batch
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import WordOptions
@@ -106,7 +106,9 @@ class Job:
         return progress(lambda: (plural(self.puzzles, "puzzle"), *self.collection.progress()))
 
     def solved(self, detail: Detail) -> Iterator[Solved]:
-        for solved in with_advice(self.searcher, self.searcher.solve(self._batches(), detail)):
+        adviser = Adviser(self.searcher)
+        for solved in self.searcher.solve(self._batches(), detail):
+            adviser.consider(solved)
             self.puzzles += len(solved)
             self.failed += len(solved.errors)
             self.cells += len(solved.batch.cells)

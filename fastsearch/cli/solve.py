@@ -49,6 +49,7 @@ def solve(
         str | None,
         Option(metavar="DIR", help="Write the report in parts; the same command resumes a broken run."),
     ] = None,
+    part_size: Annotated[float, Option(metavar="MB", help="With --parts: the input for each part.")] = 64,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS|local", help="With --parts: run on this Dask cluster.")
     ] = None,
@@ -75,7 +76,7 @@ def solve(
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 
-        return write_parts(job, parts, format, options, scheduler, jobs)
+        return write_parts(job, parts, format, options, part_size, scheduler)
     writing = 0.0
     with job.output(output) as out, job.progress():
         report = kind(out, rules, options)

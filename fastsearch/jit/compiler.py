@@ -33,8 +33,8 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """A function that Python calls. It is compiled, for its annotated types alone, on the first call."""
+def kernel(function: Callable[P, R]) -> Callable[..., R]:
+    """A function that Python calls. It is compiled on the first call, and takes its annotated types alone."""
     compiled: Callable[P, R] | None = None
 
     @wraps(function)

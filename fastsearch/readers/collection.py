@@ -20,8 +20,8 @@ from fastsearch.readers.sources import InputFile, expand
 class Collection(Iterable[Puzzle]):
     """What `read` returns. Each pass over it reads the files again."""
 
-    def __init__(self, paths: list[str], reading: Reading) -> None:
-        self.paths, self.reading = paths, reading
+    def __init__(self, paths: list[str], reading: Reading, root: str = "") -> None:
+        self.paths, self.reading, self._root = paths, reading, root
         self._finished = 0
         self._file: InputFile | None = None
 
@@ -51,7 +51,7 @@ class Collection(Iterable[Puzzle]):
         reading = replace(self.reading, words_given=words_given)
         self._finished = 0
         for path in self.paths:
-            self._file = file = InputFile(path)
+            self._file = file = InputFile(path, self._root)
             for document in file.documents():
                 if isinstance(document, InputError):
                     failed = failed_puzzle(document)
@@ -80,4 +80,4 @@ def read(
     A puzzle or a file that cannot be read gives a puzzle with an `error`.
     """
     inputs = [source] if isinstance(source, str | os.PathLike) else source
-    return Collection(expand(map(os.fspath, inputs)), Reading(layout, split, encoding))
+    return Collection(expand(os.fspath(name) for name in inputs), Reading(layout, split, encoding))

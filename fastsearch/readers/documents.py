@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from fastsearch import jit
 from fastsearch.batch import Batch
 from fastsearch.errors import InputError
 from fastsearch.model import Puzzle, failed_puzzle
+from fastsearch.readers.bare_grids import read_bare_grids
 from fastsearch.readers.lines import Kind, Line, lines_of
-from fastsearch.readers.puzzles import NO_GRID, read_bare_grids, read_puzzles
+from fastsearch.readers.puzzles import NO_GRID, read_puzzles
 from fastsearch.readers.reading import Item, Mark, Reading
 from fastsearch.readers.recognise import Form, form_of, recognise
 from fastsearch.readers.sized import read_sized
@@ -26,16 +27,23 @@ SCANNER_BYTES = 1 << 20
 _SCANNER_BYTES_ONCE_LOADED = 1 << 13
 
 
-@dataclass
 class Cuts:
-    """Asks for a mark at the first puzzle in each further `every` bytes. `passed` is the earlier documents'."""
+    """Asks for a mark at the first puzzle in each further `every` bytes, counted across documents."""
 
-    every: int
-    passed: int = 0
-    start: Mark | None = None
+    def __init__(self, every: int, start: Mark | None = None) -> None:
+        self.start, self._every, self._passed = start, every, 0
+        self.take(start.offset if start else 0)
 
-    def after(self, offset: int) -> int:
-        return ((self.passed + offset) // self.every + 1) * self.every - self.passed
+    @property
+    def due(self) -> int:
+        """The offset, in the document in hand, from which the next mark is wanted."""
+        return self._due - self._passed
+
+    def take(self, offset: int) -> None:
+        self._due = ((self._passed + offset) // self._every + 1) * self._every
+
+    def pass_document(self, size: int) -> None:
+        self._passed += size
 
 
 def read_document(document: Document, reading: Reading, cuts: Cuts | None = None) -> Iterator[Item]:
@@ -106,19 +114,23 @@ def _read_text(document: Document, reading: Reading, cuts: Cuts | None) -> Itera
         items = read_judge(stream, reading)
     else:
         items = _with_scanner(stream, reading, form)
-    if cuts:
-        if cuts.start:
-            stream.seek(cuts.start)
-        stream.cut_at = cuts.after(stream.offset)
+    yield from _cut(items, stream, cuts) if cuts else (item for item in items if not isinstance(item, Mark))
+
+
+def _cut(items: Iterator[Item], stream: TextStream, cuts: Cuts) -> Iterator[Item]:
+    if cuts.start:
+        stream.seek(cuts.start)
+    stream.cut_at = cuts.due
+    waiting: list[Mark] = []
     for item in items:
         if not isinstance(item, Mark):
-            yield item
-        elif cuts and item.offset >= stream.cut_at:
-            stream.cut_at = cuts.after(item.offset)
-            yield item
-    if cuts:
-        # Stop just short of a cut that no puzzle of this document took, so that the next one takes it.
-        cuts.passed += min(stream.offset, stream.cut_at - 1)
+            # A mark counts only if a puzzle follows it.
+            yield from (*waiting, item)
+            waiting = []
+        elif item.offset >= cuts.due:
+            cuts.take(item.offset)
+            stream.cut_at, waiting = cuts.due, [item]
+    cuts.pass_document(stream.offset)
 
 
 def _read_lines(lines: Iterable[Line], reading: Reading, form: Form) -> Iterator[Puzzle | Mark]:

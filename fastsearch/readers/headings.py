@@ -25,7 +25,7 @@ _HEADINGS = (
     (Heading.SOLUTION, r"(solution|solved|answer)( grid)?( #?\d+)? ?:"),
     (Heading.GRID, r"(puzzle|(word |letter )?grid|board|letters|matrix) ?:"),
     (Heading.WORDS, rf"({_LIST}|words?|find|{_FIND}|find words going [^:]*)( \(\d+\))? ?:(?P<rest>.*)"),
-    (Heading.WORDS, rf"({_LIST}|{_FIND})( \(\d+\))?"),
+    (Heading.WORDS, rf"({_LIST}|{_FIND}|#+ words)( \(\d+\))?"),
     (Heading.TITLE, r"(?P<rest>((puzzle|grid|board|case|word ?search) *(no\.? *|#)?|# ?)\d+\b.*)"),
     (Heading.TITLE, r"(title|theme|topic) ?:(?P<rest>.+)"),
     (Heading.LABEL, r"(?=.*\w)(?P<rest>.+):"),

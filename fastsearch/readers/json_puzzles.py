@@ -143,7 +143,9 @@ def _plain_decoder(names: tuple[str, ...]) -> Any:
     spelled = {_ROLES.get(name.lower(), f"other_{index}"): name for index, name in enumerate(names)}
     if len(spelled) < len(names) or "puzzles" in spelled:
         return None
-    fields = [(role, *_PLAIN_FIELDS.get(role, (msgspec.Raw, _NULL))) for role in _PLAIN_FIELDS | spelled]
+    fields: list[Any] = [
+        (role, *_PLAIN_FIELDS.get(role, (msgspec.Raw, _NULL))) for role in _PLAIN_FIELDS | spelled
+    ]
     record = msgspec.defstruct("Record", fields, rename=spelled, forbid_unknown_fields=True, gc=False)
     return msgspec.json.Decoder(record)
 

@@ -96,7 +96,8 @@ def _case(tokens: _Tokens, reading: Reading) -> Puzzle:
         tuple(_row(tokens, columns, promise, reading) for _ in range(rows)), reading.place(start)
     )
     count = tokens.number(f"the number of words ({promise})")
-    count_line, words = tokens.line, []
+    count_line = tokens.line
+    words: list[str] = []
     has_digits = any(map(str.isdigit, puzzle.grid[0]))
     while (
         len(words) < min(count, limits.WORDS + 1) and tokens.peek() and (has_digits or not tokens.at_case())

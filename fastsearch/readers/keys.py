@@ -14,7 +14,7 @@ from fastsearch.model import KeyEntry
 # An entry that cannot be read is put off the grid, so that `check` reports it.
 NOWHERE = -1
 
-_PRINTED_ENTRY = re.compile(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\t]\s*(\d{1,9})\)")
+_PRINTED_ENTRY = re.compile(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\s]+(\d{1,9})\)")
 
 
 def key_of(value: Any) -> list[KeyEntry] | None:

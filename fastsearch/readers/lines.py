@@ -46,6 +46,7 @@ class Line:
 
 
 DELIMITERS = "\t;,|"
+WIDE_GAP = re.compile(r" {2,}|\t")
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x0c\x1a]")
 _LOOKALIKES = str.maketrans(
@@ -174,3 +175,7 @@ def letter_case(text: str) -> str:
     """Scripts without case count as upper case."""
     text = text.replace("ß", "")
     return "lower" if text.islower() else "upper" if text == text.upper() else "mixed"
+
+
+def case_of(lines: list[Line]) -> str:
+    return letter_case("".join(line.text[:100] for line in lines[:20]))

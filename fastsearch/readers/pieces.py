@@ -1,4 +1,4 @@
-"""The second step of recognising text: lines gather into blocks, and blocks fall into pieces of one shape."""
+"""The third step of recognising text: blocks fall into pieces of one shape."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
-from fastsearch import limits
-from fastsearch.errors import InputError
+from fastsearch.alphabet import letters_of
+from fastsearch.readers.blocks import Block
 from fastsearch.readers.headings import Heading, heading_of, is_remark
-from fastsearch.readers.lines import Kind, Line, letter_case
-from fastsearch.readers.reading import Reading
+from fastsearch.readers.lines import WIDE_GAP, Kind, Line, case_of, letter_case
 from fastsearch.readers.tables import is_counting
 
 
@@ -26,7 +25,7 @@ class Shape(Enum):
     REMARK = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Piece:
     shape: Shape | Heading
     lines: list[Line]
@@ -39,6 +38,10 @@ class Piece:
         return self.shape in (Shape.TABLE, Shape.RECTANGLE, Shape.UNEVEN)
 
     @property
+    def holds_text(self) -> bool:
+        return isinstance(self.shape, Shape) and self.shape is not Shape.REMARK
+
+    @property
     def is_one_line(self) -> bool:
         """Perhaps with a line of dashes under it."""
         lines = self.lines
@@ -47,103 +50,16 @@ class Piece:
         )
 
     @property
+    def size(self) -> tuple[int, int]:
+        return len(self.lines), self.lines[0].width
+
+    @property
     def is_large(self) -> bool:
-        return min(len(self.lines), self.lines[0].width) >= 4
+        return min(self.size) >= 4
 
     @property
     def case(self) -> str:
         return case_of(self.lines)
-
-
-@dataclass(slots=True)
-class Block:
-    lines: list[Line]
-    gap: int
-    is_double_spaced: bool = False
-
-
-class Weight:
-    """Counts what is held of one puzzle, so that a file without breaks cannot fill the memory."""
-
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._first: Line | None = None
-
-    def reset(self) -> None:
-        self._first = None
-
-    def add(self, line: Line) -> None:
-        first = self._first = self._first or line
-        if (
-            line.offset - first.offset > limits.PUZZLE_BYTES
-            or line.number - first.number > limits.PUZZLE_LINES
-        ):
-            raise self._too_large(first)
-
-    def _too_large(self, first: Line) -> InputError:
-        return self._reading.error(
-            f"the puzzle that starts here is past the limit of {limits.PUZZLE_BYTES >> 20} MB or "
-            f"{limits.PUZZLE_LINES:,} lines; a blank line must part one grid from the next",
-            first.number,
-        )
-
-
-def case_of(lines: list[Line]) -> str:
-    return letter_case("".join(line.text[:100] for line in lines[:20]))
-
-
-def blocks_of(lines: Iterable[Line], reading: Reading) -> Iterator[Block]:
-    """Runs of lines between blank lines. A numbered title also starts one."""
-    block, weight = Block([], 0), Weight(reading)
-    for line in lines:
-        is_blank = line.kind is Kind.BLANK
-        if block.lines and (is_blank or (line.kind is not Kind.SEPARATED and _is_title(line))):
-            yield block
-            block = Block([], 0)
-            weight.reset()
-        if is_blank:
-            block.gap += 1
-        elif line.kind is not Kind.FRAME:
-            block.lines.append(line)
-            weight.add(line)
-    if block.lines:
-        yield block
-
-
-def _is_title(line: Line) -> bool:
-    heading = heading_of(line.text)
-    return heading is not None and heading[0] is Heading.TITLE
-
-
-def single_spaced(blocks: Iterable[Block], fewest_rows: int, reading: Reading) -> Iterator[Block]:
-    """Join the lines of a grid that has a blank line after every row."""
-    run: list[Block] = []
-    weight = Weight(reading)
-    for block in blocks:
-        # A wider gap than the last two parts one such grid from the next.
-        if run and (
-            len(block.lines) > 1 or (len(run) > 1 and block.gap > run[-1].gap) or _is_title(block.lines[0])
-        ):
-            yield from _joined(run, fewest_rows)
-            run = []
-            weight.reset()
-        if len(block.lines) > 1:
-            yield block
-        else:
-            run.append(block)
-            weight.add(block.lines[0])
-    yield from _joined(run, fewest_rows)
-
-
-def _joined(run: list[Block], fewest_rows: int) -> list[Block]:
-    lines = [block.lines[0] for block in run]
-    rows = [line for line in lines if line.kind in (Kind.PACKED, Kind.SEPARATED)]
-    alike = max(
-        (len(list(same)) for _, same in groupby(rows, lambda line: (line.kind, line.width))), default=0
-    )
-    if alike >= fewest_rows or (fewest_rows == 2 and len(rows) > 2 and rows[1].kind is Kind.SEPARATED):
-        return [Block(lines, run[0].gap, is_double_spaced=True)]
-    return run
 
 
 def pieces_of(blocks: Iterable[Block]) -> Iterator[Piece]:
@@ -173,11 +89,15 @@ def _split_block(block: Block) -> Iterator[Piece]:
 
 def _is_row_of_table(line: Line) -> bool:
     """A row with a heading beside it is still a row, but "Words: a, b, c" is not."""
-    return line.kind is Kind.SEPARATED and (bool(line.cells) or len(line.text.split()[0]) <= 3)
+    if line.kind is not Kind.SEPARATED:
+        return False
+    return bool(line.cells) or ": " not in line.text.split("\t")[0][:40] or len(line.text.split()[0]) <= 3
 
 
 def _split_run(lines: list[Line], block: Block) -> Iterator[Piece]:
-    in_table = [line.kind is Kind.SEPARATED for line in lines]
+    in_table = [
+        line.kind is Kind.SEPARATED and not _is_stray(lines, index) for index, line in enumerate(lines)
+    ]
     # The tip of a shape, or a damaged row, belongs to the rows next to it.
     for order in (range(len(lines)), range(len(lines) - 1, -1, -1)):
         for before, index in pairwise(order):
@@ -195,6 +115,23 @@ def _split_run(lines: list[Line], block: Block) -> Iterator[Piece]:
             yield Piece(Shape.TABLE, run)
 
 
+def _is_stray(lines: list[Line], index: int) -> bool:
+    """Whether a separated line, alone among others, is a packed row with a gap or an entry such as "U S A"."""
+    line, near = lines[index], lines[max(0, index - 1) : index] + lines[index + 1 : index + 2]
+    if not near or any(other.kind is Kind.SEPARATED or len(other.cells) == 1 for other in near):
+        return False
+    if any(other.kind is Kind.TEXT and _may_be_row(other, line, is_inside=False) for other in near):
+        return False
+    if line.fields and "" in line.fields and any(other.fields for other in near):
+        return False
+    is_like_next = abs(_letters(line) - near[0].width) <= 1 and case_of([line]) == case_of(near)
+    return len(lines) > 2 and (index > 0 or is_like_next)
+
+
+def _letters(line: Line) -> int:
+    return sum(map(str.isalpha, line.text))
+
+
 def _may_be_row(line: Line, neighbour: Line, is_inside: bool) -> bool:
     if line.kind is Kind.UNREADABLE or len(line.cells) == 1:
         return True
@@ -204,8 +141,12 @@ def _may_be_row(line: Line, neighbour: Line, is_inside: bool) -> bool:
         shared = [mine for mine, theirs in pairs if len(theirs) == 1 and not theirs.isdigit()]
         if shared and max(map(len, shared)) <= 2 and (is_inside or min(map(len, shared)) == 1):
             return True
-    letters, expected = (sum(map(str.isalpha, one.text)) for one in (line, neighbour))
-    return is_inside and abs(letters - expected) <= 2 and case_of([line]) == case_of([neighbour])
+    parts, expected = line.text.split(), len(neighbour.text.split())
+    singles = sum(len(part) == 1 and part.isalpha() for part in parts)
+    if singles and abs(len(parts) - expected) <= 1 and (is_inside or 2 * singles > len(parts)):
+        return True
+    is_as_long = abs(_letters(line) - _letters(neighbour)) <= 2
+    return is_inside and is_as_long and case_of([line]) == case_of([neighbour])
 
 
 def _split_loose(lines: list[Line], block: Block) -> Iterator[Piece]:
@@ -213,28 +154,44 @@ def _split_loose(lines: list[Line], block: Block) -> Iterator[Piece]:
     if (shape := _packed_shape(lines)) is Shape.RECTANGLE:
         yield Piece(shape, lines)
         return
+    if rows := _rows_with_words_beside(lines):
+        yield Piece(Shape.RECTANGLE, lines[:rows])
+        yield from _text_pieces(lines[rows:])
+        return
     start, stop = _longest_rectangle(lines)
     before, grid, after = lines[:start], lines[start:stop], lines[stop:]
+    has_title = len(lines) > 2 and lines[0].kind is Kind.TEXT and _is_prose(lines[0], lines[1:])
     if len(grid) >= 2 and _stands_apart(before, grid, block) and _stands_apart(after, grid, block):
         yield from _text_pieces(before)
         yield Piece(Shape.RECTANGLE, grid)
-        yield from (
-            _split_loose(after, block)
-            if 1 < len(after) < 1000 and after[0].kind is Kind.TEXT
-            else _text_pieces(after)
-        )
-    elif (
-        len(lines) > 2
-        and lines[0].kind is Kind.TEXT
-        and _packed_shape(lines[1:]) is Shape.UNEVEN
-        and _is_prose(lines[0], lines[1:])
-    ):
+        yield from _text_pieces(after)
+    elif has_title and _packed_shape(lines[1:]) is Shape.UNEVEN and len(grid) > 2:
         yield from _text_pieces(lines[:1])
         yield Piece(Shape.UNEVEN, lines[1:])
     elif shape is Shape.UNEVEN:
         yield Piece(shape, lines)
     else:
         yield from _text_pieces(lines)
+
+
+def _rows_with_words_beside(lines: list[Line]) -> int:
+    """How many of the lines start with a packed row, some with words after a wide gap. They get their cells."""
+    if lines[0].kind is not Kind.TEXT:
+        return 0
+    starts = (
+        letters_of(WIDE_GAP.split(line.text, 1)[0]) for line in lines if line.kind is not Kind.UNREADABLE
+    )
+    first = next(starts)
+    rows = [first, *takewhile(lambda row: len(row) == len(first) and " " not in row, starts)]
+    if (
+        min(len(rows), len(first)) < 5
+        or " " in first
+        or any(line.raw[:1].strip() for line in lines[len(rows) :])
+    ):
+        return 0
+    for line, row in zip(lines, rows, strict=False):
+        line.cells = row
+    return len(rows)
 
 
 def _text_pieces(lines: list[Line]) -> Iterator[Piece]:
@@ -268,12 +225,12 @@ def _is_prose(line: Line, grid: list[Line]) -> bool:
     """Whether a line cannot be a damaged row of the grid."""
     if line.kind is Kind.UNREADABLE:
         return False
-    if (
-        letter_case(line.text) != case_of(grid)
-        or any(map(str.isdigit, line.text[:100])) > grid[0].text.isalnum() - grid[0].text.isalpha()
-    ):
-        return True
-    return line.kind is Kind.TEXT and abs(len(line.text) - len(grid[0].cells)) > 1 or "\t" in line.text
+    if line.kind is Kind.PACKED:
+        # One letter in the wrong case is a slip in a row, unless it is a capital that opens a title.
+        is_titled = line.text.istitle() and len(line.cells) != len(grid[0].cells)
+        return is_titled or {letter_case(line.text), case_of(grid)} == {"upper", "lower"}
+    is_row_length = abs(len(line.text) - len(grid[0].cells)) <= 1
+    return "\t" in line.text or not is_row_length or letter_case(line.text) != case_of(grid)
 
 
 def _stands_apart(others: list[Line], grid: list[Line], block: Block) -> bool:
@@ -282,9 +239,10 @@ def _stands_apart(others: list[Line], grid: list[Line], block: Block) -> bool:
     if not others:
         return True
     if case_of(grid) == "mixed" or min(len(grid), width) < 3:
-        return len(others) == 1 and _is_title(others[0])
+        return False
     if all(_is_prose(line, grid) for line in others):
-        return len(others) == 1 or len(grid) * width >= 16 or letter_case(others[0].text) != case_of(grid)
+        # A word list may hold a few words of one length in a row, and then a phrase.
+        return len(grid) > 4 or letter_case(others[0].text) != case_of(grid)
     widths = [len(line.cells) for line in others]
     if len(others) == 1:
         return block.is_double_spaced and abs(widths[0] - width) > 2

@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from fastsearch.readers.blocks import blocks_of, single_spaced
 from fastsearch.readers.headings import Heading
 from fastsearch.readers.lines import Kind, Line, letter_case, lines_of
-from fastsearch.readers.pieces import Piece, Shape, blocks_of, pieces_of, single_spaced
+from fastsearch.readers.pieces import Piece, Shape, pieces_of
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.sized import is_header, size_of
 from fastsearch.readers.stream import TextStream
@@ -104,8 +105,13 @@ def _first_grid(pieces: list[Piece], reading: Reading) -> int | None:
         if piece.may_be_grid and not (index and is_claimed(piece, pieces[index - 1]))
     ]
     for index, later in pairwise(candidates):
-        named = index and pieces[index - 1].shape is Heading.GRID
-        if named or not _comes_before_grid(pieces, index, later, reading):
+        is_named = index and pieces[index - 1].shape is Heading.GRID
+        if is_named or any(between.shape is Heading.TITLE for between in pieces[index:later]):
+            return index
+        if pieces[index].is_one_line:
+            if not _is_title_of(pieces, index, later, reading):
+                return index
+        elif later > index + 1 or not _is_list_for(pieces[index], pieces[later], reading):
             return index
     return candidates[-1] if candidates else None
 
@@ -117,41 +123,40 @@ def is_claimed(piece: Piece, before: Piece) -> bool:
     return before.shape is Heading.SOLUTION or (before.shape is Heading.KEY and not before.rest)
 
 
-def _comes_before_grid(pieces: list[Piece], index: int, later: int, reading: Reading) -> bool:
-    """Whether what could be the first grid is rather the title or the words of the next."""
+def _is_title_of(pieces: list[Piece], index: int, later: int, reading: Reading) -> bool:
+    """Whether one line that could be the first grid is rather the title of the next."""
     piece, grid = pieces[index], pieces[later]
-    if any(between.shape is Heading.TITLE for between in pieces[index:later]):
-        return False
-    is_unlike = (grid.shape is Shape.TABLE) != (piece.shape is Shape.TABLE) or piece.case != grid.case
-    if piece.is_one_line:
-        if grid.is_one_line:
-            return not reading.words_given and any(
-                not one.is_one_line and one.may_be_grid and one.is_large for one in pieces[later:]
-            )
-        if not reading.words_given:
-            return (
-                grid.shape is Shape.TABLE
-                or later + 1 < len(pieces)
-                or later > index + 1
-                or (grid.is_large and len(piece.lines[0].text) < grid.lines[0].width)
-            )
-        before_grids = [one for one, other in pairwise(pieces) if other.may_be_grid and not other.is_one_line]
-        alternates = (
-            all(one.is_one_line or not one.may_be_grid for one in before_grids) and not pieces[-1].is_one_line
-        )
-        return is_unlike or (grid.is_large and alternates and piece.lines[0].width > 2)
-    if piece.shape is Shape.TABLE or grid.is_one_line or later > index + 2:
+    if grid.is_one_line:
+        return not reading.words_given and any(one.may_be_grid and one.is_large for one in pieces[later:])
+    if not reading.words_given:
+        # Otherwise it is a grid of one row, and the block is its words.
+        has_more = later + 1 < len(pieces) or later > index + 1
+        is_too_short = grid.is_large and piece.lines[0].width < grid.lines[0].width
+        return grid.shape is Shape.TABLE or has_more or is_too_short
+    above_grids = [one for one, other in pairwise(pieces) if other.may_be_grid and not other.is_one_line]
+    alternates = not any(one.may_be_grid and not one.is_one_line for one in above_grids)
+    ends_well = not (pieces[-1].may_be_grid and pieces[-1].is_one_line)
+    is_like_title = grid.is_large and alternates and ends_well and piece.lines[0].width > 2
+    return _are_unlike(piece, grid) or is_like_title
+
+
+def _is_list_for(piece: Piece, grid: Piece, reading: Reading) -> bool:
+    """Whether packed lines that could be the first grid are rather the words of the next."""
+    if piece.shape is Shape.TABLE or grid.is_one_line:
         return False
     if reading.words_given:
-        return piece.shape is Shape.UNEVEN and is_unlike
-    longest = max(line.width for line in piece.lines)
-    cannot_hold = grid.shape is Shape.RECTANGLE and grid.lines[0].width > max(len(piece.lines), longest)
-    is_bigger = (
-        grid.shape is Shape.RECTANGLE and len(grid.lines) * grid.lines[0].width > len(piece.lines) * longest
-    )
+        return piece.shape is Shape.UNEVEN and _are_unlike(piece, grid)
+    if grid.shape is not Shape.RECTANGLE:
+        return grid.shape is Shape.TABLE
+    longest, (rows, columns) = max(line.width for line in piece.lines), grid.size
+    cannot_hold = columns > max(len(piece.lines), longest)
     if piece.shape is Shape.UNEVEN:
-        return grid.shape is Shape.TABLE or (is_bigger and (is_unlike or cannot_hold))
-    return (grid.shape is Shape.TABLE and later == index + 1) or (cannot_hold and is_unlike)
+        return rows * columns > len(piece.lines) * longest and (_are_unlike(piece, grid) or cannot_hold)
+    return cannot_hold and _are_unlike(piece, grid)
+
+
+def _are_unlike(one: Piece, other: Piece) -> bool:
+    return (one.shape is Shape.TABLE) != (other.shape is Shape.TABLE) or one.case != other.case
 
 
 def _is_list(piece: Piece, reading: Reading) -> bool:

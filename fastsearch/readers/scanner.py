@@ -66,6 +66,13 @@ def scan_batch(stream: TextStream, name: str, header: int, titled: bool) -> Batc
 
 
 @helper
+def _byte(text: U8, place: int) -> int:
+    """Signed, since numba makes a float of a signed number joined with an unsigned one."""
+    byte: int = text[at(place)] + 0
+    return byte
+
+
+@helper
 def _is_cell(byte: int) -> bool:
     return np.uint8((byte | 32) - 97) < 26 or byte == 46  # type: ignore[return-value]
 
@@ -73,40 +80,42 @@ def _is_cell(byte: int) -> bool:
 @helper
 def _after_line(text: U8, place: int) -> int:
     """The start of the next line if this one has nothing more, or -1."""
-    while place < len(text) and (text[at(place)] == _SPACE or text[at(place)] == _CR):
+    while place < len(text) and (_byte(text, place) == _SPACE or _byte(text, place) == _CR):
         place += 1
-    return place + 1 if place < len(text) and text[at(place)] == _LF else -1
+    return place + 1 if place < len(text) and _byte(text, place) == _LF else -1
 
 
 @helper
 def _number(text: U8, place: int) -> tuple[int, int]:
     """A number without a leading zero (0 if there is none), and where it ends."""
     value, start = 0, place
-    while place < len(text) and place - start < 15 and np.uint8(text[at(place)] - _ZERO) < 10:
-        value = 10 * value + text[at(place)] - _ZERO
+    while place < len(text) and place - start < 15 and np.uint8(_byte(text, place) - _ZERO) < 10:
+        value = 10 * value + _byte(text, place) - _ZERO
         place += 1
-    return (value if place > start and text[at(start)] != _ZERO else 0), place
+    return (value if place > start and _byte(text, start) != _ZERO else 0), place
 
 
 @helper
 def _first_row(text: U8, place: int) -> tuple[int, int, int, int]:
     """A row's indent, its pitch, its cells (0 if it is not clean) and its bytes."""
     start = place
-    while place < len(text) and text[at(place)] == _SPACE:
+    while place < len(text) and _byte(text, place) == _SPACE:
         place += 1
     indent, pitch, width = place - start, 1, 0
     if place + 3 >= len(text):
         return 0, 0, 0, 0
-    gap = text[at(place + 1)]
+    gap = _byte(text, place + 1)
     if gap in (_SPACE, _TAB, _COMMA, _SEMICOLON):
-        pitch = 2 if _is_cell(text[at(place + 2)]) else 3 if text[at(place + 2)] == _SPACE else 0
-    while pitch and place + pitch < len(text) and _is_cell(text[at(place)]):
+        pitch = 2 if _is_cell(_byte(text, place + 2)) else 3 if _byte(text, place + 2) == _SPACE else 0
+    while pitch and place + pitch < len(text) and _is_cell(_byte(text, place)):
         width += 1
-        if pitch > 1 and not (text[at(place + 1)] == gap and (pitch == 2 or text[at(place + 2)] == _SPACE)):
+        if pitch > 1 and not (
+            _byte(text, place + 1) == gap and (pitch == 2 or _byte(text, place + 2) == _SPACE)
+        ):
             break
         place += pitch
     place = start + indent + (width - 1) * pitch + 1
-    while pitch > 1 and place < len(text) and text[at(place)] == gap:
+    while pitch > 1 and place < len(text) and _byte(text, place) == gap:
         place += 1
     end = _after_line(text, place) if width > 1 else -1
     return indent, pitch, (width if end > 0 and width <= _SIDE else 0), end - start
@@ -114,18 +123,18 @@ def _first_row(text: U8, place: int) -> tuple[int, int, int, int]:
 
 @helper
 def _copy_rows(text: U8, start: int, indent: int, pitch: int, width: int, size: int, cells: OutU8) -> int:
-    """Copy the rows that have the first one's margins and separators. Returns how many, or -1 at the text's end."""
+    """Copy the rows with the first one's margins and separators. Returns how many, or -1 at the end."""
     rows, place, margin = 0, start, indent + (width - 1) * pitch + 1
-    gap = text[at(start + indent + 1)]
+    gap = _byte(text, start + indent + 1)
     while place + size + 16 < len(text):
-        differs = 0 if _is_cell(text[at(place + indent)]) else 1
+        differs = 0 if _is_cell(_byte(text, place + indent)) else 1
         index = margin
         while index < size and not differs:
-            differs = text[at(place + index)] ^ text[at(start + index)]
+            differs = _byte(text, place + index) ^ _byte(text, start + index)
             index += 1
         index = 0
         while index < indent and not differs:
-            differs = text[at(place + index)] ^ _SPACE
+            differs = _byte(text, place + index) ^ _SPACE
             index += 1
         if differs:
             return rows
@@ -140,9 +149,11 @@ def _copy_rows(text: U8, start: int, indent: int, pitch: int, width: int, size: 
                 )
         else:
             for index in range(width - 1):
-                cells[at(target + index)] = text[at(source + 3 * index)]
-                differs |= text[at(source + 3 * index + 1)] ^ gap | text[at(source + 3 * index + 2)] ^ _SPACE
-            cells[at(target + width - 1)] = text[at(source + 3 * (width - 1))]
+                cells[at(target + index)] = _byte(text, source + 3 * index)
+                differs |= (
+                    _byte(text, source + 3 * index + 1) ^ gap | _byte(text, source + 3 * index + 2) ^ _SPACE
+                )
+            cells[at(target + width - 1)] = _byte(text, source + 3 * (width - 1))
         if differs:
             return rows
         rows, place = rows + 1, place + size
@@ -168,7 +179,10 @@ def _are_cells(cells: U8) -> bool:
 def _scan(
     text: U8, stop: int, header: int, prefix: U8, colon: int, cells: OutU8, sizes: OutI32, places: OutI64
 ) -> tuple[int, int, int, int]:
-    """Returns the grids taken, with their bytes, lines and cells. `sizes` and `places` each have two halves."""
+    """Returns the grids taken, with their bytes, lines and cells.
+
+    `sizes` holds rows, then columns; `places` holds lines, then the titles' numbers.
+    """
     most = len(sizes) // 2
     count = place = line = filled = 0
     taken = (0, 0, 0, 0)
@@ -179,13 +193,13 @@ def _scan(
                 break
             differs = 0
             for index in range(len(prefix)):
-                differs |= text[at(place + index)] ^ prefix[index]
+                differs |= _byte(text, place + index) ^ _byte(prefix, index)
             places[at(most + count)], place = _number(text, place + len(prefix))
             if (
                 differs
                 or not places[at(most + count)]
                 or place >= len(text)
-                or (colon and text[at(place)] != 58)
+                or (colon and _byte(text, place) != 58)
             ):
                 break
             place, line = _after_line(text, place + colon), line + 1
@@ -197,7 +211,7 @@ def _scan(
             promised_rows, place = _number(text, place)
             promised_columns = promised_rows
             if header == TWO_NUMBERS:
-                if place >= len(text) or text[at(place)] not in (_SPACE, _TIMES, _COMMA):
+                if place >= len(text) or _byte(text, place) not in (_SPACE, _TIMES, _COMMA):
                     break
                 promised_columns, place = _number(text, place + 1)
             place, line = _after_line(text, place), line + 1
@@ -210,7 +224,7 @@ def _scan(
         place, line = place + rows * size, line + rows
         if header and (rows != promised_rows or width != promised_columns):
             break
-        is_parted = header != NO_HEADER or (len(prefix) > 0 and text[at(place)] == prefix[0])
+        is_parted = header != NO_HEADER or (len(prefix) > 0 and _byte(text, place) == prefix[0])
         while _after_line(text, place) >= 0:
             place, line, is_parted = _after_line(text, place), line + 1, True
         if not is_parted:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, pairwise, takewhile
+from itertools import chain, takewhile
 
 from fastsearch.cells import check_size
 from fastsearch.errors import InputError, excerpt, plural
 from fastsearch.model import Puzzle, checked_puzzle, failed_puzzle
+from fastsearch.readers.blocks import Weight, is_title
 from fastsearch.readers.headings import Heading, heading_of
-from fastsearch.readers.lines import Kind, Line
-from fastsearch.readers.pieces import Weight, case_of
+from fastsearch.readers.lines import Kind, Line, case_of
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.readers.tables import read_table
 from fastsearch.readers.words import parse_list
@@ -91,7 +91,7 @@ def read_sized(
             counted = section
             continue
         if grid:
-            following = _take_titles(grid, counted, title_lines)
+            following = _take_titles(counted or grid, title_lines)
             yield _puzzle(titles, grid, counted, reading)
             titles = following
         grid, counted = section, None
@@ -107,55 +107,34 @@ def read_sized(
 
 
 def _is_count(section: _Section, grid: _Section, is_square: bool, reading: Reading) -> bool:
+    """Whether a number after a grid counts its words, rather than gives the size of the next."""
     if len(section.size) == 2:
         return False
     after_grid = grid.lines[grid.rows :]
-    if (
-        not is_square
-        or (after_grid and (after_grid[-1].text in _WRAPS or heading_of(after_grid[-1].text)))
-        and not _is_title(after_grid[-1])
-    ):
+    last = after_grid[-1] if after_grid else None
+    if not is_square or (last and not is_title(last) and (last.text in _WRAPS or heading_of(last.text))):
         return True
     rows = section.lines[: section.rows]
     if any(line.kind is Kind.SEPARATED for line in rows[:2]):
         return False
     fitting = sum(len(line.cells) == section.rows for line in rows)
-    is_grid = (
-        fitting > 0
-        and fitting >= section.rows - max(1, section.rows // 5)
-        and case_of(rows) == case_of(grid.lines[: grid.rows])
-    )
-    return not is_grid or not (reading.words_given or bool(after_grid) or len(section.lines) > section.rows)
+    is_square_block = fitting > 0 and fitting >= section.rows - max(1, section.rows // 5)
+    if not is_square_block or case_of(rows) != case_of(grid.lines[: grid.rows]):
+        return True
+    return not (reading.words_given or after_grid or len(section.lines) > section.rows)
 
 
-def _is_title(line: Line) -> bool:
-    heading = heading_of(line.text)
-    return heading is not None and heading[0] is Heading.TITLE
-
-
-def _take_titles(grid: _Section, counted: _Section | None, title_lines: int) -> list[Line]:
-    """Remove the next puzzle's title from the end of this one."""
-    lines = (counted or grid).lines
-    spare = len(lines) - (counted or grid).rows
-    if lines and spare > 0 and _is_title(lines[-1]):
+def _take_titles(last: _Section, title_lines: int) -> list[Line]:
+    """Remove the next puzzle's title from the end of this one: a numbered one, or one set apart."""
+    spare = last.lines[last.rows :]
+    taken = 0
+    if spare and is_title(spare[-1]):
         taken = 1
-    else:
-        is_apart = 0 < title_lines <= spare and (
-            counted or lines[-title_lines].number > lines[-title_lines - 1].number + 1
-        )
-        taken = (
-            title_lines
-            if is_apart
-            and (
-                counted
-                or spare == title_lines
-                or lines[-title_lines - 1].number == lines[-title_lines - 2].number + 1
-            )
-            else 0
-        )
-    titles = lines[len(lines) - taken :]
-    del lines[len(lines) - taken :]
-    return titles
+    elif 0 < title_lines <= len(spare) and len(last.lines) > title_lines:
+        above, first = last.lines[-title_lines - 1], last.lines[-title_lines]
+        taken = title_lines if first.number > above.number + 1 else 0
+    del last.lines[len(last.lines) - taken :]
+    return spare[len(spare) - taken :]
 
 
 def _puzzle(titles: list[Line], grid: _Section, counted: _Section | None, reading: Reading) -> Puzzle:
@@ -217,41 +196,35 @@ def _refuse_extra_rows(section: _Section, rest: list[Line], is_counted: bool, re
     ):
         return
     others = rest[len(extra) :]
-    is_apart = any(after.number > before.number + 1 for before, after in pairwise(rest[: len(extra) + 1]))
-    is_sure = last.kind is Kind.SEPARATED or is_counted or (reading.words_given and not others)
-    if is_sure or (
-        others
-        and (is_apart or case_of(others) != case or others[0].text in _WRAPS or heading_of(others[0].text))
-    ):
+    is_extra = last.kind is Kind.SEPARATED or is_counted or (reading.words_given and not others)
+    if others:
+        # Something else shows where the words start.
+        is_apart = others[0].number > extra[-1].number + 1 and extra[0].number == last.number + 1
+        is_named = others[0].text in _WRAPS or heading_of(others[0].text) is not None
+        is_extra = is_extra or is_apart or is_named or case_of(others) != case
+    if is_extra:
         assert section.header
         promise = f"the header on line {section.header.number} says {plural(section.rows, 'row')}"
         raise reading.error(f"the grid goes on here, but {promise}", extra[0].number)
     reading.note(extra[0].number, "this line is as long as a row, but the header makes it a word")
 
 
-def _words_of(rest: list[Line], counted: _Section | None, reading: Reading) -> list[str]:
-    def texts(lines: list[Line]) -> list[str]:
-        headings = ((line, heading_of(line.text)) for line in lines)
-        named = (Heading.WORDS, Heading.LABEL)
-        return [
-            line.text
-            if not heading or heading[0] not in named
-            else heading[1]
-            if heading[0] is Heading.WORDS
-            else ""
-            for line, heading in headings
-        ]
+def _without_heading(line: Line) -> str:
+    heading, rest = heading_of(line.text) or (None, "")
+    return rest if heading is Heading.WORDS else "" if heading is Heading.LABEL else line.text
 
+
+def _words_of(rest: list[Line], counted: _Section | None, reading: Reading) -> list[str]:
     if not counted:
         if rest and rest[0].text == str(len(rest) - 1):
             rest = rest[1:]
-        return parse_list(texts(rest), reading, rest[0].number if rest else None)
+        return parse_list(list(map(_without_heading, rest)), reading, rest[0].number if rest else None)
     assert counted.header
-    if stray := next((line for line, text in zip(rest, texts(rest), strict=True) if text), None):
+    if stray := next(filter(_without_heading, rest), None):
         raise reading.error(
             f"{excerpt(stray.text)} stands between the grid and its count of words", stray.number
         )
-    lines = list(filter(None, texts(counted.lines)))
+    lines = list(map(_without_heading, counted.lines))
     # The count settles whether spaces part words.
     for split in ("lines", "spaces") if reading.split == "auto" else (reading.split,):
         words = parse_list(lines, replace(reading, split=split), None)

@@ -60,18 +60,20 @@ def _walk(name: str, above: frozenset[str]) -> list[str]:
 class InputFile:
     """One path, open. It counts the bytes taken from it, for progress and to bound what they expand to."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, root: str = "") -> None:
+        """A relative path is taken from `root`, but named as it was given."""
+        self._location = Path(root, path)
         self.path, self.name = path, "<stdin>" if path == "-" else encodable(path)
         self.taken = self._expanded = 0
 
     def documents(self) -> Iterator[Document | InputError]:
         try:
-            if self.path != "-" and Path(self.path).is_dir():
-                next(Path(self.path).iterdir(), None)
+            if self.path != "-" and self._location.is_dir():
+                next(self._location.iterdir(), None)
                 raise InputError("this folder holds no files to read", self.name)
             if self.path == "-" and sys.stdin is None:
                 raise InputError("standard input is closed", self.name)
-            with open(0 if self.path == "-" else self.path, "rb", closefd=self.path != "-") as file:
+            with open(0 if self.path == "-" else self._location, "rb", closefd=self.path != "-") as file:
                 plain = self.path != "-" and file.seekable()
                 yield from self._unpack(self.name, self._counted(file), file if plain else None, 0)
         except OSError as error:

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from fastsearch.cells import LONGEST_SEPARATED_CELL, Row, check_size, control_character, row_of, uneven_row
 from fastsearch.errors import InputError, excerpt
-from fastsearch.readers.lines import Kind, Line, letter_count, split_fields
+from fastsearch.readers.lines import WIDE_GAP, Kind, Line, letter_count, split_fields
 from fastsearch.readers.reading import Reading
 
 _PART = re.compile(r"\S+")
@@ -155,11 +155,12 @@ def _refuse_words(rows: list[list[str]], lines: list[Line], reading: Reading) ->
 
 
 def _spaced(lines: list[Line], reading: Reading) -> Table:
-    rows, kept = _without_labels([line.text.split() for line in lines], lines, reading)
-    rows = [list(filter(None, row)) for row in rows]
-    if len(kept) == len(lines) and (shaped := _shape_of(lines, rows)):
+    parts = [line.text.split() for line in lines]
+    rows, kept = _without_labels(parts, lines, reading)
+    if rows == parts and all(line.raw for line in lines) and (shaped := _shape_of(lines, rows)):
         reading.note(lines[0].number, "the gaps in this grid are read as holes")
         return Table([checked_rows(shaped, lines, reading)])
+    rows = [list(filter(None, row)) for row in rows]
     rows, beside = _part_from_words(rows, kept)
     _refuse_words(rows, kept, reading)
     return Table([checked_rows(list(map(row_of, rows)), kept, reading)], beside)
@@ -180,7 +181,7 @@ def _part_from_words(rows: list[list[str]], lines: list[Line]) -> tuple[list[lis
                 end = index
                 break
         cells.append(row[:end])
-        beside.append(re.sub(" {2,}", "\t", line.text[parts[end].start() :]) if end < len(row) else "")
+        beside.append(WIDE_GAP.sub("\t", line.text[parts[end].start() :]) if end < len(row) else "")
     if any(beside):
         # With only one space before it, a short word looks like a cell until the other rows are seen.
         width = min(map(len, cells))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fastsearch import limits
 from fastsearch.errors import InputError
 from fastsearch.readers.headings import Heading, heading_of
-from fastsearch.readers.lines import split_fields, tidy
+from fastsearch.readers.lines import WIDE_GAP, split_fields, tidy
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.sources import Document, InputFile
 from fastsearch.readers.stream import TextStream
@@ -21,7 +21,6 @@ _MARKER = re.compile(
 _NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
 _BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
 _DELIMITER = re.compile("[\t;,|]")
-_WIDE_GAP = re.compile(r" {2,}")
 _ORNAMENT = re.compile(r"[-=_*~+:#\u2500-\u257f]*")
 _CONTROL = re.compile(rb"[\0-\x08]")
 
@@ -110,7 +109,7 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
         reading.note(
             first_line, "wide gaps are read as parting columns of words; --split lines keeps each line whole"
         )
-        return [part for entry in entries for part in _WIDE_GAP.split(entry)]
+        return [part for entry in entries for part in WIDE_GAP.split(entry)]
     if 2 * sum(len(entry.split(maxsplit=2)) == 3 for entry in alone) > len(split):
         reading.note(
             first_line, "spaces are read as parting words; --split lines reads each line as one phrase"

@@ -25,6 +25,10 @@ class ReportOptions:
     missing: bool | None = None
     leftover: bool = False
 
+    def __post_init__(self) -> None:
+        if self.base not in (0, 1):
+            raise UsageError("--base must be 0 or 1")
+
     def lists_missing(self, solved: Solved) -> bool:
         if self.count or self.missing is not None:
             return not self.count and bool(self.missing)

@@ -114,7 +114,7 @@ def _search_boards(
         long_cells = 0
         for cell in range(len(board)):
             letter_bits[cell] = 1 << symbols[at(offsets[board[cell]])]
-            long_cells |= np.int64(offsets[board[cell] + 1] - offsets[board[cell]] > 1) << cell
+            long_cells |= (1 if offsets[board[cell] + 1] - offsets[board[cell]] > 1 else 0) << cell
         count_before, last_step = count, steps + most_steps
         for start in range(len(board)):
             found_by[-1] += start == 0 or not first_only

@@ -1,0 +1,1 @@
+"""Large runs: the work cut into parts, done here or on a Dask cluster."""

@@ -1,0 +1,284 @@
+"""One table of files as people save them, and one of files that must be refused."""
+
+import gzip
+import json
+
+import pytest
+
+import fastsearch
+from tests.layouts import ods, xlsx, zipped
+
+ROWS = ["ZMELONZJQ", "ZJVVQZJVX", "JCHERRYXQ", "REDPLUMZQ", "GQPASSION", "JIXVVJJVZ", "XZFZZVJQV"]
+PACKED, SPACED = "\n".join(ROWS), "\n".join(map(" ".join, ROWS))
+COMMAS = SPACED.replace(" ", ",")
+WORDS = ["melon", "fig", "red plum", "cherry"]
+LIST = "\n".join(WORDS)
+FRUIT = [(ROWS, WORDS)]
+BARE = [(ROWS, None)]
+OWN, GIVEN = False, True
+
+
+def beside(rows, words, gap):
+    return "\n".join(
+        row + (gap + words[index] if index < len(words) else "") for index, row in enumerate(rows)
+    )
+
+
+def holed(*rows):
+    return [tuple(cell.strip("_") for cell in row) if "_" in row else row for row in rows]
+
+
+READ = {
+    "one cell": ("A", GIVEN, [(["A"], None)]),
+    "one column": ("D\nO\nG\n", GIVEN, [(["D", "O", "G"], None)]),
+    "rows of different lengths apart": ("A\n\nCAT\n\nXX\nXX", GIVEN, [(["A"], None), (["CAT"], None), (["XX", "XX"], None)]),
+    "one row before a small grid": ("CAT\n\nXXXX\nXXXX", GIVEN, [(["CAT"], None), (["XXXX", "XXXX"], None)]),
+    "two double-spaced rows": ("CAT\n\nDOG\n", GIVEN, [(["CAT", "DOG"], None)]),
+    "doubled CR": (PACKED.replace("\n", "\r\r\n"), GIVEN, BARE),
+    "line separators": (PACKED.replace("\n", "\u2028"), GIVEN, BARE),
+    "a rectangle after a grid, words given": ("CAT\nXXX\n\nDOG\nPIG", GIVEN, [(["CAT", "XXX"], None), (["DOG", "PIG"], None)]),
+    "a rectangle after a grid, none given": ("CAT\nXXX\n\nDOG\nPIG", OWN, [(["CAT", "XXX"], ["DOG", "PIG"])]),
+    "a row and its words": ("CATFISH\n\nCAT\nDOG", OWN, [(["CATFISH"], ["CAT", "DOG"])]),
+    "one word": (f"{PACKED}\n\nMELON", OWN, [(ROWS, ["MELON"])]),
+    "nearly even words": (f"{PACKED}\n\nCAT\nDOG\nPIG\nCOW\nFISH", OWN, [(ROWS, ["CAT", "DOG", "PIG", "COW", "FISH"])]),
+    "even words above a spaced grid": (f"CAT\nDOG\n\n{SPACED}", OWN, [(ROWS, ["CAT", "DOG"])]),
+    "even words above a packed grid": (f"cat\ndog\n\n{PACKED}", OWN, [(ROWS, ["cat", "dog"])]),
+    "two words above a packed grid": (f"FIG\nMELON\n\n{PACKED}", OWN, [(ROWS, ["FIG", "MELON"])]),
+    "a line of words above": (f"melon fig cherry\n\n{PACKED}", OWN, [(ROWS, ["melon", "fig", "cherry"])]),
+    "no blank line before the words": (f"{PACKED}\n{LIST}", OWN, FRUIT),
+    "no blank line, one case": (f"{PACKED}\nMELON\nFIG\nCHERRY", OWN, [(ROWS, ["MELON", "FIG", "CHERRY"])]),
+    "no blank line after the words": (f"{LIST}\n{PACKED}", OWN, FRUIT),
+    "a comma line just above": (f"{','.join(WORDS)}\n{PACKED}", OWN, FRUIT),
+    "double-spaced grid and words": (f"Fruit\n{PACKED}\n{LIST}".replace("\n", "\n\n"), OWN, FRUIT),
+    "double-spaced spaced grid": (f"FRUIT\n{SPACED}\nWords:\n{LIST}".replace("\n", "\n\n"), OWN, FRUIT),
+    "double-spaced words": (f"{PACKED}\n\ncat\n\ndog\n\npig\n\ncow\n", OWN, [(ROWS, ["cat", "dog", "pig", "cow"])]),
+    "words in groups": (f"{PACKED}\n\nmelon\nfig\n\nred plum\ncherry", OWN, FRUIT),
+    "a capital title": (f"FRUIT\n\n{PACKED}\n\n{LIST}", OWN, FRUIT),
+    "a capital title, words given": (f"FRUIT\n\n{PACKED}", GIVEN, BARE),
+    "an underlined title": (f"FRUIT\n-----\n\n{PACKED}\n\n{LIST}", OWN, FRUIT),
+    "a title just above": (f"Fruit\n{PACKED}\n\n{LIST}", OWN, FRUIT),
+    "a title of two lines": (f"Fruit\nLevel one\n\n{PACKED}\n\n{LIST}", OWN, FRUIT),
+    "a letter-spaced title": (f"F R U I T\n\n{SPACED}\n\n{LIST}", OWN, FRUIT),
+    "a title with short words": (f"I am a cat\n\n{SPACED}\n\n{LIST}", OWN, FRUIT),
+    "a worksheet": (f"Name: ______\nFruit\n\n{SPACED}\n\nFind these words:\n{LIST}\n\n© 2020 Us\nPage 1", OWN, FRUIT),
+    "headings for both": (f"Grid:\n{PACKED}\nWords: {', '.join(WORDS)}", OWN, FRUIT),
+    "a bare heading": (f"{PACKED}\n\nWORDS\n{LIST}", OWN, FRUIT),
+    "rules around": (f"---------------\n{SPACED}\n---------------\n{LIST}", OWN, FRUIT),
+    "a rule after a packed grid": (f"{PACKED}\n---\n{LIST}", OWN, FRUIT),
+    "rules between packed grids": (f"{PACKED}\n---\n{PACKED}", GIVEN, BARE * 2),
+    "markdown": (f"# Fruit\n\n```\n{SPACED}\n```\n\n## Words\n\n" + "\n".join(f"- {word}" for word in WORDS), OWN, FRUIT),
+    "a markdown table": ("| C | A | T |\n|---|---|---|\n| X | Y | Z |", GIVEN, [(["CAT", "XYZ"], None)]),
+    "a boxed grid": ("┌───┬───┐\n│ A │ B │\n├───┼───┤\n│ C │ D │\n└───┴───┘", GIVEN, [(["AB", "CD"], None)]),
+    "pasted spaces": ("\ufeffC\xa0A\xa0\u200bT\nX  Y Z\xa0\n\x0cP Q R", GIVEN, [(["CAT", "XYZ", "PQR"], None)]),
+    "a ligature": ("ﬁg\nxxx", GIVEN, [(["fig", "xxx"], None)]),
+    "the first indent lost": ("C A T\n    X Y Z\n    P Q R", GIVEN, [(["CAT", "XYZ", "PQR"], None)]),
+    "numbered rows and columns": ("  1 2 3 4\n1 C A T S\n2 X Y Z W\n3 P Q R S", GIVEN, [(["CATS", "XYZW", "PQRS"], None)]),
+    "numbered in a sheet": (",0,1,2\n0,C,A,T\n1,X,Y,Z", GIVEN, [(["CAT", "XYZ"], None)]),
+    "words beside a spaced grid": (beside(SPACED.split("\n"), WORDS, "    "), OWN, FRUIT),
+    "words close beside": (beside(SPACED.split("\n"), WORDS, " "), OWN, FRUIT),
+    "words beside, after a tab": (beside(SPACED.split("\n"), WORDS, "\t"), OWN, FRUIT),
+    "words beside a packed grid": (beside(ROWS, WORDS, "    "), OWN, FRUIT),
+    "a packed row in each field": (beside(ROWS, WORDS, ",,"), OWN, FRUIT),
+    "words beside, rows not padded": (beside(COMMAS.split("\n"), WORDS, ",,"), OWN, FRUIT),
+    "words that start above": ("Pets,,,,Words\n,,,,dog\nC,A,T,,cat\nX,Y,Z,,pony\n,,,,fish", OWN, [(["CAT", "XYZ"], ["dog", "cat", "pony", "fish"])]),
+    "numbered words beside": ("C,A,T,,1,cat\nX,Y,Z,,2,pony\nP,Q,R,,3,fish", OWN, [(["CAT", "XYZ", "PQR"], ["cat", "pony", "fish"])]),
+    "Excel's separator line": ("sep=;\nC;A;T\nX;Y;Z", GIVEN, [(["CAT", "XYZ"], None)]),
+    "grids side by side": ("C,A,T,,D,O,G\nX,X,X,,Y,Y,Y", GIVEN, [(["CAT", "XXX"], None), (["DOG", "YYY"], None)]),
+    "cells of several letters": ("Qu I T\nX CH Z", GIVEN, [([("Qu", "I", "T"), ("X", "CH", "Z")], None)]),
+    "a narrow one": ("QU,I\nX,T", GIVEN, [([("QU", "I"), "XT"], None)]),
+    "holes in a sheet": (",,A,,\n,B,C,D,\nE,F,,G,H\n,,I,,", GIVEN, [(holed("__A__", "_BCD_", "EF_GH", "__I__"), None)]),
+    "holes as spaces": ("    A\n  B C D\nE F   G H\n    I", GIVEN, [(holed("__A__", "_BCD_", "EF_GH", "__I__"), None)]),
+    "fillers": ("-----\n-eat-\n.....", GIVEN, [(["-----", "-eat-", "....."], None)]),
+    "digits": ("123\n456\n789", GIVEN, [(["123", "456", "789"], None)]),
+    "spaced digits": ("1 2\n3 4", GIVEN, [(["12", "34"], None)]),
+    "numbers to find": ("9 2 3 1\n4 5 6 0\n\n923\n45", OWN, [(["9231", "4560"], ["923", "45"])]),
+    "clusters": ("किताब\nमममा", GIVEN, [([("कि", "ता", "ब"), ("म", "म", "मा")], None)]),
+    "wide spaces": ("日\u3000本\n語\u3000学\n\n日本、語学", OWN, [(["日本", "語学"], ["日本", "語学"])]),
+    "a generated puzzle": ("SOLUTION:\nc a t\n. . .\n\nPUZZLE:\nC A T\nX Y Z\n\nWORDS:\ncat\n\n" * 2, OWN, [(["CAT", "XYZ"], ["cat"])] * 2),
+    "a solution after the words": (f"{PACKED}\n\n{LIST}\n\nSolution:\n{PACKED.lower()}", OWN, FRUIT),
+    "a square size": ("3\nCAT\nXXX\nYYY\n2\ncat\nhorse", OWN, [(["CAT", "XXX", "YYY"], ["cat", "horse"])]),
+    "square sizes": ("2\nAB\nCD\n2\nEF\nGH", GIVEN, [(["AB", "CD"], None), (["EF", "GH"], None)]),
+    "a count like a square size": ("2\nAB\nCD\n2\nAB\nAC", OWN, [(["AB", "CD"], ["AB", "AC"])]),
+    "a size over digits": ("2 3\n123\n456\n1\n123", OWN, [(["123", "456"], ["123"])]),
+    "a title over a size": (f"Fruit\n7 x 9\n{PACKED}\n\nWords:\n{LIST}", OWN, FRUIT),
+    "a size with double spacing": (f"7 9\n{SPACED}".replace("\n", "\n\n"), GIVEN, BARE),
+    "a counted line of words": ("2 3\nCAT\nXXX\n2\ncat dog", OWN, [(["CAT", "XXX"], ["cat", "dog"])]),
+    "a count without a size": (f"{PACKED}\n\n4\n{LIST}", OWN, FRUIT),
+    "a bare JSON grid": (json.dumps(ROWS), GIVEN, BARE),
+    "bare JSON cells": (json.dumps([list(row) for row in ROWS]), GIVEN, BARE),
+    "bare JSON grids": (json.dumps([ROWS, ROWS]), GIVEN, BARE * 2),
+    "JSON rows with spaces": (json.dumps({"grid": SPACED, "words": ", ".join(WORDS)}), OWN, FRUIT),
+    "JSON holes": ('{"board": [["A", null], ["", "QU"]]}', GIVEN, [([("A", ""), ("", "QU")], None)]),
+    "a puzzle's name beside its grid": (json.dumps({"puzzle": "one", "grid": ROWS}), GIVEN, BARE),
+    "a title in brackets": (f"[Fruit]\n\n{SPACED}", GIVEN, BARE),
+    "words on a sheet of their own": (xlsx({"Grid": map(list, ROWS), "List": [[word] for word in WORDS]}), OWN, FRUIT),
+    "an empty sheet": (ods({"A": [], "B": [list(row) for row in ROWS]}), GIVEN, BARE),
+    "system files in an archive": (zipped({"a/p.txt": PACKED, "__MACOSX/a/._p.txt": "\0", "a/.DS_Store": "\0"}), GIVEN, BARE),
+    "an archive in an archive": (zipped({"p.gz": gzip.compress(PACKED.encode()), "q.xlsx": xlsx({"A": map(list, ROWS)})}), GIVEN, BARE * 2),
+}  # fmt: skip
+
+REFUSED = {
+    "a short row": ("CATX\nXXXX\nXXX\nXXXX", "p:3: this row has 3 cells, the rows above have 4"),
+    "a short first row": ("CAT\nXXXX\nXXXX\nXXXX", "p:1: this row has 3 cells, the rows below have 4"),
+    "a long last row": (f"{PACKED}X", "p:7: this row has 10 cells"),
+    "a ragged spaced row": ("C A T\nX X\nX X X", "p:2: this row has 2 cells"),
+    "a row of one cell": ("C A T\nX X X\nX", "p:3: this row has 1 cell"),
+    "cells run together": ("C A T S\nX XX X\nX X X X", "p:2: this row has 3 cells"),
+    "a ragged comma row": ("C,A,T\nX,X,X,X\nX,X,X", "p:2: this row has 4 cells"),
+    "a padded short row": ("C;A;T;;\nX;X;;;\nX;X;X;;", "p:2: this row has 2 cells, the row above has 3; if the"),
+    "a ragged double-spaced row": ("CATX\n\nXXXX\n\nXXX\n\nXXXX\n\nXXXX", "p:5: this row has 3 cells"),
+    "a ragged row under a title": (f"My fruit\n{PACKED[:25]}{PACKED[26:]}", "p:4: this row has 8 cells"),
+    "a gap in a row": ("CATX\nX XX\nXXXX\nXXXX", "p:2: this row has gaps"),
+    "two ragged rows": ("XXXXX\nXXXX\nXXXXX\nXXXXXX\nXXXXX", "p:2: "),
+    "a word in a grid": ("C,A,T\nX,horse,X\nX,X,X", "p:2: 'horse' is too long"),
+    "a control character": ("CAT\nX\x1bX", "p:2: this row holds the control character U+001B"),
+    "prose": ("Dear reader, this is not a puzzle.\nIt is a letter to you.", "p:1: no grid was found"),
+    "a word list": (LIST, "p:1: no grid was found"),
+    "blank lines": ("\n \n", "p: the file is empty"),
+    "an old encoding": ("CAT\nNIÑ".encode("cp1252"), "p:2: this line is not UTF-8; name the file's encoding"),
+    "UTF-16 without a BOM": ("CAT\nDOG".encode("utf-16-le"), "give --encoding utf-16-le"),
+    "a PDF": (b"%PDF-1.4\n", "this is a PDF"),
+    "too few rows": ("3 3\nCAT\nXXX", "p:1: the header on line 1 says 3 x 3, but the grid has 2 rows"),
+    "too many rows": ("2 3\nCAT\nXXX\nYYY", "p:4: the grid goes on here"),
+    "too many rows, then words": ("2 3\nCAT\nXXX\nYYY\ncat\nhorse", "p:4: the grid goes on here"),
+    "too many spaced rows": ("2x3\nC A T\nX X X\nY Y Y\nCAT", "p:4: the grid goes on here"),
+    "columns first": ("3 2\nCAT\nXXX", "it must give the rows first"),
+    "too few columns": ("2 4\nCAT\nXXX", "p:2: this row has 3 cells, but the header"),
+    "a wrong count": ("2 3\nCAT\nXXX\n3\ncat\ndog", "p:4: the count says 3, but the list has 2 words"),
+    "a huge header": ("2000000000 2000000000\nCAT", "p:1: a grid of 2,000,000,000 x 2,000,000,000 is past"),
+    "too few cases": ("2\n\n1 3\ncat\n1\ncat", "p:1: this line promises 2 cases, but there are 1"),
+    "a ragged case": ("1\n\n2 3\ncat\nxx\n1\ncat", "p:5: this row has 2 cells, but line 3 says 2 x 3"),
+    "ragged JSON": ('{"grid": ["CAT", "XX"]}', "p:1: row 2 of the grid has 2 cells"),
+    "broken JSON": ('{\n"grid": ["CAT"]\n"words": []}', "p:3: this is not valid JSON"),
+    "JSON without a grid": ('{"rows": ["CAT"]}', 'p:1: this object has no "grid"'),
+    "JSON with two grids": ('{"grid": ["CAT"], "board": ["DOG"]}', "gives its grid twice"),
+    "a word that is not text": ('{"grid": ["CAT"], "words": [null]}', "the word 'null' is not text"),
+    "a cut-off array": ('[{"grid": ["CAT"]},\n{"grid": ["CAT"]}', "the JSON array is cut off"),
+    "deep JSON": ("[" * 100_000, "nested past the limit"),
+    "a cut-off gzip file": (gzip.compress(PACKED.encode() * 50)[:-12], "the archive is cut off"),
+    "a cut-off zip file": (zipped({"p.txt": PACKED})[:-30], "cut off or damaged"),
+    "an empty archive": (zipped({".hidden": PACKED}), "holds no files"),
+    "a far-flung sheet": (xlsx({"A": [["A", "B"], *[[]] * 5000, [""] * 5000 + ["C"]]}), "spans more than the limit"),
+}  # fmt: skip
+
+LISTS = {
+    "lines": ("cat\r\n\r\n ice cream \r\nT-rex", ["cat", "ice cream", "T-rex"]),
+    "mixed delimiters": ("cat, dog;pig\tice cream,\ncow", ["cat", "dog", "pig", "ice cream", "cow"]),
+    "quoted": ('"cat","ice cream"', ["cat", "ice cream"]),
+    "JSON": ('["cat", "one, two"]', ["cat", "one, two"]),
+    "a JSON object": ('{"Words": ["cat"]}', ["cat"]),
+    "numbers and bullets": ("1. cat\n2)dog\n(3) pig\n• cow\n- hen\n* ox\n[ ] eel", ["cat", "dog", "pig", "cow", "hen", "ox", "eel"]),
+    "numbers in a line": ("1. cat 2. ice cream 3. dog", ["cat", "ice cream", "dog"]),
+    "bare numbers": ("1 cat\n2 ice cream\n3 red plum", ["cat", "ice cream", "red plum"]),
+    "a column of numbers": ("1,cat\n2,dog", ["cat", "dog"]),
+    "a count": ("2\ncat\ndog", ["cat", "dog"]),
+    "digits that belong": ("101 Dalmatians\n7 Up\n3.14\n42", ["101 Dalmatians", "7 Up", "3.14", "42"]),
+    "spaces": ("cat dog pig\ncow hen ox\neel", ["cat", "dog", "pig", "cow", "hen", "ox", "eel"]),
+    "one long phrase": ("cat\nman of war\ndog", ["cat", "man of war", "dog"]),
+    "columns": ("cat       dog\nice cream   pig", ["cat", "dog", "ice cream", "pig"]),
+    "a heading": ("Words to find:\ncat\nwords", ["cat", "words"]),
+    "markup": ("[bold]\n=1+1", ["[bold]", "=1+1"]),
+    "a workbook": (xlsx({"A": [["cat", "dog"], ["pig"]]}), ["cat", "dog", "pig"]),
+    "gzip and UTF-16": (gzip.compress("niño\ncat".encode("utf-16")), ["niño", "cat"]),
+}  # fmt: skip
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(content, words_given=True, **options):
+        (tmp_path / "p").write_bytes(content if isinstance(content, bytes) else content.encode())
+        batches = fastsearch.read("p", **options).batches(words_given)
+        return [batch.puzzle(index) for batch in batches for index in range(len(batch))]
+
+    return read
+
+
+@pytest.mark.parametrize("name", READ)
+def test_files_are_read_as_they_are(read, name):
+    content, words_given, expected = READ[name]
+    assert [
+        (puzzle.error or list(puzzle.grid), puzzle.words) for puzzle in read(content, words_given)
+    ] == expected
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_bad_files_are_refused_with_line_and_cause(read, name):
+    content, message = REFUSED[name]
+    assert message in (read(content)[-1].error or "")
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_word_lists(tmp_path, name):
+    content, expected = LISTS[name]
+    (tmp_path / "w").write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert fastsearch.read_words(tmp_path / "w") == expected
+
+
+def test_split_settles_spaces(tmp_path, caplog):
+    (tmp_path / "w").write_text("man of war\nice cream cone")
+    assert fastsearch.read_words(tmp_path / "w", split="lines") == ["man of war", "ice cream cone"]
+    assert not caplog.text
+    assert len(fastsearch.read_words(tmp_path / "w")) == 6
+    assert "--split lines" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "grids"),
+    [
+        ("C;A;T\nX;X;\nX;X;X", "sheet", [["CAT", ("X", "X", ""), "XXX"]]),
+        (" A\nBCD\nE F", "grids", [holed("_A_", "BCD", "E_F")]),
+        (f"FRUIT\n\n{PACKED}", "grids", [["FRUIT"], ROWS]),
+        ("CAT\nXXX\n\nDOG\nFISH", "puzzle", [["CAT", "XXX"]]),
+        ("2 2\n1 2\n3 4", "sized", [["12", "34"]]),
+    ],
+)
+def test_layout_settles_a_reading(read, content, layout, grids):
+    assert [list(puzzle.grid) for puzzle in read(content, layout=layout)] == grids
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "CAT\nXXX\n\nCAT\nXX\nXXX\n\nTAC\nXXX",
+        "CAT\nXXX\n\nCAT\nX\xd1X\n\nTAC\nXXX".encode("cp1252"),
+        "2 3\nCAT\nXXX\n3 3\nCAT\nXXX\n2 3\nTAC\nXXX",
+        "3\n\n1 3\ncat\n1\ncat\n\n2 3\ncat\nxx\n1\ncat\n\n1 3\ntac\n1\ncat",
+        '[{"grid": ["CAT"]}, {"grid": 7}, {"grid": ["TAC"]}]',
+        zipped({"a": "CAT", "b": b"\0\1", "c": "TAC"}),
+    ],
+)
+def test_the_puzzles_around_a_bad_one_are_read(read, content):
+    assert [puzzle.error is None for puzzle in read(content)] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (f"FRUIT\n\n{PACKED}", "p:1: this line is read as a title"),
+        (f"{PACKED}\n\nXXX\nXXXXXXX\nX\nXXXXX", "p:9: these lines are read as the puzzle's own words"),
+        ("    A\n  B C D\nE F   G H", "p:1: the gaps in this grid are read as holes"),
+        ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),
+    ],
+)
+def test_a_guess_is_never_silent(read, caplog, content, said):
+    read(content)
+    assert said in caplog.text
+
+
+def test_titles_and_keys(read):
+    text = (
+        f" WORD SEARCH \n{SPACED}\nFind words going E, and, S:\nMELON, FIG\n\nAnswer Key: NOLEM E @ (2,\n1)"
+    )
+    (puzzle,) = read(text, False)
+    assert (puzzle.title, puzzle.key) == ("WORD SEARCH", [fastsearch.KeyEntry("MELON", 0, 1, "E")])
+
+
+def test_folders_are_read_in_name_order_without_hidden_files(tmp_path):
+    for name in ("b/2.txt", "b/1.txt", "a.txt", "c.txt", ".git/x", "b/Thumbs.db", "~$book.xlsx"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("CAT")
+    (tmp_path / "b/loop").symlink_to(tmp_path)
+    ids = [puzzle.id.removeprefix(f"{tmp_path}/") for puzzle in fastsearch.read(tmp_path)]
+    assert ids == ["a.txt#1", "b/1.txt#1", "b/2.txt#1", "c.txt#1"]
