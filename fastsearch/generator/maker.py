@@ -94,7 +94,7 @@ class Maker:
     def _failure(self, tried: Attempt, index: int) -> str:
         plan, pages = self._plan, tried.pages
         words = [plan.words[pick] for pick in pages.picks[index]]
-        grid = f"a {pages.rows[index]}x{pages.columns[index]} grid"
+        grid = f"a grid of {pages.rows[index]}x{pages.columns[index]}"
         label = f"{pages.ids[index]}: " if pages.numbers[index] > 1 else ""
         advice = "try a larger --size, more --directions or fewer words"
         if tried.outcomes[index] == NO_ROOM_FOR_MESSAGE:

@@ -112,7 +112,7 @@ class Plan:
             if 0 <= other < word and two_way_reach < lengths[word] <= reach
         ]
         banned = [word for word in typed if word in self.folded_ban]
-        grid = f"a {self.size[0]}x{self.size[1]} grid" if self.size else "any grid"
+        grid = f"a grid of {self.size[0]}x{self.size[1]}" if self.size else "any grid"
         faults = [
             (
                 too_long,
@@ -168,7 +168,7 @@ class Plan:
                 left.append(word)
         if left:
             raise InputError(
-                f"cannot place {named(left)} on a {rows}x{columns} grid together with the other words: "
+                f"cannot place {named(left)} on a grid of {rows}x{columns} together with the other words: "
                 "they have more different letters than it has cells; try a larger --size or fewer words"
             )
         return max(needed.total(), self.longest)
