@@ -37,11 +37,6 @@ class NearMiss:
     expected: str
 
 
-def near_misses(grid: Grid, word: str, rules: Rules, most: int = 3) -> list[NearMiss]:
-    """The first few near misses of one word. For several words, share a `NearMissFinder`."""
-    return NearMissFinder(grid, rules).find(word, most)
-
-
 def describe(miss: NearMiss, base: int) -> str:
     start, wrong, end = (f"({r + base}, {c + base})" for r, c in (miss.path[0], miss.wrong, miss.path[-1]))
     way = f"going {miss.direction}" if miss.direction else f"to {end}"

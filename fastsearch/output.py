@@ -14,6 +14,9 @@ from typing import BinaryIO
 from fastsearch.errors import OutputError, UsageError
 
 
+_drafts: set[Path] = set()
+
+
 @dataclass
 class Output:
     stream: BinaryIO
@@ -96,6 +99,7 @@ def whole_file(path: str | Path, *, durable: bool = False) -> Iterator[BinaryIO]
     """A file that takes its name only when the block ends well. `durable` also outlasts a power cut."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    _drafts.add(draft)
     try:
         with writing(str(path)):
             if target.exists() and not os.access(target, os.W_OK):
@@ -115,6 +119,14 @@ def whole_file(path: str | Path, *, durable: bool = False) -> Iterator[BinaryIO]
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             draft.replace(target)
     finally:
+        with suppress(OSError):
+            draft.unlink()
+        _drafts.discard(draft)
+
+
+def remove_drafts() -> None:
+    """For a process that must end at once."""
+    for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
 

@@ -37,6 +37,9 @@ def random_samples(random, count, with_words):
         lengths = [3, 4, 5, *random.choices(range(3, 8), k=random.randint(1, 6))]
         words = [word_case(text(length)) for length in random.sample(lengths, len(lengths))]
         if random.random() < 0.3:
+            place = random.choice([0, 2, len(words)])
+            words[place:place] = [word_case(text(6)) for _ in range(random.randint(5, 7))]
+        if random.random() < 0.3:
             words.insert(random.randrange(len(words)), word_case(f"{text(3)} {text(3)}"))
         return Sample([grid_case(text(columns)) for _ in range(rows)], words if with_words else None)
 
@@ -133,19 +136,19 @@ def json_text(samples, random):
 def sheet_rows(sample, random):
     top, left = random.randint(0, 3), random.randint(0, 3)
     cells = {
-        (top + 16 + r, left + 3 + c): cell for r, row in enumerate(sample.grid) for c, cell in enumerate(row)
+        (top + 22 + r, left + 3 + c): cell for r, row in enumerate(sample.grid) for c, cell in enumerate(row)
     }
-    bottom, right = top + 16 + len(sample.grid), left + 3 + len(sample.grid[0])
+    bottom, right = top + 22 + len(sample.grid), left + 3 + len(sample.grid[0])
     if random.random() < 0.5:
         cells[top, left] = "Things in my garden"
     words = [*["Words:"] * random.randint(0, 1), *sample.words] if sample.words else []
     gap = random.randint(0, 1)
     place = random.choice([
-        lambda index: (top + 16 + index, right + gap),
-        lambda index: (top + 16 + index, left + 1 + gap),
+        lambda index: (top + 22 + index, right + gap),
+        lambda index: (top + 22 + index, left + 1 + gap),
         lambda index: (bottom + gap + index, left + 3),
         lambda index: (bottom + 1, left + index),
-        lambda index: (top + 15 - len(words) + index, left + 3),
+        lambda index: (top + 21 - len(words) + index, left + 3),
     ])  # fmt: skip
     cells |= {place(index): word for index, word in enumerate(words)}
     height, width = (max(cell[axis] for cell in cells) + 1 for axis in (0, 1))

@@ -3,9 +3,13 @@ import random
 import pytest
 
 from fastsearch.cells import to_grid
-from fastsearch.near_misses import NearMissFinder, describe, near_misses
+from fastsearch.near_misses import NearMissFinder, describe
 from fastsearch.rules import Rules
 from tests import oracle
+
+
+def near_misses(grid, word, rules, most=3):
+    return NearMissFinder(grid, rules).find(word, most)
 
 
 def hints(grid, word, **rules):

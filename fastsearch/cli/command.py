@@ -6,16 +6,21 @@ import dataclasses
 import inspect
 import logging
 import os
+import signal
+import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
 import typer
 
-from fastsearch.cli.progress import say
+from fastsearch.cli.progress import hide_progress, say
 from fastsearch.errors import FastsearchError
 from fastsearch.notes import logger
+from fastsearch.output import remove_drafts
 
 FINDINGS, FAILED, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
+_SECONDS_TO_TIDY_UP = 0.5
 
 
 class _NoteHandler(logging.Handler):
@@ -51,8 +56,28 @@ def command(function: Callable[..., int]) -> Callable[..., None]:
     return run
 
 
+def _end_soon_after_ctrl_c() -> None:
+    """Python acts on Ctrl-C only between its own steps, so a long sort or a blocked read would outlast it."""
+    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
+        return
+    signals, wakeup = os.pipe()
+    os.set_blocking(wakeup, False)
+    signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+
+    def watch() -> None:
+        while signal.SIGINT not in os.read(signals, 64):
+            pass
+        time.sleep(_SECONDS_TO_TIDY_UP)
+        hide_progress()
+        remove_drafts()
+        os._exit(INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _guarded(work: Callable[[], int]) -> int:
     logger.handlers, logger.propagate = [_NoteHandler()], False
+    _end_soon_after_ctrl_c()
     try:
         return work()
     except FastsearchError as error:

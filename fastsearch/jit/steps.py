@@ -72,13 +72,13 @@ def child(masks: I64, children: I32, labels: U16, node: int, symbol: int) -> int
         return found if mask >> symbol & 1 else 0
     low, high = children[at(node)] + 0, children[at(node + 1)] + 0
     while low < high:
-        found = (low + high) >> 1
-        if labels[at(found)] == symbol:
-            return found
-        if labels[at(found)] < symbol:
-            low = found + 1
+        middle: int = (low + high) >> 1
+        if labels[at(middle)] == symbol:
+            return middle
+        if labels[at(middle)] < symbol:
+            low = middle + 1
         else:
-            high = found
+            high = middle
     return 0
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fastsearch.errors import InputError
@@ -60,6 +60,9 @@ def finish(draft: Draft, tail: list[Piece], reading: Reading, form: Form) -> Ite
     beside = [entry for text in draft.table.beside for entry in text.split("\t") if entry.strip()]
     if beside and (beside[0].lower() in ("word", "words") or heading_of(beside[0])):
         del beside[0]
+    if form.solution_first and reading.split == "auto":
+        # `generate` writes an entry a line.
+        reading = replace(reading, split="lines")
     words = [
         *parse_list(above, reading, first.number),
         *parse_list(["\t".join(beside) + "\t"], reading, first.number),

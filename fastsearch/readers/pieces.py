@@ -32,6 +32,8 @@ class Piece:
     # What follows a heading on its line.
     rest: str = ""
     opens_block: bool = False
+    # Of a rectangle: the lines of text that it was picked out from.
+    crowd: int = 0
 
     @property
     def may_be_grid(self) -> bool:
@@ -141,7 +143,7 @@ def _may_be_row(line: Line, neighbour: Line, is_inside: bool) -> bool:
         shared = [mine for mine, theirs in pairs if len(theirs) == 1 and not theirs.isdigit()]
         if shared and max(map(len, shared)) <= 2 and (is_inside or min(map(len, shared)) == 1):
             return True
-    parts, expected = line.text.split(), len(neighbour.text.split())
+    parts, expected = line.text.split(), len(neighbour.cells or neighbour.text.split())
     singles = sum(len(part) == 1 and part.isalpha() for part in parts)
     if singles and abs(len(parts) - expected) <= 1 and (is_inside or 2 * singles > len(parts)):
         return True
@@ -163,11 +165,11 @@ def _split_loose(lines: list[Line], block: Block) -> Iterator[Piece]:
     has_title = len(lines) > 2 and lines[0].kind is Kind.TEXT and _is_prose(lines[0], lines[1:])
     if len(grid) >= 2 and _stands_apart(before, grid, block) and _stands_apart(after, grid, block):
         yield from _text_pieces(before)
-        yield Piece(Shape.RECTANGLE, grid)
+        yield Piece(Shape.RECTANGLE, grid, crowd=len(before) + len(after))
         yield from _text_pieces(after)
     elif has_title and _packed_shape(lines[1:]) is Shape.UNEVEN and len(grid) > 2:
         yield from _text_pieces(lines[:1])
-        yield Piece(Shape.UNEVEN, lines[1:])
+        yield Piece(Shape.UNEVEN, lines[1:], crowd=1)
     elif shape is Shape.UNEVEN:
         yield Piece(shape, lines)
     else:

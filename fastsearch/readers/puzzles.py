@@ -72,6 +72,9 @@ def _is_grid(
         return False
     if piece.shape is Shape.TABLE or (before and before.shape is Heading.TITLE and not form.words_first):
         return True
+    # A list may hold a run of words of one length, so that is a grid only where the first grid was like it.
+    if piece.crowd > 1 and not form.is_crowded:
+        return False
     is_alike = form.is_packed and piece.case == form.case
     is_whole = piece.shape is Shape.RECTANGLE
     texts = [one for one in between[-6:] if one.holds_text or (one.shape is Heading.WORDS and one.rest)]
@@ -85,7 +88,7 @@ def _is_grid(
         return is_alike and bool(has_words)
     if not draft:
         return is_alike
-    if not texts and not draft.has_words_beside:
+    if len(texts) <= (piece.crowd == 1 and not piece.opens_block) and not draft.has_words_beside:
         return False
     if piece.is_one_line or not following:
         return is_alike and piece.size == draft.grid.size

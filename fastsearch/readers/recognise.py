@@ -31,6 +31,8 @@ class Form:
     # How the first grid is written: packed or not, and in which case.
     is_packed: bool = True
     case: str = "upper"
+    # Whether words touch it, with no blank line between.
+    is_crowded: bool = False
     # Whether a size header is one number.
     is_square: bool = False
 
@@ -111,6 +113,8 @@ def _first_grid(pieces: list[Piece], reading: Reading) -> int | None:
         if pieces[index].is_one_line:
             if not _is_title_of(pieces, index, later, reading):
                 return index
+        elif _is_run_in_list(pieces[index], pieces[later]):
+            continue
         elif later > index + 1 or not _is_list_for(pieces[index], pieces[later], reading):
             return index
     return candidates[-1] if candidates else None
@@ -138,6 +142,12 @@ def _is_title_of(pieces: list[Piece], index: int, later: int, reading: Reading) 
     ends_well = not (pieces[-1].may_be_grid and pieces[-1].is_one_line)
     is_like_title = grid.is_large and alternates and ends_well and piece.lines[0].width > 2
     return _are_unlike(piece, grid) or is_like_title
+
+
+def _is_run_in_list(piece: Piece, grid: Piece) -> bool:
+    """Whether a rectangle amid text is some words of one length, above a wider grid."""
+    stands_alone = not grid.crowd and grid.shape is not Shape.UNEVEN and not grid.is_one_line
+    return piece.crowd > 1 and stands_alone and grid.size[1] > piece.size[1]
 
 
 def _is_list_for(piece: Piece, grid: Piece, reading: Reading) -> bool:
@@ -203,6 +213,7 @@ def _with_habits(form: Form, pieces: list[Piece], first: int, reading: Reading, 
         bare_titles=bool(title_lines) and texts[0].may_be_grid,
         is_packed=grid.shape is not Shape.TABLE,
         case=grid.case,
+        is_crowded=grid.crowd > 1,
     )
 
 

@@ -114,11 +114,13 @@ def _first_row(text: U8, place: int) -> tuple[int, int, int, int]:
         ):
             break
         place += pitch
+    if not 2 <= width <= _SIDE:
+        return 0, 0, 0, 0
     place = start + indent + (width - 1) * pitch + 1
     while pitch > 1 and place < len(text) and _byte(text, place) == gap:
         place += 1
-    end = _after_line(text, place) if width > 1 else -1
-    return indent, pitch, (width if end > 0 and width <= _SIDE else 0), end - start
+    end = _after_line(text, place)
+    return indent, pitch, (width if end > 0 else 0), end - start
 
 
 @helper

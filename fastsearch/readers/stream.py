@@ -48,7 +48,7 @@ class TextStream:
         self.is_json = True
         self._reading, self._read, self._seek = reading, document.read, document.seek
         self._data, self._base, self._position, self._held = b"", 0, 0, b""
-        self._ended = False
+        self._ended, self._blank = False, 0
         self._failure: InputError | None = None
         self._open()
 
@@ -156,7 +156,12 @@ class TextStream:
         have = len(self._data) - self._position
         while have < wanted and not self._ended:
             try:
-                piece = self._read(max(_PIECE, min(wanted - have, 8 * _PIECE)))
+                piece = self._read(_PIECE)
+                self._blank = self._blank + len(piece) if piece.isspace() else 0
+                if self._blank > limits.BLANK_BYTES:
+                    raise self._reading.error(
+                        f"the blank space here is past the limit of {limits.BLANK_BYTES >> 20} MB"
+                    )
             except InputError as error:
                 piece, self._failure = b"", error
             self._ended = not piece

@@ -143,11 +143,11 @@ class TextReport(Report):
         if missing:
             yield f"  missing: {printable(', '.join(missing))}"
         if hints and 0 < len(missing) <= _MOST_HINTED_WORDS:
-            from fastsearch.near_misses import describe, near_misses
+            from fastsearch.near_misses import NearMissFinder, describe
 
-            grid = solved.batch.grid(puzzle)
+            finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules)
             for word in missing:
-                for miss in near_misses(grid, word, solved.rules):
+                for miss in finder.find(word):
                     yield printable(f"    {word}: {describe(miss, self.options.base)}")
 
 

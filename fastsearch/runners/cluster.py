@@ -38,7 +38,7 @@ _CONNECT_SECONDS = 10
 def connected(address: str, workers: int) -> Iterator[distributed.Client]:
     if address == "local":
         settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-        # Without a dashboard the scheduler still serves HTTP, on every interface unless told otherwise.
+        # Even without a dashboard the scheduler serves HTTP; any free port will do.
         loopback = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
         cluster = distributed.LocalCluster(
             n_workers=workers, threads_per_worker=1, memory_limit=0, scheduler_kwargs=loopback, **settings
@@ -186,7 +186,7 @@ class _Run:
         self.futures: list[distributed.Future[Any]] = []
 
     def parts(self) -> Iterator[Part]:
-        writing = distributed.as_completed()
+        writing = distributed.as_completed(loop=self._client.loop)
         for number, place, count in self._shares():
             writing.add(self._submit(_write, number, place, count, rank=self._rank(place)))
             while writing.has_ready():
