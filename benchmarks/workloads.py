@@ -1,0 +1,86 @@
+"""Seeded workloads: grids with English letter frequencies, and real words."""
+
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+import numpy as np
+from english_words import get_english_words_set
+
+from fastsearch.bench.samples import random_grids
+
+STEPS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1))
+
+
+@cache
+def dictionary(shortest=4, longest=99):
+    words = get_english_words_set(["web2"], alpha=True, lower=True)
+    return sorted(word.upper() for word in words if shortest <= len(word) <= longest)
+
+
+def some_words(count, seed=0):
+    return Random(seed).sample(dictionary(4, 12), count)
+
+
+@dataclass(frozen=True)
+class Workload:
+    grids: int
+    side: int
+    # None is the whole dictionary.
+    words: int | None
+
+    def make(self, scale=1.0):
+        if self.grids == 1:
+            count, side = 1, max(20, int(self.side * scale**0.5))
+        else:
+            count, side = max(2, int(self.grids * scale)), self.side
+        words = dictionary()[:: 1 if scale == 1 else 50] if self.words is None else some_words(self.words)
+        return random_grids(count, side, side), words
+
+
+SHARED = {
+    "15x15, 20 words": Workload(40_000, 15, 20),
+    "15x15, 1,000 words": Workload(40_000, 15, 1000),
+    "50x50, dictionary": Workload(800, 50, None),
+    "3000x3000, 10,000 words": Workload(1, 3000, 10_000),
+}
+
+
+def own_lists(count, side=15, words=20):
+    """Puzzles as a book has them: each with its own words, laid in it. A later word may spoil an earlier one."""
+    random, grids, pool = Random(0), random_grids(count, side, side), dictionary(4, 12)
+    lists = [random.sample(pool, words) for _ in range(count)]
+    for grid, listed in zip(grids.reshape(count, -1), lists, strict=True):
+        for word in listed:
+            (down, right), reach = random.choice(STEPS), len(word) - 1
+            row, column = (random.randrange(reach * (step < 0), side - reach * (step > 0)) for step in (down, right))
+            grid[row * side + column :: down * side + right][: len(word)] = np.frombuffer(word.encode(), np.uint8)
+    return grids, lists
+
+
+@cache
+def line_index(rows, columns, directions=8):
+    """The cells of every line of four cells or more, with the cell after the last between lines."""
+    cells, gap = np.arange(rows * columns).reshape(rows, columns), [rows * columns]
+    diagonals = [grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)]
+    lines = [line for line in (*cells, *cells.T, *diagonals) if len(line) >= 4]
+    if directions == 8:
+        lines += [line[::-1] for line in lines]
+    return np.concatenate([piece for line in lines for piece in (line, gap)])
+
+
+def extracted(grids, directions=8):
+    """For each grid, its lines as one row of bytes."""
+    count, rows, columns = grids.shape
+    padded = np.full((count, rows * columns + 1), ord("\n"), np.uint8)
+    padded[:, :-1] = grids.reshape(count, -1)
+    return padded.take(line_index(rows, columns, directions), axis=1)
+
+
+def grids_text(grids, separator="", ending="\n", header=""):
+    """The grids as a text file holds them."""
+    count, rows, columns = grids.shape
+    template = (header + (separator.join("?" * columns) + ending) * rows + ending).encode()
+    text = np.tile(np.frombuffer(template, np.uint8), (count, 1))
+    text[:, text[0] == ord("?")] = grids.reshape(count, -1)
+    return text.tobytes()

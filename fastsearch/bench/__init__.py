@@ -1,0 +1,1 @@
+"""`fastsearch bench`: the engines timed side by side."""
