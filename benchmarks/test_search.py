@@ -32,7 +32,9 @@ class TestSharedWords:
         solver = Solver(words, engine=engine)
         solver.search(grids[:1, :15, :15])
         rounds = 2 if engine == "aho-corasick" else 15
-        assert len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
+        assert (
+            len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
+        )
 
     @pytest.mark.parametrize("peer", PEERS)
     def test_peer(self, name, peer, timed, scale):
@@ -84,7 +86,12 @@ def book(scale):
     assert not jit.failure()
     grids, lists = own_lists(max(4, int(20_000 * scale)))
     texts = [lines.tobytes().decode() for lines in extracted(grids)]
-    return grids, lists, texts, [len(pyahocorasick(words)(text)) for words, text in zip(lists, texts, strict=True)]
+    return (
+        grids,
+        lists,
+        texts,
+        [len(pyahocorasick(words)(text)) for words, text in zip(lists, texts, strict=True)],
+    )
 
 
 def find_all(words, text):
@@ -113,7 +120,9 @@ def test_own_words_with_a_peer(peer, timed, scale):
     """They get their lines extracted here too, but must take in each puzzle's words."""
     grids, lists, texts, counts = book(scale)
     search = find_all if peer == "str.find" else lambda words, text: pyahocorasick(words)(text)
-    found = timed("search: 15x15, own 20 words", peer, lambda: list(map(len, map(search, lists, texts))), grids.size)
+    found = timed(
+        "search: 15x15, own 20 words", peer, lambda: list(map(len, map(search, lists, texts))), grids.size
+    )
     assert found == counts
 
 

@@ -47,22 +47,42 @@ SHARED = {
 
 
 def own_lists(count, side=15, words=20):
-    """Puzzles as a book has them: each with its own words, laid in it. A later word may spoil an earlier one."""
+    """Puzzles as a book has them: each with its own words, laid in it where they find room."""
     random, grids, pool = Random(0), random_grids(count, side, side), dictionary(4, 12)
-    lists = [random.sample(pool, words) for _ in range(count)]
+    lists = [" ".join(random.sample(pool, words)).split() for _ in range(count)]
+    places = {length: places_for(length, side) for length in range(4, 13)}
     for grid, listed in zip(grids.reshape(count, -1), lists, strict=True):
-        for word in listed:
-            (down, right), reach = random.choice(STEPS), len(word) - 1
-            row, column = (random.randrange(reach * (step < 0), side - reach * (step > 0)) for step in (down, right))
-            grid[row * side + column :: down * side + right][: len(word)] = np.frombuffer(word.encode(), np.uint8)
+        used = 0
+        for word in sorted(listed, key=len, reverse=True):
+            for mask, start, step in random.choices(places[len(word)], k=30):
+                if not used & mask:
+                    grid[start::step][: len(word)], used = np.frombuffer(word.encode(), np.uint8), used | mask
+                    break
     return grids, lists
+
+
+def places_for(length, side):
+    """Each place for a word: a bit for each of its cells, its start and its step."""
+    return [
+        (
+            sum(1 << (row + down * n) * side + column + right * n for n in range(length)),
+            row * side + column,
+            down * side + right,
+        )
+        for down, right in STEPS
+        for row in range(side)
+        for column in range(side)
+        if 0 <= row + down * (length - 1) < side and 0 <= column + right * (length - 1) < side
+    ]
 
 
 @cache
 def line_index(rows, columns, directions=8):
     """The cells of every line of four cells or more, with the cell after the last between lines."""
     cells, gap = np.arange(rows * columns).reshape(rows, columns), [rows * columns]
-    diagonals = [grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)]
+    diagonals = [
+        grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)
+    ]
     lines = [line for line in (*cells, *cells.T, *diagonals) if len(line) >= 4]
     if directions == 8:
         lines += [line[::-1] for line in lines]

@@ -19,6 +19,7 @@ OutU8: TypeAlias = U8
 OutU16: TypeAlias = U16
 OutU32: TypeAlias = U32
 OutU64: TypeAlias = U64
+OutI8: TypeAlias = I8
 OutI32: TypeAlias = I32
 OutI64: TypeAlias = I64
 

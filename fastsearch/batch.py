@@ -29,7 +29,14 @@ class WordLists:
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]]) -> WordLists:
         sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-        return cls(Texts.of(list(chain.from_iterable(lists))), offsets_of(sizes))
+        starts = offsets_of(sizes)
+        # Joining list by list touches each string while it is in the cache.
+        entries = Texts.terminated(
+            "\0".join([*map("\0".join, filter(None, lists)), ""]).encode("utf-8", "backslashreplace")
+        )
+        if len(entries) != starts[-1]:
+            entries = Texts.of(list(chain.from_iterable(lists)))
+        return cls(entries, starts)
 
     def slice(self, start: int, stop: int) -> WordLists:
         starts = self.starts[start : stop + 1]

@@ -149,8 +149,11 @@ class Collector:
             sound = ~np.isin(self.layout.puzzle(keys), list(self.errors))
             keys, paths = keys[sound], paths and paths.take(sound)
         if self._keeps:
-            edges = np.searchsorted(keys, np.arange(len(self.counts)) << self.layout.puzzle_shift)
-            self.counts = np.diff(edges, append=len(keys))
+            if len(keys) < 8 * len(self.counts):
+                self.counts = np.bincount(keys >> self.layout.puzzle_shift, minlength=len(self.counts))
+            else:
+                edges = np.searchsorted(keys, np.arange(len(self.counts)) << self.layout.puzzle_shift)
+                self.counts = np.diff(edges, append=len(keys))
             self._score(keys)
         self.counts[list(self.errors)] = 0
         return keys, paths

@@ -51,6 +51,11 @@ class Lexicon:
         """The entries that these places in these puzzles' lists stand for."""
         return word if self.shared else self.starts[puzzle] + word
 
+    @property
+    def own_starts(self) -> I64:
+        """For kernels: where each puzzle's list starts, or nothing if the list is shared."""
+        return self.starts[:0] if self.shared else self.starts
+
     def own(self, puzzle: int) -> Lexicon:
         return Lexicon(self.lists.slice(puzzle, puzzle + 1), self.rules, shared=True)
 

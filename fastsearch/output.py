@@ -13,7 +13,6 @@ from typing import BinaryIO
 
 from fastsearch.errors import OutputError, UsageError
 
-
 _drafts: set[Path] = set()
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from fastsearch.lexicon import Lexicon
 from fastsearch.notes import detail as explain
 from fastsearch.notes import note
 from fastsearch.rules import Rules
-from fastsearch.solved import Matches, Solved
+from fastsearch.solved import SLICE, Matches, Solved
 from fastsearch.threads import ordered_map, worker_count
 
 NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
@@ -73,21 +73,24 @@ class Searcher:
     def columns(self, batches: Iterable[Batch]) -> Matches:
         """All the batches' occurrences as one set of columns."""
 
-        def decode(batch: Batch) -> list[tuple[int, list[Matches]]]:
-            pieces = []
-            for solved in self._completed(self._attempt(batch, "paths"), "paths"):
-                if solved.errors:
-                    raise InputError(next(iter(solved.errors.values())))
-                pieces.append((len(solved), [solved.matches(*edges) for edges in solved.slices()]))
-            return pieces
+        pieces: list[tuple[Solved, int, int, int, int]] = []
+        puzzles = size = 0
+        for solved in self.solve(batches, "paths"):
+            if solved.errors:
+                raise InputError(next(iter(solved.errors.values())))
+            pieces += ((solved, start, stop, size, puzzles) for start, stop in solved.slices())
+            puzzles, size = puzzles + len(solved), size + len(solved.keys)
+        found = Matches._blank(size)
 
-        slices, before = [], 0
-        for puzzles, decoded in chain.from_iterable(ordered_map(decode, batches, self._threads)):
-            for matches in decoded:
-                np.add(matches.puzzle, before, out=matches.puzzle)
-            slices += decoded
-            before += puzzles
-        return Matches._join(slices)
+        def decode(share: int) -> None:
+            for solved, start, stop, before, first in pieces[share * each : (share + 1) * each]:
+                part = solved.matches(start, stop, found._part(before + start, before + stop))
+                np.add(part.puzzle, first, out=part.puzzle)
+
+        shares = self.jobs if size > SLICE else 1
+        each = -(-len(pieces) // shares)
+        deque(ordered_map(decode, range(shares), shares), 0)
+        return found
 
     @property
     def _threads(self) -> int:

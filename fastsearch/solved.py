@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from fastsearch import jit
 from fastsearch.alphabet import is_filler
 from fastsearch.arrays import I8, I32, I64, Array, offsets_of
 from fastsearch.batch import Batch
 from fastsearch.geometry import DIRECTIONS, STEPS, Cell, straight_cells
-from fastsearch.hits import KeyLayout, Paths
+from fastsearch.hits import COLUMN_SHIFT, KeyLayout, Paths
 from fastsearch.lexicon import Lexicon
 from fastsearch.model import Match, Result
 from fastsearch.rules import Rules
@@ -44,10 +45,12 @@ class Matches:
         return len(self.puzzle)
 
     @classmethod
-    def _join(cls, parts: list[Matches]) -> Matches:
-        none = np.empty(0, np.int32)
-        empty = cls(none, none, none, none, none, none, np.empty(0, np.int8))
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in (empty, *parts)), strict=True)))
+    def _blank(cls, size: int) -> Matches:
+        puzzle, word, row, column, end_row, end_column = np.empty((6, size), np.int32)
+        return cls(puzzle, word, row, column, end_row, end_column, np.empty(size, np.int8))
+
+    def _part(self, start: int, stop: int) -> Matches:
+        return Matches(*(column[start:stop] for column in vars(self).values()))
 
 
 @dataclass(eq=False)
@@ -74,7 +77,25 @@ class Solved:
         stop = len(self.keys) if stop is None else stop
         return ((low, min(low + SLICE, stop)) for low in range(start, stop, SLICE))
 
-    def matches(self, start: int, stop: int) -> Matches:
+    def matches(self, start: int, stop: int, into: Matches | None = None) -> Matches:
+        """A slice of the occurrences as columns, perhaps written into ones that are ready."""
+        lexicon, found = self.lexicon, Matches._blank(stop - start) if into is None else into
+        is_plain = not self.paths and self.rules.wrap == "none" and not lexicon.has_long_cells(self.batch)
+        if is_plain and jit.is_loaded() and stop - start > 500:
+            from fastsearch.jit.decoding import decode_keys
+
+            words = lexicon.lengths, lexicon.own_starts
+            decode_keys(
+                self.keys[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values()
+            )
+        else:
+            for column, values in zip(
+                vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True
+            ):
+                column[:] = values
+        return found
+
+    def _decoded(self, start: int, stop: int) -> Matches:
         keys, layout = self.keys[start:stop], self.layout
         puzzle, word, row, column = (
             layout.puzzle(keys),

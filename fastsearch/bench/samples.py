@@ -15,7 +15,9 @@ _LETTERS = np.repeat(np.arange(ord("A"), ord("Z") + 1, dtype=np.uint8), _COUNTS)
 
 
 def random_grids(count: int, rows: int, columns: int, seed: int = 0) -> U8:
-    return _LETTERS[np.random.default_rng(seed).integers(len(_LETTERS), size=(count, rows, columns), dtype=np.uint16)]
+    return _LETTERS[
+        np.random.default_rng(seed).integers(len(_LETTERS), size=(count, rows, columns), dtype=np.uint16)
+    ]
 
 
 def random_words(count: int, seed: int = 0) -> list[str]:

@@ -67,7 +67,7 @@ def scan_range(low: int, high: int, longest: int, fill: Callable[[int, int, I64]
 
 def placer(batch: Batch, lexicon: Lexicon, hits: Collector) -> Callable[[I64], None]:
     """Takes the raw hits of a scan that ignores the edges of grids, and delivers those that stay inside one."""
-    list_starts = lexicon.starts[:0] if lexicon.shared else lexicon.starts
+    list_starts = lexicon.own_starts
     shifts = hits.layout.shifts
 
     def deliver(raw: I64) -> None:

@@ -74,6 +74,16 @@ class WordTrie:
         packed[self.nodes.ends] |= np.int64(-1 << 63)
         return packed
 
+    def nodes_at_depth(self, depth: int) -> I32:
+        """The node that each text of this many symbols reaches, five bits to a symbol; 0 if there is none."""
+        low, high, texts = 0, 1, np.zeros(1, np.int64)
+        for _ in range(depth):
+            above, (low, high) = low, self.nodes.children[[low, high]]
+            texts = texts[self.nodes.parents[low:high] - above] << 5 | self.nodes.labels[low:high]
+        table = np.zeros(1 << 5 * depth, np.int32)
+        table[texts] = np.arange(low, high)
+        return table
+
 
 @kernel
 def _measure(symbols: U16, starts: I64, lengths: I32, order: I64, shared: OutI32, at_depth: OutI64) -> None:

@@ -15,7 +15,7 @@ at: Any = np.uint64
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 
-def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> Any:
+def block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> Any:
     """A pointer to `count` items of an array, checked when numba's bounds checks are on."""
     view = context.make_array(kind)(context, builder, array)
     if context.enable_boundscheck:
@@ -27,7 +27,7 @@ def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, cou
     return builder.bitcast(builder.gep(view.data, [index]), block.as_pointer())
 
 
-def _in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
+def in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
     one = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _I32(0))
     return builder.shuffle_vector(one, one, ir.VectorType(_I32, lanes.count)(None))
 
@@ -47,8 +47,8 @@ def _flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = ir.VectorType(item, count)
-        block = builder.load(_block_at(context, builder, array, args[0], args[1], count), align=1)
-        every = _in_every_lane(builder, args[2], lanes)
+        block = builder.load(block_at(context, builder, array, args[0], args[1], count), align=1)
+        every = in_every_lane(builder, args[2], lanes)
         common = builder.icmp_unsigned("!=", builder.and_(block, every), lanes(None))
         return builder.zext(builder.bitcast(common, ir.IntType(count)), _I64)
 
@@ -59,8 +59,8 @@ def _copy_16(_: Any, target: Any, target_index: Any, source: Any, source_index: 
     """Copy 16 bytes in one move."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)
-        builder.store(block, _block_at(context, builder, target, args[0], args[1], 16), align=1)
+        block = builder.load(block_at(context, builder, source, args[2], args[3], 16), align=1)
+        builder.store(block, block_at(context, builder, target, args[0], args[1], 16), align=1)
 
     return void(target, int64, source, int64), generate
 
@@ -69,13 +69,13 @@ def _copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source
     """Copy the even bytes of 16. Returns one bit for each odd byte: whether it differs from `gap`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)
+        block = builder.load(block_at(context, builder, source, args[2], args[3], 16), align=1)
         even, odd = (
             builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2))))
             for first in (0, 1)
         )
-        builder.store(even, _block_at(context, builder, target, args[0], args[1], 8), align=1)
-        differs = builder.icmp_unsigned("!=", odd, _in_every_lane(builder, args[4], odd.type))
+        builder.store(even, block_at(context, builder, target, args[0], args[1], 8), align=1)
+        differs = builder.icmp_unsigned("!=", odd, in_every_lane(builder, args[4], odd.type))
         return builder.zext(builder.bitcast(differs, ir.IntType(8)), _I64)
 
     return int64(target, int64, source, int64, int64), generate

@@ -13,7 +13,7 @@ from fastsearch.jit.bits import at
 from fastsearch.jit.compiler import kernel
 from fastsearch.jit.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
 from fastsearch.reports.csv_rows import field
-from fastsearch.reports.printing import CHUNK, Escaper, drained, list_starts, longest, match_room, paths_of
+from fastsearch.reports.printing import CHUNK, Escaper, drained, longest, match_room, paths_of
 from fastsearch.solved import Solved
 
 # The high bytes begin the wide forms of the formula signs, and the spaces beyond ASCII.
@@ -26,7 +26,7 @@ def row_chunks(solved: Solved, base: int) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next."""
     ids, words = _ESCAPER.ids(solved.batch.ids), _ESCAPER.words(solved.lexicon)
     buffer = np.empty(CHUNK + longest(ids[1]) + longest(words[1]) + match_room(solved), np.uint8)
-    texts = *ids, *words, list_starts(solved.lexicon), solved.batch.columns, _TABLE, base
+    texts = *ids, *words, solved.lexicon.own_starts, solved.batch.columns, _TABLE, base
     for start, stop in solved.slices():
         found = *vars(solved.matches(start, stop)).values(), *paths_of(solved, start, stop)
         yield from drained(partial(_write, *texts, *found, np.zeros(1, np.int64)), buffer)

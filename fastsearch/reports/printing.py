@@ -54,11 +54,6 @@ def longest(offsets: I64) -> int:
     return int(np.diff(offsets).max(initial=0))
 
 
-def list_starts(lexicon: Lexicon) -> I64:
-    """Empty for a shared list."""
-    return _NONE if lexicon.shared else lexicon.starts
-
-
 def paths_of(solved: Solved, start: int, stop: int) -> tuple[I32, I64]:
     """Empty for straight words."""
     if not solved.paths:

@@ -18,7 +18,6 @@ from fastsearch.reports.printing import (
     CHUNK,
     Escaper,
     drained,
-    list_starts,
     longest,
     match_room,
     padded,
@@ -54,11 +53,11 @@ def record_chunks(solved: Solved, options: ReportOptions, in_array: bool) -> Ite
     )
     scores = solved.scores if solved.rules.boggle else solved.scores[:0]
     puzzles = *ids, batch.rows, batch.columns, solved.counts, scores, failed, *endings
-    lists = *words, list_starts(lexicon), lists_missing, wanted, np.full(len(wanted), -1, np.int32)
+    lists = *words, lexicon.own_starts, lists_missing, wanted, np.full(len(wanted), -1, np.int32)
     # The puzzle in hand, the occurrences of it that are written (-1 before its start), and those of the slice.
     state = np.array([0, -1, 0], np.int64)
     for start, stop in ([] if options.count else list(solved.slices())) or [(0, 0)]:
-        found = solved.matches(start, stop) if stop else Matches._join([])
+        found = solved.matches(start, stop) if stop else Matches._blank(0)
         columns = found.word, found.row, found.column, found.end_row, found.end_column, found.direction
         style = _TABLE, options.base, in_array, not options.count
         state[2] = 0
