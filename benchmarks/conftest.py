@@ -1,8 +1,12 @@
 """Times work through pytest-benchmark, and ends with each group's ratios."""
 
+import compileall
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
+
+import fastsearch
 
 SECONDS = defaultdict(dict)
 REMARKS = []
@@ -10,6 +14,12 @@ REMARKS = []
 
 def pytest_addoption(parser):
     parser.addoption("--tiny", action="store_true", help="run each benchmark once at a tiny size, as a check")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _bytecode():
+    """As after an install, even where Python is told not to write it."""
+    compileall.compile_dir(Path(fastsearch.__file__).parent, quiet=1)
 
 
 @pytest.fixture(scope="session")

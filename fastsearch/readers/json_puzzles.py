@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -161,13 +160,17 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         return None
     grids = list(map(attrgetter("grid"), records))
     rows = np.fromiter(map(len, grids), np.int32, len(grids))
-    lines = list(chain.from_iterable(grids))
-    widths = np.fromiter(map(len, lines), np.int32, len(lines))
-    cells = "".join(lines).encode()
-    if not rows.all() or not widths.all() or max(rows.max(), widths.max()) > limits.BATCH_SIDE:
+    text = "\n".join([*map("\n".join, grids), ""]).encode()
+    widths = (np.diff(np.flatnonzero(np.frombuffer(text, np.uint8) == 10), prepend=-1) - 1).astype(np.int32)
+    if not rows.all() or len(widths) != rows.sum() or not widths.all():
         return None
-    columns = widths[np.cumsum(rows) - 1]
-    if cells.translate(None, _PLAIN_CELLS) or (np.repeat(columns, rows) != widths).any():
+    columns, cells = widths[np.cumsum(rows) - 1], text.replace(b"\n", b"")
+    is_plain = cells.isalpha() or not cells.translate(None, _PLAIN_CELLS)
+    if (
+        not is_plain
+        or (np.repeat(columns, rows) != widths).any()
+        or max(rows.max(), columns.max()) > limits.BATCH_SIDE
+    ):
         return None
     lists = list(map(attrgetter("words"), records))
     return Batch(
