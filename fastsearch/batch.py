@@ -123,6 +123,14 @@ class Batch:
         return puzzle
 
 
+def array_batches(grids: U8) -> Iterator[Batch]:
+    """The batches of an array of shape (grids, rows, columns). They share its memory."""
+    size = max(1, grids.shape[1] * grids.shape[2])
+    together = min(limits.BATCH_PUZZLES, max(1, limits.BATCH_CELLS // size))
+    for start in range(0, len(grids), together):
+        yield Batch.of_array(grids[start : start + together], start + 1)
+
+
 class _Codes(dict[str, str]):
     """Each cell's code, as a character so that a grid's codes can be joined."""
 

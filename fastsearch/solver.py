@@ -8,9 +8,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from fastsearch import limits
 from fastsearch.arrays import U8
-from fastsearch.batch import Batch, WordLists, batched
+from fastsearch.batch import Batch, WordLists, array_batches, batched
 from fastsearch.cells import GridLike, check_size
 from fastsearch.errors import InputError, UsageError
 from fastsearch.model import Puzzle, Result, failed_puzzle, word_list
@@ -66,7 +65,7 @@ class Solver:
         if lists is not None and len(lists) != len(grids):
             raise UsageError(f"there are {len(grids):,} grids but {len(lists):,} word lists")
         self._searcher.expect(grids.size)
-        return self._searcher.columns(_array_batches(grids, lists))
+        return self._searcher.columns(_checked_batches(grids, lists))
 
 
 def solve(
@@ -104,17 +103,15 @@ def _checked_array(grids: Any) -> U8:
     return grids
 
 
-def _array_batches(grids: U8, lists: list[list[str]] | None) -> Iterator[Batch]:
-    together = min(
-        limits.BATCH_PUZZLES, max(1, limits.BATCH_CELLS // max(1, grids.shape[1] * grids.shape[2]))
-    )
-    for start in range(0, len(grids), together):
-        batch = Batch.of_array(grids[start : start + together], start + 1)
+def _checked_batches(grids: U8, lists: list[list[str]] | None) -> Iterator[Batch]:
+    start = 0
+    for batch in array_batches(grids):
         if batch.cells.max(initial=0) > 127:
             raise UsageError("search takes ASCII letters only; use solve or solve_many for other alphabets")
         if lists is not None:
             try:
-                batch.words = WordLists.of(lists[start : start + together])
+                batch.words = WordLists.of(lists[start : start + len(batch)])
             except TypeError:
                 raise UsageError("every word must be a string") from None
+        start += len(batch)
         yield batch

@@ -25,6 +25,9 @@ def random_words(count: int, seed: int = 0) -> list[str]:
     random = np.random.default_rng([seed, 1])
     words: dict[str, None] = {}
     while len(words) < count:
-        word = random.choice(_LETTERS, random.integers(4, 13))
-        words[word.tobytes().decode().lower()] = None
-    return list(words)
+        letters = random.choice(_LETTERS, (count, 12)) | 32
+        lengths = random.integers(4, 13, count).tolist()
+        words.update(
+            (row.tobytes()[:size].decode(), None) for row, size in zip(letters, lengths, strict=True)
+        )
+    return list(words)[:count]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.cli.bench import bench
 from fastsearch.cli.check import check
 from fastsearch.cli.command import command
 from fastsearch.cli.generate import generate
@@ -24,6 +25,7 @@ app.command()(command(check))
 app.command()(command(generate))
 app.command()(command(render))
 app.command()(command(play))
+app.command()(command(bench))
 
 
 def _show_version(wanted: bool) -> None:
