@@ -53,8 +53,6 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(group, bold=True)
         fastest = min(times.values())[0]
         for name, (each, whole) in sorted(times.items(), key=lambda item: item[1]):
-            terminalreporter.write_line(
-                f"  {name:44}{whole:10.4f} s{1 / each:18,.1f} /s{each / fastest:11,.2f}x"
-            )
+            terminalreporter.write_line(f"  {name:44}{whole:10.4f} s{1 / each:18,.1f} /s{each / fastest:11,.2f}x")
     for line in REMARKS:
         terminalreporter.write_line(line)

@@ -30,9 +30,7 @@ def hyperscan_literals(words):
 
     def search(text):
         hits = []
-        database.scan(
-            text, match_event_handler=lambda word, start, end, flags, context: hits.append((word, end))
-        )
+        database.scan(text, match_event_handler=lambda word, start, end, flags, context: hits.append((word, end)))
         return hits
 
     return search

@@ -10,7 +10,9 @@ from fastsearch.bench.samples import random_grids
 
 FASTSEARCH = [sys.executable, "-m", "fastsearch"]
 # A child starts with its parent's peak memory on its account, so a small process stands between.
-_MEASURE = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(resource.getrusage(-1).ru_maxrss)"
+_MEASURE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def run(*command, **env):
@@ -20,9 +22,7 @@ def run(*command, **env):
 
 
 def peak_megabytes(*command):
-    return int(run(sys.executable, "-c", _MEASURE, *command).stdout) / (
-        1e6 if sys.platform == "darwin" else 1e6 / 1024
-    )
+    return int(run(sys.executable, "-c", _MEASURE, *command).stdout) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def write_collection(path, count, **form):

@@ -20,9 +20,7 @@ def test_auto(size, engine, timed, scale, tmp_path):
     cells = size.grids * size.side**2
     if scale < 1 and size != SIZES[0]:
         pytest.skip("one size is enough for a check")
-    if (engine == "naive" and cells * (size.words or 1e5) > 2e6) or (
-        engine == "aho-corasick" and cells > 3e6
-    ):
+    if (engine == "naive" and cells * (size.words or 1e5) > 2e6) or (engine == "aho-corasick" and cells > 3e6):
         pytest.skip("far too slow to be the best")
     (grids, words), report = size.make(), tmp_path / "report.jsonl"
     (tmp_path / "grids.txt").write_bytes(grids_text(grids))

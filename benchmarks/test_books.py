@@ -50,9 +50,7 @@ def test_a_sound_book(job, keys, timed, scale, tmp_path):
     count, book, report = max(50, int(100_000 * scale)), tmp_path / "book.jsonl", tmp_path / "report.jsonl"
     command("generate", "--size", SIZE, "--pick", PICK, "--puzzles", count, "--seed", 1, "-o", book)
     if keys == "without keys":
-        book.write_bytes(
-            b"".join(line.split(b',"key":')[0] + b"}\n" for line in book.read_bytes().splitlines())
-        )
+        book.write_bytes(b"".join(line.split(b',"key":')[0] + b"}\n" for line in book.read_bytes().splitlines()))
 
     timed(f"a sound book {keys}", job, lambda: command(job, book, "-o", report), work=count)
 

@@ -21,10 +21,7 @@ def collections(tmp_path_factory, scale):
     )
     for millions in (1, 10):
         count = int(millions * 1_000_000 * scale)
-        blocks = (
-            random_grids(min(100_000, count - start), 15, 15, seed=start)
-            for start in range(0, count, 100_000)
-        )
+        blocks = (random_grids(min(100_000, count - start), 15, 15, seed=start) for start in range(0, count, 100_000))
         made[millions] = (
             write_collection(folder / f"{millions}.txt", count),
             (count, sum(len(solver.search(grids)) for grids in blocks)),
@@ -76,9 +73,7 @@ def test_a_cluster(workers, collections, folder, timed, scale):
     ):
 
         def solve():
-            return fastsearch.solve_parts(
-                grids, out, words, client=client, part_size=64 if scale == 1 else 0.5
-            )
+            return fastsearch.solve_parts(grids, out, words, client=client, part_size=64 if scale == 1 else 0.5)
 
         timed("large: one-thread workers", f"{workers}", solve, expected[0], 3, empty)
     assert totals(*out.glob("*.jsonl")) == expected

@@ -73,9 +73,7 @@ def test_forms_of_a_large_file(form, million, timed, tmp_path):
     (_, words, count, expected), report = million, tmp_path / "report.jsonl"
     grids = write_collection(tmp_path / "grids.txt", count, **FORMS[form])
     command = [*FASTSEARCH, "solve", grids, "-w", words, "-o", report]
-    timed(
-        "process: forms of the same grids", form, lambda: run(*command), count, 5, lambda: report.unlink(True)
-    )
+    timed("process: forms of the same grids", form, lambda: run(*command), count, 5, lambda: report.unlink(True))
     grids.unlink()
     assert totals(report) == totals(expected)
 
@@ -100,9 +98,7 @@ def book(tmp_path_factory, scale):
 @pytest.mark.parametrize("program", ["fastsearch", "careful script"])
 def test_own_words(program, book, timed, tmp_path):
     (path, count, occurrences), report = book, tmp_path / "report.jsonl"
-    command = (
-        [*FASTSEARCH, "solve", path, "-o", report] if program == "fastsearch" else [*SCRIPT, path, report]
-    )
+    command = [*FASTSEARCH, "solve", path, "-o", report] if program == "fastsearch" else [*SCRIPT, path, report]
     rounds = 5 if program == "fastsearch" else 2
     timed(
         "process: JSON Lines, own 20 words",
@@ -163,9 +159,6 @@ def test_the_first_run(million, timed, tmp_path):
         "per-cell",
     ]
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert (
-        "compiling"
-        in timed("process: first run", "an empty cache", lambda: run(*command, **cache), count, 1).stderr
-    )
+    assert "compiling" in timed("process: first run", "an empty cache", lambda: run(*command, **cache), count, 1).stderr
     assert "compiling" not in run(*command, **cache).stderr
     assert totals(tmp_path / "report.jsonl") == totals(expected)

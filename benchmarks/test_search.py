@@ -32,9 +32,7 @@ class TestSharedWords:
         solver = Solver(words, engine=engine)
         solver.search(grids[:1, :15, :15])
         rounds = 2 if engine == "aho-corasick" else 15
-        assert (
-            len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
-        )
+        assert len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
 
     @pytest.mark.parametrize("peer", PEERS)
     def test_peer(self, name, peer, timed, scale):
@@ -120,9 +118,7 @@ def test_own_words_with_a_peer(peer, timed, scale):
     """They get their lines extracted here too, but must take in each puzzle's words."""
     grids, lists, texts, counts = book(scale)
     search = find_all if peer == "str.find" else lambda words, text: pyahocorasick(words)(text)
-    found = timed(
-        "search: 15x15, own 20 words", peer, lambda: list(map(len, map(search, lists, texts))), grids.size
-    )
+    found = timed("search: 15x15, own 20 words", peer, lambda: list(map(len, map(search, lists, texts))), grids.size)
     assert found == counts
 
 

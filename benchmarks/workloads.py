@@ -80,9 +80,7 @@ def places_for(length, side):
 def line_index(rows, columns, directions=8):
     """The cells of every line of four cells or more, with the cell after the last between lines."""
     cells, gap = np.arange(rows * columns).reshape(rows, columns), [rows * columns]
-    diagonals = [
-        grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)
-    ]
+    diagonals = [grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)]
     lines = [line for line in (*cells, *cells.T, *diagonals) if len(line) >= 4]
     if directions == 8:
         lines += [line[::-1] for line in lines]

@@ -53,9 +53,7 @@ class _AccentHint:
         if (found == wanted).all():
             return
         self._tries -= 1
-        self._plain = self._plain or Searcher(
-            None if self._shared is None else self._shared.typed_list, self._rules
-        )
+        self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
         first = 0
         for plain in self._plain.solve([solved.batch], "places"):
             if message := self._gain(solved, plain, first, found):
@@ -65,13 +63,8 @@ class _AccentHint:
             first += len(plain)
 
     def _has_accents(self, solved: Solved) -> bool:
-        letters = [
-            letter for letter in (*solved.lexicon.alphabet, *solved.batch.extra) if not letter.isascii()
-        ]
-        return any(
-            fold_cell(f"a{letter}", self._rules) != fold_cell(f"a{letter}", solved.rules)
-            for letter in letters
-        )
+        letters = [letter for letter in (*solved.lexicon.alphabet, *solved.batch.extra) if not letter.isascii()]
+        return any(fold_cell(f"a{letter}", self._rules) != fold_cell(f"a{letter}", solved.rules) for letter in letters)
 
     def _gain(self, solved: Solved, plain: Solved, first: int, found: Array) -> str | None:
         # Without accents, several words of the list may be one.

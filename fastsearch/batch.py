@@ -146,8 +146,7 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
     rows = [row for puzzle in puzzles for row in puzzle.grid]
     codes = _Codes()
     packed = "".join(
-        row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row))
-        for row in rows
+        row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row)) for row in rows
     )
     ids = [f"#{number}" if p.id is None else p.id for number, p in enumerate(puzzles, first_number)]
     places = [puzzle._place or id for puzzle, id in zip(puzzles, ids, strict=True)]

@@ -53,9 +53,7 @@ class NearMissFinder:
         self._grid_budget, self._budget = _GRID_BUDGET, 0
         texts, codes = _coded(grid[: max(1, _WORD_BUDGET // 8 // self._columns)])
         self._letters = {
-            code: tuple(letters_of(fold_cell(text, rules)))
-            for code, text in texts.items()
-            if not is_filler(text)
+            code: tuple(letters_of(fold_cell(text, rules))) for code, text in texts.items() if not is_filler(text)
         }
         self._code_count = max(texts) + 1
         # A border of one cell holds what lies beyond each edge: the far side, or holes.

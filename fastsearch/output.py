@@ -135,7 +135,7 @@ def _nameless_file(folder: Path) -> BinaryIO | None:
     if not hasattr(os, "O_TMPFILE") or not Path("/proc/self/fd").is_dir():
         return None
     try:
-        return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "wb")
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "wb")
     except OSError:
         return None
 

@@ -93,10 +93,7 @@ class Rules:
 
     @property
     def over_budget(self) -> str:
-        return (
-            f"the search for bending words passed its budget of {self.max_steps:,} steps; "
-            "raise it with --max-steps"
-        )
+        return f"the search for bending words passed its budget of {self.max_steps:,} steps; raise it with --max-steps"
 
 
 def require_choice(option: str, value: str, choices: Iterable[str]) -> None:

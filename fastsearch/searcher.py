@@ -33,17 +33,13 @@ from fastsearch.solved import SLICE, Matches, Solved
 from fastsearch.threads import ordered_map, worker_count
 
 NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
-_TOO_MANY = (
-    f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
-)
+_TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
 # What `auto` lets the naive engine spend on a bending board before it loads numba after all.
 _TRIAL_STEPS = 10_000_000
 
 
 class Searcher:
-    def __init__(
-        self, words: list[str] | None, rules: Rules, engine: str = "auto", jobs: int | None = 1
-    ) -> None:
+    def __init__(self, words: list[str] | None, rules: Rules, engine: str = "auto", jobs: int | None = 1) -> None:
         check_engine(engine, rules)
         self.rules, self.engine, self.jobs = rules, engine, worker_count(jobs)
         self.seconds = {"build": 0.0, "search": 0.0}
@@ -127,15 +123,11 @@ class Searcher:
         started = time.perf_counter()
         keys, paths = hits.finish()
         self.seconds["search"] += time.perf_counter() - started
-        errors = {
-            puzzle: f"{batch.places[puzzle]}: {cause}" for puzzle, cause in (hits.errors | faults).items()
-        }
+        errors = {puzzle: f"{batch.places[puzzle]}: {cause}" for puzzle, cause in (hits.errors | faults).items()}
         errors = dict(sorted((errors | batch.errors).items()))
         return Solved(batch, lexicon, rules, hits.layout, keys, paths, hits.counts, hits.scores, errors)
 
-    def _search(
-        self, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, detail: Detail
-    ) -> Collector:
+    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, detail: Detail) -> Collector:
         if not len(batch.cells) or not len(lexicon):
             return hits
         choice = self._choose(batch, lexicon, rules)
@@ -144,11 +136,7 @@ class Searcher:
         self._run(choice, batch, lexicon, replace(rules, max_steps=budget), hits)
         if on_trial and hits.errors:
             hits = Collector(batch, lexicon, detail)
-            harder = (
-                choice
-                if jit.failure()
-                else Choice("per-cell", "a board proved too hard for the naive engine")
-            )
+            harder = choice if jit.failure() else Choice("per-cell", "a board proved too hard for the naive engine")
             self._run(harder, batch, lexicon, rules, hits)
         return hits
 

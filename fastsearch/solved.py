@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,13 +86,9 @@ class Solved:
             from fastsearch.jit.decoding import decode_keys
 
             words = lexicon.lengths, lexicon.own_starts
-            decode_keys(
-                self.keys[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values()
-            )
+            decode_keys(self.keys[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values())
         else:
-            for column, values in zip(
-                vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True
-            ):
+            for column, values in zip(vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True):
                 column[:] = values
         return found
 
@@ -133,9 +130,7 @@ class Solved:
         going = np.arange(len(puzzle))
         while len(going):
             taken = spans[going]
-            cell = self._position(
-                puzzle[going], row[going] + down[going] * taken, column[going] + right[going] * taken
-            )
+            cell = self._position(puzzle[going], row[going] + down[going] * taken, column[going] + right[going] * taken)
             letters[going] -= letters_in[self.batch.cells[cell]]
             spans[going] += 1
             going = going[letters[going] > 0]
@@ -160,9 +155,7 @@ class Solved:
                 walk[1] += _DOWN[walk[3]]
                 walk[2] += _RIGHT[walk[3]]
         edges = self.batch.starts.tolist()
-        kept = (
-            self.batch.cells[low:high][left[low:high]] for low, high in zip(edges, edges[1:], strict=False)
-        )
+        kept = (self.batch.cells[low:high][left[low:high]] for low, high in pairwise(edges))
         if self.batch.cells.dtype == np.uint8:
             return [codes.tobytes().decode("latin-1").translate(texts) for codes in kept]
         return ["".join(map(texts.__getitem__, codes.tolist())) for codes in kept]
@@ -191,9 +184,7 @@ class Solved:
             found = self.matches(start, stop)
             entries = self.lexicon.entry(found.puzzle, found.word)
             table = zip(*(column.tolist() for column in (entries, *vars(found).values())), strict=True)
-            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(
-                table, start
-            ):
+            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, start):
                 path: tuple[Cell, ...]
                 if not with_cells:
                     path = ()
@@ -201,9 +192,7 @@ class Solved:
                     cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
                     path = tuple(divmod(cell, columns[puzzle]) for cell in cells.tolist())
                 else:
-                    path = straight_cells(
-                        (row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle]
-                    )
+                    path = straight_cells((row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle])
                 direction = None if code == NO_DIRECTION else DIRECTIONS[code]
                 yield word, Match(typed[entry], row, column, end_row, end_column, direction, path)
 

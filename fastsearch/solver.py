@@ -39,9 +39,7 @@ class Solver:
 
     def solve(self, grid: GridLike | Puzzle) -> Result:
         """Solve one puzzle. Raises InputError if that cannot be done."""
-        (solved,) = self._searcher.solve(
-            batched([grid if isinstance(grid, Puzzle) else Puzzle(grid)]), "paths"
-        )
+        (solved,) = self._searcher.solve(batched([grid if isinstance(grid, Puzzle) else Puzzle(grid)]), "paths")
         if solved.errors:
             raise InputError(solved.errors[0].removeprefix("#1: "))
         return next(solved.results())

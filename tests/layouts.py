@@ -121,9 +121,7 @@ def judge(samples, random):
 def json_text(samples, random):
     name, words = random.choice(["grid", "Puzzle", "board", "MATRIX"]), random.choice(["words", "Words"])
     form = random.choice([list, list, "\n".join, lambda grid: [list(row) for row in grid]])
-    records = [
-        {name: form(one.grid), **({words: one.words} if one.words else {}), "seed": 1} for one in samples
-    ]
+    records = [{name: form(one.grid), **({words: one.words} if one.words else {}), "seed": 1} for one in samples]
     options = {"ensure_ascii": random.random() < 0.5}
     return random.choice([
         lambda: "\n".join(json.dumps(record, **options) for record in records),
@@ -135,9 +133,7 @@ def json_text(samples, random):
 
 def sheet_rows(sample, random):
     top, left = random.randint(0, 3), random.randint(0, 3)
-    cells = {
-        (top + 22 + r, left + 3 + c): cell for r, row in enumerate(sample.grid) for c, cell in enumerate(row)
-    }
+    cells = {(top + 22 + r, left + 3 + c): cell for r, row in enumerate(sample.grid) for c, cell in enumerate(row)}
     bottom, right = top + 22 + len(sample.grid), left + 3 + len(sample.grid[0])
     if random.random() < 0.5:
         cells[top, left] = "Things in my garden"
@@ -158,9 +154,7 @@ def sheet_rows(sample, random):
 def csv_sheet(samples, random):
     del samples[1:]
     delimiter, quote = random.choice(",;\t"), random.choice(["", "", '"'])
-    return "\n".join(
-        delimiter.join(quote + cell + quote for cell in row) for row in sheet_rows(samples[0], random)
-    )
+    return "\n".join(delimiter.join(quote + cell + quote for cell in row) for row in sheet_rows(samples[0], random))
 
 
 def xlsx(sheets):
@@ -193,9 +187,7 @@ def ods(sheets):
 
 
 def workbook(samples, random):
-    return random.choice([xlsx, ods])(
-        {f"S{number}": sheet_rows(one, random) for number, one in enumerate(samples)}
-    )
+    return random.choice([xlsx, ods])({f"S{number}": sheet_rows(one, random) for number, one in enumerate(samples)})
 
 
 def zipped(members):

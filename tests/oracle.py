@@ -40,9 +40,7 @@ def paths(grid, rest, path, directions, wrap):
             yield from paths(grid, rest[len(text) :], [*path, cell], directions, wrap)
 
 
-def occurrences(
-    grid, words, directions=tuple(COMPASS), wrap="none", path="straight", first=False, min_length=1
-):
+def occurrences(grid, words, directions=tuple(COMPASS), wrap="none", path="straight", first=False, min_length=1):
     """(word, cells, direction) for every occurrence, in report order."""
     found, seen = [], set()
     directions = [name for name in COMPASS if name in directions]

@@ -62,9 +62,7 @@ def test_findings_follow_the_definitions(path, wrap, shared):
         puzzles = list(map(Puzzle, grids, lists))
         verdicts = fastsearch.check(puzzles, words if shared else None, ban=ban, engine="naive", **rules)
         for grid, listed, verdict in zip(grids, lists, verdicts, strict=True):
-            found = [
-                (f.kind, f.word, {frozenset(match.path) for match in f.places}) for f in verdict.findings
-            ]
+            found = [(f.kind, f.word, {frozenset(match.path) for match in f.places}) for f in verdict.findings]
             assert found == expected_findings(grid, listed, ban, **rules), (grid, listed, ban, rules)
             kinds.update(kind for kind, *_ in found)
     assert kinds == {"missing", "nested", "repeated", "banned"}
@@ -119,9 +117,7 @@ def test_a_key_with_a_path():
     grid, bent = ["CA", "XT"], ((0, 0), (0, 1), (1, 1))
     assert kinds_of(grid, ["cat"], [KeyEntry("cat", 0, 0, path=bent)], path="bend") == []
     for wrong in (bent[:2], ((0, 0), (1, 0), (1, 1)), ((0, 0), (0, 1), (9, 9))):
-        assert kinds_of(grid, ["cat"], [KeyEntry("cat", 0, 0, path=wrong)], path="bend") == [
-            ("wrong-key", "cat")
-        ]
+        assert kinds_of(grid, ["cat"], [KeyEntry("cat", 0, 0, path=wrong)], path="bend") == [("wrong-key", "cat")]
 
 
 def test_a_word_with_endless_bending_paths_is_simply_repeated():
@@ -218,9 +214,7 @@ def test_a_sound_book_exits_0(cli):
     assert (run.status, run.out) == (0, "2 puzzles: 2 sound.\n")
 
 
-@pytest.mark.parametrize(
-    "arguments", [["-o", "r.csv"], ["--ban", "none.txt"], ["--ban", "ban.txt", "-o", "ban.txt"]]
-)
+@pytest.mark.parametrize("arguments", [["-o", "r.csv"], ["--ban", "none.txt"], ["--ban", "ban.txt", "-o", "ban.txt"]])
 def test_wrong_calls_exit_2(cli, arguments):
     run = cli("check", "b.jsonl", *arguments, files=book(SOUND))
     assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")

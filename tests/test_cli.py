@@ -24,9 +24,7 @@ def test_version(cli):
 
 def test_a_bad_puzzle_or_file_gets_a_record_and_the_rest_are_solved(cli):
     files = {"g.txt": "CAT\nXXX\n\nCAT\nXX\nXXX\n\nTAC\n"}
-    run = cli(
-        "solve", "g.txt", "gone.txt", "-", "--word", "cat", "-f", "jsonl", "--count", files=files, stdin="CAT"
-    )
+    run = cli("solve", "g.txt", "gone.txt", "-", "--word", "cat", "-f", "jsonl", "--count", files=files, stdin="CAT")
     assert run.status == 2
     assert run.records == [
         {"id": "g.txt#1", "rows": 2, "columns": 3, "count": 1},
@@ -87,9 +85,7 @@ def test_the_note_on_accents_comes_only_when_it_would_help(cli, grid, words, is_
 def test_stats_name_the_layout_and_the_engine(cli):
     run = cli("solve", "g.txt", "--word", "cat", "--stats", "-f", "jsonl", files=GRID)
     assert len(run.records) == 1
-    assert all(
-        part in run.err for part in ("layout: grids", "engine: ", "because", "search", "cells a second")
-    )
+    assert all(part in run.err for part in ("layout: grids", "engine: ", "because", "search", "cells a second"))
 
 
 def test_the_report_is_the_same_for_every_engine_and_number_of_jobs(cli):
@@ -173,7 +169,5 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(cli, name, make, said)
     ],
 )
 def test_a_missing_extra_gets_one_line(cli, module, arguments, extra):
-    run = cli(
-        "solve", "g.txt", "--word", "cat", *arguments, files={**GRID, f"{module}.py": "raise ImportError"}
-    )
+    run = cli("solve", "g.txt", "--word", "cat", *arguments, files={**GRID, f"{module}.py": "raise ImportError"})
     assert (run.status, run.err.count("\n"), f"pip install '.[{extra}]'" in run.err) == (2, 1, True)

@@ -63,17 +63,11 @@ def test_every_kind_of_input_gives_the_parts_of_a_local_run(cluster, tmp_path):
     for words in (WORDS, None):
         here, there = tmp_path / f"here{bool(words)}", tmp_path / f"there{bool(words)}"
         local = fastsearch.solve_parts(tmp_path / "in", here, words, part_size=0.002)
-        assert (
-            fastsearch.solve_parts(tmp_path / "in", there, words, part_size=0.002, client=cluster.client)
-            == local
-        )
+        assert fastsearch.solve_parts(tmp_path / "in", there, words, part_size=0.002, client=cluster.client) == local
         assert contents(there) == contents(here)
     for path in sorted(there.glob("part-*"))[::3]:
         path.unlink()
-    assert (
-        fastsearch.solve_parts(tmp_path / "in", there, part_size=0.002, client=cluster.client).written
-        < local.parts
-    )
+    assert fastsearch.solve_parts(tmp_path / "in", there, part_size=0.002, client=cluster.client).written < local.parts
     assert contents(there) == contents(here)
 
 
@@ -112,9 +106,7 @@ def test_nothing_is_lost_or_doubled_when_a_worker_is_killed(cluster, tmp_path, m
         "--part-size",
         "0.004",
     ]
-    run = subprocess.Popen(
-        [sys.executable, "-m", "fastsearch", *command, "--scheduler", cluster.address], **QUIET
-    )
+    run = subprocess.Popen([sys.executable, "-m", "fastsearch", *command, "--scheduler", cluster.address], **QUIET)
     wait_for((tmp_path / "parts/part-00003.jsonl").exists)
     cluster.processes[-1].kill()
     cluster.processes[-1].wait()

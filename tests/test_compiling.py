@@ -30,9 +30,7 @@ def test_without_numba_a_large_job_still_runs_and_says_why_it_is_slower(cli):
 def test_the_cache_is_filled_once_and_survives_damage(tmp_path):
     def run():
         env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
-        done = subprocess.run(
-            [sys.executable, "-c", KERNEL], env=env, capture_output=True, text=True, check=True
-        )
+        done = subprocess.run([sys.executable, "-c", KERNEL], env=env, capture_output=True, text=True, check=True)
         assert done.stdout == "[0 1]\n"
         return done.stderr
 

@@ -81,9 +81,7 @@ CELL_SETS = [
 
 
 def random_grid(rng, cells, longest_side):
-    rows, columns = (
-        rng.choice([1, 2, rng.randint(1, longest_side), rng.randint(3, longest_side)]) for _ in "rc"
-    )
+    rows, columns = (rng.choice([1, 2, rng.randint(1, longest_side), rng.randint(3, longest_side)]) for _ in "rc")
     return [[rng.choice(cells) for _ in range(columns)] for _ in range(rows)]
 
 
@@ -94,9 +92,7 @@ def random_words(rng, grids, cells, shortest):
         grid, (down, right) = rng.choice(grids), rng.choice(list(oracle.COMPASS.values()))
         row, column = rng.randrange(len(grid)), rng.randrange(len(grid[0]))
         steps = range(rng.randint(shortest, 6))
-        words.append(
-            "".join(grid[(row + k * down) % len(grid)][(column + k * right) % len(grid[0])] for k in steps)
-        )
+        words.append("".join(grid[(row + k * down) % len(grid)][(column + k * right) % len(grid[0])] for k in steps))
     return words
 
 
@@ -120,9 +116,7 @@ def test_random_batches(wrap, path):
         shared = seed % 3 > 0
         lists = [random_words(rng, grids, cells, rng.randint(1, 4)) for _ in grids]
         lists = [lists[0]] * len(grids) if shared else lists
-        expected = [
-            oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)
-        ]
+        expected = [oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)]
         for engine in filter(lambda name: serves(name, rules), ENGINES):
             solver = Solver(lists[0] if shared else None, engine=engine, **rules)
             results = solver.solve_many(map(Puzzle, grids, lists))
@@ -159,9 +153,7 @@ def test_a_large_alphabet():
     letters = [chr(0x4E00 + index) for index in range(3000)]
     rng = random.Random(3)
     grid = ["".join(rng.choices(letters, k=30)) for _ in range(20)]
-    words = [row[3:7] for row in grid] + [
-        "".join(letters[index : index + 30]) for index in range(0, 3000, 30)
-    ]
+    words = [row[3:7] for row in grid] + ["".join(letters[index : index + 30]) for index in range(0, 3000, 30)]
     expected = oracle.occurrences(grid, words)
     for engine in ENGINES:
         assert found(fastsearch.solve(grid, words, engine=engine)) == expected

@@ -37,13 +37,9 @@ def assert_sound(puzzle, ban=(), directions=tuple(oracle.COMPASS)):
     placed = {word: {frozenset(cells) for _, cells, _ in found[word]} for word in words}
     for entry in puzzle.key:
         longer = [word for word in words if len(oracle.fold_word(word)) > len(oracle.fold_word(entry.word))]
-        (own,) = (
-            cells for cells in placed[entry.word] if not any(cells <= c for w in longer for c in placed[w])
-        )
+        (own,) = (cells for cells in placed[entry.word] if not any(cells <= c for w in longer for c in placed[w]))
         stated = (entry.row, entry.column), (entry.end_row, entry.end_column), entry.direction
-        assert stated in [
-            (cells[0], cells[-1], way) for _, cells, way in found[entry.word] if set(cells) == own
-        ]
+        assert stated in [(cells[0], cells[-1], way) for _, cells, way in found[entry.word] if set(cells) == own]
         assert entry.direction in (None, *directions)
     covers = [cells for word in words for cells in placed[word]]
     for word in ban:
@@ -99,9 +95,7 @@ def test_turkish_keeps_its_dots():
     assert puzzle.grid[0] in ("KIRMIZIİKİ", "İKİKIRMIZI")
 
 
-@pytest.mark.parametrize(
-    ("name", "script"), [("Russian", "CYRILLIC"), ("Armenian", "ARMENIAN"), ("Chinese", "CJK")]
-)
+@pytest.mark.parametrize(("name", "script"), [("Russian", "CYRILLIC"), ("Armenian", "ARMENIAN"), ("Chinese", "CJK")])
 def test_filler_is_in_the_words_script_and_not_only_their_letters(name, script):
     (puzzle,) = generate(LISTS[name], size=15, seed=1)
     letters = set("".join(puzzle.grid))
@@ -240,20 +234,14 @@ def test_wrong_options_raise_at_once(options):
 def test_the_text_layout(cli):
     run = cli("generate", "--word", "Ox", "--size", "1x3", "--directions", "E", "--message", "z", "--seed", 1)
     layouts = [("ox.", "OXZ"), (".ox", "ZOX")]
-    assert run.out in [
-        f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts
-    ]
+    assert run.out in [f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts]
 
 
 def test_the_command_gives_the_same_bytes_for_any_jobs(cli):
-    one, three = (
-        cli("generate", "--puzzles", 200, "--seed", 9, "-f", "jsonl", "-j", jobs) for jobs in (1, 3)
-    )
+    one, three = (cli("generate", "--puzzles", 200, "--seed", 9, "-f", "jsonl", "-j", jobs) for jobs in (1, 3))
     assert one.bytes == three.bytes and len(one.records) == 200
 
 
 def test_a_failure_leaves_no_file(cli, tmp_path):
-    run = cli(
-        "generate", "-w", "w.txt", "--size", "2x4", "-o", "b.jsonl", files={"w.txt": "abcd\nefgh\nijkl\n"}
-    )
+    run = cli("generate", "-w", "w.txt", "--size", "2x4", "-o", "b.jsonl", files={"w.txt": "abcd\nefgh\nijkl\n"})
     assert run.status == 2 and "cannot place" in run.err and not (tmp_path / "b.jsonl").exists()

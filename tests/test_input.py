@@ -19,9 +19,7 @@ OWN, GIVEN = False, True
 
 
 def beside(rows, words, gap):
-    return "\n".join(
-        row + (gap + words[index] if index < len(words) else "") for index, row in enumerate(rows)
-    )
+    return "\n".join(row + (gap + words[index] if index < len(words) else "") for index, row in enumerate(rows))
 
 
 def holed(*rows):
@@ -198,9 +196,7 @@ def read(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", READ)
 def test_files_are_read_as_they_are(read, name):
     content, words_given, expected = READ[name]
-    assert [
-        (puzzle.error or list(puzzle.grid), puzzle.words) for puzzle in read(content, words_given)
-    ] == expected
+    assert [(puzzle.error or list(puzzle.grid), puzzle.words) for puzzle in read(content, words_given)] == expected
 
 
 @pytest.mark.parametrize("name", REFUSED)
@@ -268,9 +264,7 @@ def test_a_guess_is_never_silent(read, caplog, content, said):
 
 
 def test_titles_and_keys(read):
-    text = (
-        f" WORD SEARCH \n{SPACED}\nFind words going E, and, S:\nMELON, FIG\n\nAnswer Key: NOLEM E @ (2,\n1)"
-    )
+    text = f" WORD SEARCH \n{SPACED}\nFind words going E, and, S:\nMELON, FIG\n\nAnswer Key: NOLEM E @ (2,\n1)"
     (puzzle,) = read(text, False)
     assert (puzzle.title, puzzle.key) == ("WORD SEARCH", [fastsearch.KeyEntry("MELON", 0, 1, "E")])
 

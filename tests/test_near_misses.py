@@ -45,9 +45,7 @@ def test_near_misses_are_the_occurrences_of_the_misspelt_word(wrap):
     chance = random.Random(wrap)
     for _ in range(60):
         columns = chance.randint(1, 5)
-        grid = [
-            chance.choices(["a", "b", "c", ""], [5, 5, 5, 1], k=columns) for _ in range(chance.randint(1, 5))
-        ]
+        grid = [chance.choices(["a", "b", "c", ""], [5, 5, 5, 1], k=columns) for _ in range(chance.randint(1, 5))]
         word = "".join(chance.choices("abc", k=chance.randint(3, 5)))
         slips = {word[:at] + letter + word[at + 1 :] for at in range(len(word)) for letter in "abc"} - {word}
         expected = {frozenset(cells) for _, cells, _ in oracle.occurrences(grid, slips, wrap=wrap)}

@@ -61,9 +61,7 @@ def wait_for(condition):
         time.sleep(0.005)
 
 
-@pytest.mark.parametrize(
-    "write", [layouts.grids, layouts.puzzle, layouts.sized, layouts.judge, layouts.json_text]
-)
+@pytest.mark.parametrize("write", [layouts.grids, layouts.puzzle, layouts.sized, layouts.judge, layouts.json_text])
 def test_parts_hold_the_single_report_and_any_of_them_can_be_made_again(tmp_path, write):
     for seed in range(8):
         random, folder = Random(seed), tmp_path / f"parts{seed}"
@@ -148,9 +146,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(cli, tmp_path, format):
 def test_a_run_that_cannot_write_resumes(cli, tmp_path):
     arguments = ["solve", "g", "--word", "ab", "--part-size", "0.01", "--parts"]
     cli(*arguments, "unbroken", files={"g": "XXXX\nXXXX\n\n" * 1000 + "ABAB\nABAB\n\n" * 2000})
-    full = cli(
-        *arguments, "broken", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2)
-    )
+    full = cli(*arguments, "broken", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2))
     assert (full.status, "part-00001.jsonl: cannot be written" in full.err) == (2, True)
     assert sorted(contents(tmp_path / "broken")) == ["_manifest.json", "part-00000.jsonl"]
     assert cli(*arguments, "broken").status == 0

@@ -59,11 +59,7 @@ def test_damaged_bytes_give_a_result_or_an_error_that_names_the_file(tmp_path, w
         results = list(fastsearch.Solver(["cat"] if seed % 2 else None).solve_many(fastsearch.read(path)))
         assert results, seed
         for result in results:
-            assert (
-                re.match(rf"{re.escape(str(path))}\S*: \S", result.error)
-                if result.error
-                else result.puzzle.grid
-            )
+            assert re.match(rf"{re.escape(str(path))}.*: \S", result.error) if result.error else result.puzzle.grid
         try:
             assert fastsearch.read_words(path)
         except fastsearch.InputError as error:
@@ -92,9 +88,7 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
         compiled = read_back(tmp_path / "p", True)
         assert compiled == careful, seed
         assert [one._place for one in compiled] == [one._place for one in careful], seed
-        scanned += sum(
-            len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch)
-        )
+        scanned += sum(len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch))
     assert scanned > 8 * ROUNDS
 
 

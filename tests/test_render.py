@@ -46,9 +46,7 @@ def test_paper_and_wording_can_be_chosen(cli, tmp_path):
         "--missing-label": "fehlt",
     }
     options = [part for pair in wording.items() for part in pair]
-    assert (
-        cli("render", "p.jsonl", "-o", "b.pdf", "--paper", "letter", *options, files=book(PETS)).status == 0
-    )
+    assert cli("render", "p.jsonl", "-o", "b.pdf", "--paper", "letter", *options, files=book(PETS)).status == 0
     assert list(PdfReader(tmp_path / "b.pdf").pages[0].mediabox) == [0, 0, 612, 792]
     text = "".join(page_texts(tmp_path / "b.pdf"))
     assert all(words in text for words in wording.values())

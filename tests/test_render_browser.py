@@ -35,10 +35,7 @@ def opened(browser, cli, tmp_path):
     page.on("console", events.append)
 
     def open_page(*options):
-        assert (
-            cli("render", "p.json", "-o", "p.html", *options, files={"p.json": json.dumps(PUZZLE)}).status
-            == 0
-        )
+        assert cli("render", "p.json", "-o", "p.html", *options, files={"p.json": json.dumps(PUZZLE)}).status == 0
         page.goto((tmp_path / "p.html").as_uri())
         return page
 

@@ -195,9 +195,7 @@ def test_letters_that_join_or_stack_are_shaped():
     typeface = Typeface()
 
     def top(text):
-        return min(
-            y for _, numbers in typeface.font(text, False).shaper.outline(text)[0] for y in numbers[1::2]
-        )
+        return min(y for _, numbers in typeface.font(text, False).shaper.outline(text)[0] for y in numbers[1::2])
 
     assert typeface.width("ببب") < 0.8 * 3 * typeface.width("ب")
     assert top("И\u0301") < top("И") - 0.15

@@ -111,19 +111,14 @@ def test_every_format_holds_the_oracles_occurrences():
             for word, cells, direction in oracle.occurrences(puzzle.grid, words or puzzle.words, **rules)
         ]
         whole = json.loads(report("json", puzzles, words, **rules))
-        records = [
-            json.loads(line) for line in report("jsonl", puzzles, words, **rules).decode().splitlines()
-        ]
+        records = [json.loads(line) for line in report("jsonl", puzzles, words, **rules).decode().splitlines()]
         assert whole["puzzles"] == records
         failed = sum(bool(puzzle.error) for puzzle in puzzles)
         assert whole["summary"] == {"puzzles": len(puzzles), "failed": failed, "occurrences": len(expected)}
         matches = [{"puzzle": one["id"], **match} for one in records for match in one.get("matches", [])]
         matches = [{**match, "path": match.get("path")} for match in matches]
         assert [tuple(match.values())[1:] for match in matches] == expected
-        assert (
-            pyarrow.parquet.read_table(io.BytesIO(report("parquet", puzzles, words, **rules))).to_pylist()
-            == matches
-        )
+        assert pyarrow.parquet.read_table(io.BytesIO(report("parquet", puzzles, words, **rules))).to_pylist() == matches
         rows = list(csv.reader(io.StringIO(report("csv", puzzles, words, **rules).decode(), newline="")))[1:]
         read = [(*map(int, row[2:6]), row[6] or None, json.loads(row[7] or "null")) for row in rows]
         assert read == [one[1:] for one in expected]
@@ -156,12 +151,8 @@ def test_duckdb_and_pandas_read_the_reports_without_options(cli, tmp_path):
         ("g.txt#3", "a", 1),
     ]
     for name in ("r.parquet", "r.csv", "parts/*.parquet"):
-        assert (
-            duckdb.sql(f"""select puzzle, word, "column" from '{tmp_path / name}'""").fetchall() == expected
-        )
-    unnested = (
-        f"""select id, m.word, m."column" from (select id, unnest(matches) m from '{tmp_path / "r.jsonl"}')"""
-    )
+        assert duckdb.sql(f"""select puzzle, word, "column" from '{tmp_path / name}'""").fetchall() == expected
+    unnested = f"""select id, m.word, m."column" from (select id, unnest(matches) m from '{tmp_path / "r.jsonl"}')"""
     assert duckdb.sql(unnested).fetchall() == expected
     for table in (
         pandas.read_parquet(tmp_path / "r.parquet"),
@@ -174,10 +165,7 @@ def test_duckdb_and_pandas_read_the_reports_without_options(cli, tmp_path):
 
 def test_parquet_has_one_schema_whatever_it_holds():
     jobs = [([Puzzle(["X"])], {}), ([Puzzle(["CAT"])], {}), ([Puzzle(["CAT"])], {"path": "bend"})]
-    schemas = [
-        pyarrow.parquet.read_schema(io.BytesIO(report("parquet", one, ["cat"], **rules)))
-        for one, rules in jobs
-    ]
+    schemas = [pyarrow.parquet.read_schema(io.BytesIO(report("parquet", one, ["cat"], **rules))) for one, rules in jobs]
     assert schemas[0] == schemas[1] == schemas[2]
     assert ",".join(schemas[0].names) == "puzzle,word,row,column,end_row,end_column,direction,path"
 
@@ -193,8 +181,7 @@ def test_parquet_has_one_schema_whatever_it_holds():
 def test_the_exercises_are_exact(format, options, expected):
     puzzles, first = [Puzzle(["-tae", "-x-a"])] * 2, format != "positions"
     assert (
-        report(format, puzzles, ["eat", "dog", "EAT", "a"], options, first=first).decode()
-        == f"{expected}\n{expected}"
+        report(format, puzzles, ["eat", "dog", "EAT", "a"], options, first=first).decode() == f"{expected}\n{expected}"
     )
 
 
@@ -214,9 +201,7 @@ def test_a_few_puzzles_on_a_terminal_show_their_grids(monkeypatch):
     coloured = report("text", [puzzle], terminal=True).decode()
     assert "m C \x1b[0m" in coloured
     assert " X " in coloured
-    assert (
-        "\x1b" not in report("text", [puzzle] * 6, terminal=True).decode() + report("text", [puzzle]).decode()
-    )
+    assert "\x1b" not in report("text", [puzzle] * 6, terminal=True).decode() + report("text", [puzzle]).decode()
     monkeypatch.setenv("NO_COLOR", "1")
     plain = report("text", [puzzle], terminal=True).decode()
     assert "\x1b" not in plain

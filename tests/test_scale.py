@@ -70,9 +70,7 @@ def test_pruning_loses_nothing():
     rng = np.random.default_rng(6)
     for _ in range(6):
         grid = ["".join(rng.choice(list("AAB"), 9)) for _ in range(8)]
-        words = [
-            "".join(rng.choice(list("abc"), length, p=[0.6, 0.35, 0.05])) for length in (2, 3, 4, 5, 5, 6)
-        ]
+        words = ["".join(rng.choice(list("abc"), length, p=[0.6, 0.35, 0.05])) for length in (2, 3, 4, 5, 5, 6)]
         for first in (False, True):
             rules = {"path": "bend", "first": first, "directions": ["E", "W", "S", "N", "NE"]}
             expected = oracle.occurrences(grid, words, **rules)

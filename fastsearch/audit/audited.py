@@ -105,9 +105,7 @@ class Audited:
                 continue
             walker = Walker(batch, puzzle, folded_cells, solved.rules)
             try:
-                wrong = [
-                    entry for entry in batch.keys[puzzle] or () if not is_right(entry, walker, solved.rules)
-                ]
+                wrong = [entry for entry in batch.keys[puzzle] or () if not is_right(entry, walker, solved.rules)]
             except OverBudgetError:
                 errors[puzzle] = f"{batch.places[puzzle]}: {solved.rules.over_budget}"
             else:

@@ -41,9 +41,7 @@ class KeyColumns:
         )
         irregular = self.irregular[(start <= self.irregular) & (self.irregular < stop)] - start
         words = self.words.slice(low, high)
-        return KeyColumns(
-            self.puzzle[low:high] - start, words, row, column, direction, end_row, end_column, irregular
-        )
+        return KeyColumns(self.puzzle[low:high] - start, words, row, column, direction, end_row, end_column, irregular)
 
 
 _Place = Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)]

@@ -97,9 +97,7 @@ def distinct(placements: Placements) -> Array:
     sizes = placements.sizes[several]
     for size in np.flatnonzero(np.bincount(sizes)).tolist():
         alike = several[sizes == size]
-        table = np.column_stack(
-            [placements.word[alike], np.sort(placements.cells_of(alike).reshape(-1, size))]
-        )
+        table = np.column_stack([placements.word[alike], np.sort(placements.cells_of(alike).reshape(-1, size))])
         order = np.lexsort(table.T)
         table = table[order]
         mask[alike[order[1:][(table[1:] == table[:-1]).all(axis=1)]]] = False

@@ -55,9 +55,7 @@ def write_report(audits: Iterable[Audited], format: str, rules: Rules, base: int
         for records in _records(audits, summary, rules.bends, base, "\n"):
             output.write(f"{records}\n".encode())
     else:
-        stated = {name: value for name, value in asdict(rules).items() if name != "max_steps"} | {
-            "base": base
-        }
+        stated = {name: value for name, value in asdict(rules).items() if name != "max_steps"} | {"base": base}
         output.write(f'{{"schema":1,"rules":{_json(stated)},"puzzles":['.encode())
         for number, records in enumerate(_records(audits, summary, rules.bends, base, ",\n")):
             output.write(f"{',' * bool(number)}\n{records}".encode())
@@ -114,14 +112,10 @@ def _json(value: Any) -> str:
         return "{" + ",".join(f'"{name}":{_json(item)}' for name, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return f"[{','.join(map(_json, value))}]"
-    return (
-        quoted(value) if isinstance(value, str) else str(value) if type(value) is int else json.dumps(value)
-    )
+    return quoted(value) if isinstance(value, str) else str(value) if type(value) is int else json.dumps(value)
 
 
-def _records(
-    audits: Iterable[Audited], summary: Summary, bends: bool, base: int, between: str
-) -> Iterator[str]:
+def _records(audits: Iterable[Audited], summary: Summary, bends: bool, base: int, between: str) -> Iterator[str]:
     """Runs of records. Those of sound puzzles differ only in their ids, so they are made by one join."""
     for audited in audits:
         ids, start = audited.batch.ids, 0

@@ -15,9 +15,7 @@ _LETTERS = np.repeat(np.arange(ord("A"), ord("Z") + 1, dtype=np.uint8), _COUNTS)
 
 
 def random_grids(count: int, rows: int, columns: int, seed: int = 0) -> U8:
-    return _LETTERS[
-        np.random.default_rng(seed).integers(len(_LETTERS), size=(count, rows, columns), dtype=np.uint16)
-    ]
+    return _LETTERS[np.random.default_rng(seed).integers(len(_LETTERS), size=(count, rows, columns), dtype=np.uint16)]
 
 
 def random_words(count: int, seed: int = 0) -> list[str]:
@@ -27,7 +25,5 @@ def random_words(count: int, seed: int = 0) -> list[str]:
     while len(words) < count:
         letters = random.choice(_LETTERS, (count, 12)) | 32
         lengths = random.integers(4, 13, count).tolist()
-        words.update(
-            (row.tobytes()[:size].decode(), None) for row, size in zip(letters, lengths, strict=True)
-        )
+        words.update((row.tobytes()[:size].decode(), None) for row, size in zip(letters, lengths, strict=True))
     return list(words)[:count]

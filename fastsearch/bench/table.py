@@ -29,9 +29,7 @@ def as_text(workload: Workload, outcomes: Sequence[Timing | Refusal], jobs: int)
     return "\n".join(lines).rstrip() + "\n"
 
 
-def as_json(
-    workload: Workload, outcomes: Sequence[Timing | Refusal], jobs: int, points: Sequence[Point]
-) -> str:
+def as_json(workload: Workload, outcomes: Sequence[Timing | Refusal], jobs: int, points: Sequence[Point]) -> str:
     document = {
         "schema": 1,
         "workload": {
@@ -41,8 +39,7 @@ def as_json(
             "jobs": jobs,
         },
         "engines": [
-            asdict(outcome)
-            | ({"speed_up": _speed_up(outcome, outcomes)} if isinstance(outcome, Timing) else {})
+            asdict(outcome) | ({"speed_up": _speed_up(outcome, outcomes)} if isinstance(outcome, Timing) else {})
             for outcome in outcomes
         ],
         "scaling": list(map(asdict, points)),

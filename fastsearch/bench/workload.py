@@ -34,9 +34,7 @@ class Workload:
         cells = 0
         for batch in batches:
             if cells >= MOST_CELLS:
-                note(
-                    f"the input is large, so only its first {plural(sum(map(len, kept)), 'puzzle')} are timed"
-                )
+                note(f"the input is large, so only its first {plural(sum(map(len, kept)), 'puzzle')} are timed")
                 break
             kept.append(batch)
             cells += len(batch.cells)

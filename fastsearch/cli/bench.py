@@ -34,15 +34,13 @@ def bench(
     output: OutputPath = None,
     chart: Annotated[
         str | None,
-        Option(
-            metavar="FILE", help="Also draw how the engines scale with words and grid size: svg, png or pdf."
-        ),
+        Option(metavar="FILE", help="Also draw how the engines scale with words and grid size: svg, png or pdf."),
     ] = None,
 ) -> int:
     """Time the engines side by side, and check that they agree."""
     from fastsearch.bench import scaling, table
     from fastsearch.bench.chart import chart_format, draw
-    from fastsearch.bench.timing import Stopwatch
+    from fastsearch.bench.timing import Refusal, Stopwatch, Timing
     from fastsearch.cli.bench_input import load_workload
     from fastsearch.cli.job import choose_format, output_to
     from fastsearch.cli.progress import progress
@@ -63,7 +61,9 @@ def bench(
     if chart is not None and chart == output:
         raise UsageError("--chart and --output name the same file")
     workload, paths, status = load_workload(inputs, layout, words, stopwatch.rules, seed)
-    outcomes, sizes, steps = [], [], len(engines) + len(scaling.SIZES) * bool(chart)
+    outcomes: list[Timing | Refusal] = []
+    sizes: list[list[scaling.Point]] = []
+    steps = len(engines) + len(scaling.SIZES) * bool(chart)
     with ExitStack() as stack:
         out = stack.enter_context(output_to(output, paths))
         picture = chart and stack.enter_context(output_to(chart, paths))

@@ -44,9 +44,7 @@ def command(function: Callable[..., int]) -> Callable[..., None]:
 
     def run(**values: Any) -> None:
         for name, group in groups.items():
-            values[name] = group(
-                **{field.name: values.pop(field.name) for field in dataclasses.fields(group)}
-            )
+            values[name] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
         raise typer.Exit(_guarded(lambda: function(**values)))
 
     run.__name__, run.__doc__ = function.__name__, function.__doc__

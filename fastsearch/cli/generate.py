@@ -46,9 +46,7 @@ def generate(
         raise UsageError("standard input can be read only once, but - is given twice")
     # JSON Lines is read as JSON too, and one puzzle is a whole JSON document.
     endings = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
-    write = {"text": writers.text, "jsonl": writers.jsonl}[
-        choose_format(format, output, ("text", "jsonl"), endings)
-    ]
+    write = {"text": writers.text, "jsonl": writers.jsonl}[choose_format(format, output, ("text", "jsonl"), endings)]
     plan = Plan(
         given_words(words),
         size=size,

@@ -33,15 +33,11 @@ def given_words(options: WordOptions) -> list[str] | None:
     for word in options.word or ():
         if not word.strip():
             raise UsageError(f"--word: {excerpt(word)} has no letters")
-    lists = (
-        read_words(path, split=options.split, encoding=options.encoding) for path in options.word_files or ()
-    )
+    lists = (read_words(path, split=options.split, encoding=options.encoding) for path in options.word_files or ())
     return [*(word for words in lists for word in words), *(options.word or ())]
 
 
-def choose_format(
-    named: str | None, path: str | None, formats: Iterable[str], endings: Mapping[str, str]
-) -> str:
+def choose_format(named: str | None, path: str | None, formats: Iterable[str], endings: Mapping[str, str]) -> str:
     """`--format`, else the format that the output's ending stands for, else text."""
     if named is not None:
         require_choice("--format", named, formats)
@@ -127,10 +123,6 @@ class Job:
     def explain_time(self, writing: float, total: float) -> None:
         stages = {"read": self._reading, **self.searcher.seconds, "report": writing}
         found = f"{plural(self.cells, 'cell')}, {plural(self.occurrences, 'occurrence')}"
-        explain(
-            f"solved: {plural(self.puzzles, 'puzzle')}, {found}, on {plural(self.searcher.jobs, 'thread')}"
-        )
-        explain(
-            f"seconds: {', '.join(f'{name} {time:.3f}' for name, time in stages.items())}; {total:.3f} in all"
-        )
+        explain(f"solved: {plural(self.puzzles, 'puzzle')}, {found}, on {plural(self.searcher.jobs, 'thread')}")
+        explain(f"seconds: {', '.join(f'{name} {time:.3f}' for name, time in stages.items())}; {total:.3f} in all")
         explain(f"speed: {self.cells / total:,.0f} cells a second")

@@ -31,23 +31,17 @@ class WordOptions:
     word_files: Annotated[
         list[str] | None, Option("--words", "-w", metavar="FILE", help="A word list. May be repeated.")
     ] = None
-    word: Annotated[list[str] | None, Option("--word", metavar="WORD", help="One word. May be repeated.")] = (
-        None
-    )
+    word: Annotated[list[str] | None, Option("--word", metavar="WORD", help="One word. May be repeated.")] = None
     split: Annotated[
         str,
-        Option(
-            metavar="auto|lines|spaces", help="Whether spaces in a list make phrases (lines) or part words."
-        ),
+        Option(metavar="auto|lines|spaces", help="Whether spaces in a list make phrases (lines) or part words."),
     ] = "auto"
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The encoding of files that are not UTF-8, such as cp1252.")
     ] = None
 
 
-Layout = Annotated[
-    str, Option("--layout", metavar="NAME", help="auto, grids, sized, judge, puzzle, json or sheet.")
-]
+Layout = Annotated[str, Option("--layout", metavar="NAME", help="auto, grids, sized, judge, puzzle, json or sheet.")]
 
 
 @dataclass(frozen=True)
@@ -55,9 +49,7 @@ class RuleFlags:
     directions: Annotated[
         str, Option(metavar="SET", help="all, orthogonal, diagonal, forward, or a list such as E,S.")
     ] = "all"
-    path: Annotated[str, Option(metavar="straight|bend", help="Whether a word may turn at each cell.")] = (
-        "straight"
-    )
+    path: Annotated[str, Option(metavar="straight|bend", help="Whether a word may turn at each cell.")] = "straight"
     wrap: Annotated[
         str,
         Option(metavar="EDGES", help="Where words may run off an edge: none, horizontal, vertical or both."),
@@ -68,9 +60,9 @@ class RuleFlags:
     ] = False
     min_length: Annotated[int | None, Option(metavar="N", help="Skip words of fewer letters.")] = None
     exact: Annotated[bool, Option("--exact", help="Match case, spaces and punctuation as typed.")] = False
-    ignore_accents: Annotated[
-        bool, Option("--ignore-accents", help="Drop accents from Latin and Greek letters.")
-    ] = False
+    ignore_accents: Annotated[bool, Option("--ignore-accents", help="Drop accents from Latin and Greek letters.")] = (
+        False
+    )
     max_steps: Annotated[
         int, Option(metavar="N", help="The budget of a search for bending words, for each 10,000 cells.")
     ] = DEFAULT_MAX_STEPS

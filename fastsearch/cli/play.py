@@ -35,13 +35,9 @@ def play(
     new: NewPuzzleOptions,
     source: Annotated[
         str | None,
-        Argument(
-            metavar="[INPUT]", help="A puzzle. Without one, a new one is generated.", show_default=False
-        ),
+        Argument(metavar="[INPUT]", help="A puzzle. Without one, a new one is generated.", show_default=False),
     ] = None,
-    puzzle: Annotated[
-        int | None, Option(metavar="N", help="Which puzzle of several to play, from 1.")
-    ] = None,
+    puzzle: Annotated[int | None, Option(metavar="N", help="Which puzzle of several to play, from 1.")] = None,
     plain: Annotated[bool, Option("--plain", help="Print the puzzle, and read one guess a line.")] = False,
     hide_words: Annotated[bool, Option("--hide-words", help="Show only the length of each word.")] = False,
     layout: Layout = "auto",
@@ -59,9 +55,7 @@ def play(
     if source is not None and new != NewPuzzleOptions():
         raise UsageError("--size, --pick and --seed are for a generated puzzle; leave them out, or the INPUT")
     keyboard = _keyboard() if "-" in (source, *(words.word_files or ())) else None
-    solved = (
-        _generated(words, new, chosen) if source is None else _read(source, layout, words, puzzle, chosen)
-    )
+    solved = _generated(words, new, chosen) if source is None else _read(source, layout, words, puzzle, chosen)
     if solved.errors:
         raise InputError(solved.errors[0])
     if keyboard is not None:
@@ -96,9 +90,7 @@ def _keyboard() -> int:
             return os.open(os.ttyname(1), os.O_RDWR | os.O_NOCTTY)
     except (OSError, AttributeError):
         pass
-    raise UsageError(
-        "the guesses come from standard input, so without a terminal - cannot be read; name a file"
-    )
+    raise UsageError("the guesses come from standard input, so without a terminal - cannot be read; name a file")
 
 
 def _guesses(*, prompt: bool) -> Iterator[str]:

@@ -39,9 +39,7 @@ class _Bar:
                     label, completed, total = status()
                     self._shown = self._shown or _start_bar()
                     task = self._shown.task_ids[0]
-                    self._shown.update(
-                        task, description=label, completed=completed, total=total, refresh=True
-                    )
+                    self._shown.update(task, description=label, completed=completed, total=total, refresh=True)
 
 
 def _start_bar() -> Progress:

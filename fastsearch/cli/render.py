@@ -20,17 +20,17 @@ _ENDINGS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".svg": "svg"}
 
 @dataclass(frozen=True)
 class WordingOptions:
-    title: Annotated[
-        str | None, Option(metavar="TEXT", help="The title of the puzzle, or of a book of several.")
-    ] = None
+    title: Annotated[str | None, Option(metavar="TEXT", help="The title of the puzzle, or of a book of several.")] = (
+        None
+    )
     instructions: Annotated[
         str | None, Option(metavar="TEXT", help="The line under the title. By default it states the rules.")
     ] = None
     words_heading: Annotated[str, Option(metavar="TEXT", help="The heading of the word list.")] = "Words"
     answers_heading: Annotated[str, Option(metavar="TEXT", help="The heading of an answer page.")] = "Answers"
-    missing_label: Annotated[
-        str, Option(metavar="TEXT", help="What an answer page says of a missing word.")
-    ] = "Not in the grid"
+    missing_label: Annotated[str, Option(metavar="TEXT", help="What an answer page says of a missing word.")] = (
+        "Not in the grid"
+    )
 
 
 def render(
@@ -69,9 +69,7 @@ def render(
         raise UsageError("--no-puzzles with --no-answers leaves nothing to print")
     typeface = _typeface(font, format) if font is not None or format == "pdf" else None
     texts = Wording(**{name: text and plain(text) for name, text in vars(wording).items()})
-    book = Book(
-        Style(paper, texts, typeface or Estimate(), puzzles, answers), lambda why: say(f"error: {why}")
-    )
+    book = Book(Style(paper, texts, typeface or Estimate(), puzzles, answers), lambda why: say(f"error: {why}"))
     job = Job(inputs, layout, words, rules.rules(), engine, jobs)
 
     def status() -> tuple[str, float, float | None]:

@@ -37,14 +37,10 @@ def solve(
             help="List the words not found. By default they are listed, except for a shared list of over 100.",
         ),
     ] = None,
-    leftover: Annotated[
-        bool, Option("--leftover", help="Add the letters that no occurrence covers.")
-    ] = False,
+    leftover: Annotated[bool, Option("--leftover", help="Add the letters that no occurrence covers.")] = False,
     engine: EngineName = "auto",
     jobs: Jobs = None,
-    stats: Annotated[
-        bool, Option("--stats", help="Show the layout, the engine and the time by stage.")
-    ] = False,
+    stats: Annotated[bool, Option("--stats", help="Show the layout, the engine and the time by stage.")] = False,
     parts: Annotated[
         str | None,
         Option(metavar="DIR", help="Write the report in parts; the same command resumes a broken run."),

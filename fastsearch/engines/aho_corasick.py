@@ -31,9 +31,7 @@ class AhoCorasick(Engine):
         search_lines(batch, self.lexicon, rules, hits, self._match)
 
     def _match(self, symbols: U16) -> Iterator[tuple[Array, Array]]:
-        found = chain.from_iterable(
-            self._automaton.iter(self._letters.take(symbols).tobytes().decode("utf-32-le"))
-        )
+        found = chain.from_iterable(self._automaton.iter(self._letters.take(symbols).tobytes().decode("utf-32-le")))
         while len(pairs := np.fromiter(islice(found, 1 << 19), np.int64)):
             end, word = pairs[0::2], pairs[1::2]
             yield end - self.lexicon.lengths[word] + 1, word

@@ -124,9 +124,7 @@ def _translate(cells: U8, symbol_of: U16, symbols: OutU16) -> None:
 
 
 @kernel
-def _fill_table(
-    children: I32, labels: U16, stride: int, table: OutU32, outputs: OutI32, states: OutU32
-) -> None:
+def _fill_table(children: I32, labels: U16, stride: int, table: OutU32, outputs: OutI32, states: OutU32) -> None:
     """A node's row is that of its longest proper suffix, with its own children written over it.
 
     `states` holds, for each node, its own state and that suffix's.
@@ -155,9 +153,7 @@ def _advance_rows(table: U32, symbols: U16, states: OutU32, lag: int) -> None:
 
 
 @helper
-def _advance_pieces(
-    table: U32, symbols: U16, start: int, size: int, warm_up: int, floor: int, states: OutU32
-) -> None:
+def _advance_pieces(table: U32, symbols: U16, start: int, size: int, warm_up: int, floor: int, states: OutU32) -> None:
     """One line is a chain of dependent loads. Cut into pieces, each started a word early, it is many."""
     piece, lanes = size // _LANES, states[_BLOCK + 1 :]
     for lane in range(_LANES):
@@ -228,9 +224,7 @@ def _scan(
                             head = start + index - (outputs[at(4 * node + 2)] - 1) * lag
                             for back in range(2):
                                 word = outputs[at(4 * node + back)] + 0
-                                out[at(count)] = raw_hit(
-                                    word, start + index if back else head, 2 * axis + back
-                                )
+                                out[at(count)] = raw_hit(word, start + index if back else head, 2 * axis + back)
                                 count += (word >= 0) & (head < start + index) & directions >> 2 * axis + back
                             node = outputs[at(4 * node + 3)] + 0
                 for index in range(lag):

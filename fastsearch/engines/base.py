@@ -38,9 +38,7 @@ class Engine(ABC):
         for puzzle in range(len(batch)):
             if puzzle not in batch.errors and puzzle not in hits.errors:
                 hits.first_puzzle = puzzle
-                type(self)(self.lexicon.own(puzzle)).search(
-                    batch.slice(puzzle, puzzle + 1), rules, hits, jobs
-                )
+                type(self)(self.lexicon.own(puzzle)).search(batch.slice(puzzle, puzzle + 1), rules, hits, jobs)
         hits.first_puzzle = 0
 
     def search(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:

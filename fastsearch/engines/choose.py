@@ -31,9 +31,7 @@ def check_engine(name: str, rules: Rules) -> None:
     """A named engine fails rather than falling back."""
     require_choice("--engine", name, ("auto", *ENGINES))
     if rules.bends and name.startswith("aho-corasick"):
-        raise UsageError(
-            f"the engine {name} matches straight lines only; bending words need per-cell or naive"
-        )
+        raise UsageError(f"the engine {name} matches straight lines only; bending words need per-cell or naive")
     if name in COMPILED and (failure := jit.failure()):
         raise UsageError(f"the engine {name} cannot run: {failure}")
 

@@ -46,9 +46,7 @@ def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, 
         directions = tuple(distinct_directions(rules.direction_codes, rows, columns, rules.wrap))
         tracks = _small_grid_tracks if rows * columns <= 4096 else _tracks
         # Without wrapping, no word outgrows the grid; capping the length lets lists share cached tracks.
-        longest = (
-            min(lexicon.longest, rows * columns) if rules.wrap != "none" or rows * columns > 4096 else 4096
-        )
+        longest = min(lexicon.longest, rows * columns) if rules.wrap != "none" or rows * columns > 4096 else 4096
         for track in tracks(rows, columns, directions, rules.wrap, longest):
             together = max(1, _SLOTS // len(track.cell))
             for start in range(0, last - first, together):
@@ -58,9 +56,7 @@ def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, 
                     grid, slot = np.divmod(slot, len(track.cell))
                     real = (span > 1) & (span <= track.reach[slot])
                     row, column = np.divmod(track.cell[slot], columns)
-                    hits.add(
-                        hits.layout.pack(first + start + grid, word, row, column, track.direction[slot])[real]
-                    )
+                    hits.add(hits.layout.pack(first + start + grid, word, row, column, track.direction[slot])[real])
 
 
 def _match_cells(codes: Array, batch: Batch, lexicon: Lexicon, match: Matcher) -> Iterator[tuple[Array, ...]]:
@@ -80,9 +76,7 @@ def _match_cells(codes: Array, batch: Batch, lexicon: Lexicon, match: Matcher) -
 
 
 @lru_cache(64)
-def _small_grid_tracks(
-    rows: int, columns: int, directions: tuple[int, ...], wrap: str, longest: int
-) -> list[Track]:
+def _small_grid_tracks(rows: int, columns: int, directions: tuple[int, ...], wrap: str, longest: int) -> list[Track]:
     tracks = [vars(track).values() for track in _tracks(rows, columns, directions, wrap, longest)]
     return [Track(*map(np.concatenate, zip(*tracks, strict=True)))] if tracks else []
 

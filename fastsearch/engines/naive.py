@@ -26,9 +26,7 @@ class OverBudgetError(Exception):
 class Board:
     def __init__(self, grid: list[list[str]], rules: Rules) -> None:
         self.rows, self.columns, self.wrap = len(grid), len(grid[0]), rules.wrap
-        self.text = {
-            (r, c): grid[r][c] for r, c in product(range(self.rows), range(self.columns)) if grid[r][c]
-        }
+        self.text = {(r, c): grid[r][c] for r, c in product(range(self.rows), range(self.columns)) if grid[r][c]}
         self.letters = Counter("".join(self.text.values()))
         self.directions = distinct_directions(rules.direction_codes, self.rows, self.columns, self.wrap)
         self.steps_left = rules.step_budget(self.rows * self.columns)
@@ -97,9 +95,7 @@ class Naive(Engine):
         for puzzle in range(len(batch)):
             codes = batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]]
             if len(codes):
-                grid = [
-                    [folded[code] for code in row] for row in codes.reshape(batch.rows[puzzle], -1).tolist()
-                ]
+                grid = [[folded[code] for code in row] for row in codes.reshape(batch.rows[puzzle], -1).tolist()]
                 try:
                     self._search_board(puzzle, Board(grid, rules), rules, hits)
                 except OverBudgetError:
@@ -111,9 +107,7 @@ class Naive(Engine):
         paths: list[list[Cell]] = []
 
         def deliver() -> None:
-            cells = np.array(
-                [row * board.columns + column for path in paths for row, column in path], np.int32
-            )
+            cells = np.array([row * board.columns + column for path in paths for row, column in path], np.int32)
             hits.add(np.array(keys, np.int64), Paths(cells, offsets_of(np.array(list(map(len, paths))))))
             keys.clear()
             paths.clear()

@@ -71,17 +71,13 @@ def placer(batch: Batch, lexicon: Lexicon, hits: Collector) -> Callable[[I64], N
     shifts = hits.layout.shifts
 
     def deliver(raw: I64) -> None:
-        hits.add(
-            raw[: _place(raw, batch.starts, batch.rows, batch.columns, lexicon.lengths, list_starts, shifts)]
-        )
+        hits.add(raw[: _place(raw, batch.starts, batch.rows, batch.columns, lexicon.lengths, list_starts, shifts)])
 
     return deliver
 
 
 @kernel
-def _place(
-    raw: OutI64, starts: I64, rows: I32, columns: I32, lengths: I32, list_starts: I64, shifts: I64
-) -> int:
+def _place(raw: OutI64, starts: I64, rows: I32, columns: I32, lengths: I32, list_starts: I64, shifts: I64) -> int:
     """Turn raw hits into keys, in place. Most batches have one size of grid, so a division finds the puzzle."""
     row_shift, word_shift, puzzle_shift = shifts[0], shifts[1], shifts[2]
     first_size = np.uint32(max(starts[1], 1))

@@ -78,11 +78,7 @@ class Board(ScrollView, can_focus=False):
             style = self._styles.get((row, column), usual)
             inner = padded(text, self._widest)
             # Brackets show the cursor on any background, and with no colour at all.
-            shown = (
-                (f"[{inner}]" if self.pitch > self._widest + 1 else f">{inner}")
-                if has_cursor
-                else f" {inner}"
-            )
+            shown = (f"[{inner}]" if self.pitch > self._widest + 1 else f">{inner}") if has_cursor else f" {inner}"
             if has_cursor and style is usual:
                 style += Style(color=colours.ACCENT, bold=True)
             segments.append(Segment(padded(shown, self.pitch), style))

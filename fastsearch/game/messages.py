@@ -50,7 +50,5 @@ def tally(game: Game, *, with_time: bool) -> str:
 def closing_lines(game: Game, *, with_time: bool) -> list[str]:
     """Scripts rely on the last line, so it has no separators and no singular."""
     lines = [f"Not found: {named(game.unfound)}."] if game.unfound else []
-    lines.append(
-        tally(game, with_time=with_time) if game.words else "None of the listed words is in the grid."
-    )
+    lines.append(tally(game, with_time=with_time) if game.words else "None of the listed words is in the grid.")
     return [*lines, f"Found {len(game.found)} of {len(game.words)} words."]

@@ -54,9 +54,7 @@ class Pages:
     def take(self, chosen: Array) -> Pages:
         rows, columns = self.rows[chosen], self.columns[chosen]
         letters = self.letters[ranges(self.starts[:-1][chosen], rows * columns)]
-        return Pages(
-            self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen]
-        )
+        return Pages(self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen])
 
     @cached_property
     def ids(self) -> Numbered:

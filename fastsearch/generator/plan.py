@@ -134,9 +134,7 @@ class Plan:
                     note(f"never drawn: {named([typed[word] for word in left])}: {cause}")
                 typed = {word: spelling for word, spelling in typed.items() if word not in left}
             elif left and unplaceable:
-                raise InputError(
-                    f"cannot place {named([typed[w] for w in unplaceable if w in typed])}: {cause}"
-                )
+                raise InputError(f"cannot place {named([typed[w] for w in unplaceable if w in typed])}: {cause}")
             elif left:
                 note(f"placed as listed, though {cause}: {named([typed[word] for word in left])}")
         return typed

@@ -59,8 +59,7 @@ def text(pages: Pages) -> str:
     listed = [printable(word) + "\n" for word in pages.key.words.tolist()]
     count = pages.plan.pick
     return "".join(
-        "\n" * (number > 1)
-        + f"SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n{''.join(listed[low : low + count])}"
+        "\n" * (number > 1) + f"SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n{''.join(listed[low : low + count])}"
         for number, solution, puzzle, low in zip(
             pages.numbers.tolist(), solutions, puzzles, range(0, len(listed), count), strict=True
         )
@@ -83,6 +82,4 @@ def _solutions(pages: Pages) -> list[int]:
 def _drawn(pages: Pages, letters: list[int], texts: list[str], gap: str) -> Iterator[str]:
     cells, edges = list(map(texts.__getitem__, letters)), pages.starts.tolist()
     for start, stop, columns in zip(edges, edges[1:], pages.columns.tolist(), strict=False):
-        yield "".join(
-            gap.join(cells[low : low + columns]).rstrip() + "\n" for low in range(start, stop, columns)
-        )
+        yield "".join(gap.join(cells[low : low + columns]).rstrip() + "\n" for low in range(start, stop, columns))

@@ -71,8 +71,7 @@ def _copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         block = builder.load(block_at(context, builder, source, args[2], args[3], 16), align=1)
         even, odd = (
-            builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2))))
-            for first in (0, 1)
+            builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2)))) for first in (0, 1)
         )
         builder.store(even, block_at(context, builder, target, args[0], args[1], 8), align=1)
         differs = builder.icmp_unsigned("!=", odd, in_every_lane(builder, args[4], odd.type))

@@ -77,9 +77,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 
 def _compile(function: Any) -> Any:
-    signature = tuple(
-        _numba_type(kind) for name, kind in function.__annotations__.items() if name != "return"
-    )
+    signature = tuple(_numba_type(kind) for name, kind in function.__annotations__.items() if name != "return")
     function.__qualname__ = f"{function.__name__}_{_shared_code_digest()}"
     try:
         with event.install_listener("numba:compile", _Announcer()):

@@ -41,9 +41,7 @@ def _load(_: Any, array: Any, index: Any) -> Any:
 
 
 def _low_five_bits(_: Any, values: Any) -> Any:
-    return _lanes(_lanes), lambda context, builder, signature, args: builder.and_(
-        args[0], _BYTES([31] * LANES)
-    )
+    return _lanes(_lanes), lambda context, builder, signature, args: builder.and_(args[0], _BYTES([31] * LANES))
 
 
 def _both(_: Any, one: Any, other: Any) -> Any:
@@ -100,9 +98,7 @@ def _gathered(_: Any, table: Any, hashes: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         picked = _BYTES(None)
         for lane in range(LANES):
-            slot = block_at(
-                context, builder, hashes, args[1], builder.add(args[2], _I64(_HASH_ORDER.index(lane))), 1
-            )
+            slot = block_at(context, builder, hashes, args[1], builder.add(args[2], _I64(_HASH_ORDER.index(lane))), 1)
             place = builder.zext(builder.load(builder.bitcast(slot, _I16.as_pointer())), _I64)
             byte = builder.bitcast(block_at(context, builder, table, args[0], place, 1), _I8.as_pointer())
             picked = builder.insert_element(picked, builder.load(byte), _I32(lane))

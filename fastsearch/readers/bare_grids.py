@@ -27,9 +27,7 @@ def read_bare_grids(lines: Iterable[Line], reading: Reading, form: Form) -> Iter
             else:
                 table = read_table(rows, reading)
                 if table.beside:
-                    raise reading.error(
-                        f"{excerpt(table.beside[0].strip())} is not a cell of the grid", first.number
-                    )
+                    raise reading.error(f"{excerpt(table.beside[0].strip())} is not a cell of the grid", first.number)
                 (grid,) = table.grids
             yield checked_puzzle(grid, reading.place(first.number))
         except InputError as error:

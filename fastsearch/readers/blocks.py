@@ -32,10 +32,7 @@ class Weight:
 
     def add(self, line: Line) -> None:
         first = self._first = self._first or line
-        if (
-            line.offset - first.offset > limits.PUZZLE_BYTES
-            or line.number - first.number > limits.PUZZLE_LINES
-        ):
+        if line.offset - first.offset > limits.PUZZLE_BYTES or line.number - first.number > limits.PUZZLE_LINES:
             raise self._too_large(first)
 
     def _too_large(self, first: Line) -> InputError:
@@ -81,9 +78,7 @@ def single_spaced(blocks: Iterable[Block], fewest_rows: int, reading: Reading) -
     weight = Weight(reading)
     for block in blocks:
         # A wider gap than the last two parts one such grid from the next.
-        if run and (
-            len(block.lines) > 1 or (len(run) > 1 and block.gap > run[-1].gap) or is_title(block.lines[0])
-        ):
+        if run and (len(block.lines) > 1 or (len(run) > 1 and block.gap > run[-1].gap) or is_title(block.lines[0])):
             yield from _joined(run, fewest_rows)
             run = []
             weight.reset()
@@ -98,9 +93,7 @@ def single_spaced(blocks: Iterable[Block], fewest_rows: int, reading: Reading) -
 def _joined(run: list[Block], fewest_rows: int) -> list[Block]:
     lines = [block.lines[0] for block in run]
     rows = [line for line in lines if line.kind in (Kind.PACKED, Kind.SEPARATED)]
-    alike = max(
-        (len(list(same)) for _, same in groupby(rows, lambda line: (line.kind, line.width))), default=0
-    )
+    alike = max((len(list(same)) for _, same in groupby(rows, lambda line: (line.kind, line.width))), default=0)
     if alike >= fewest_rows or (fewest_rows == 2 and len(rows) > 2 and rows[1].kind is Kind.SEPARATED):
         return [Block(lines, run[0].gap, is_double_spaced=True)]
     return run

@@ -59,9 +59,7 @@ def read_document(document: Document, reading: Reading, cuts: Cuts | None = None
             if item.ids.count(None) == len(item.ids):
                 item.ids = numbered
             elif None in item.ids:
-                item.ids = [
-                    number if id is None else id for id, number in zip(item.ids, numbered, strict=True)
-                ]
+                item.ids = [number if id is None else id for id, number in zip(item.ids, numbered, strict=True)]
             count += len(item)
         else:
             count += 1
@@ -163,9 +161,7 @@ def _with_scanner(stream: TextStream, reading: Reading, form: Form) -> Iterator[
             yield batch
             yield Mark(stream.offset, stream.line)
         # A file that is not clean is tried less and less often.
-        wait = patience = (
-            1 if stream.offset - start > _SCANNER_BYTES_ONCE_LOADED else min(2 * patience + 1, 1000)
-        )
+        wait = patience = 1 if stream.offset - start > _SCANNER_BYTES_ONCE_LOADED else min(2 * patience + 1, 1000)
 
 
 def _scanner_pays(stream: TextStream) -> bool:
@@ -182,11 +178,7 @@ def _read_workbook(document: Document, reading: Reading) -> Iterator[Item]:
     lists: list[tuple[Reading, list[Line], Puzzle]] = []
     for name, lines in sheets_of(document.workbook, reading):
         sheet = reading.of(f"{reading.name}[{name}]")
-        found = [
-            item
-            for item in _read_lines(lines, sheet, form_of(lines, sheet, True))
-            if isinstance(item, Puzzle)
-        ]
+        found = [item for item in _read_lines(lines, sheet, form_of(lines, sheet, True)) if isinstance(item, Puzzle)]
         has_cells = any(line.kind is Kind.SEPARATED for line in lines)
         if len(found) == 1 and not has_cells and (found[0].error or "word" in name.lower()):
             lists.append((sheet, lines, found[0]))

@@ -36,9 +36,7 @@ def table_of(piece: Piece, reading: Reading) -> Table | InputError:
             return read_table(lines, reading)
         if gapped := next((line for line in lines if not line.cells), None):
             cure = "if its spaces are holes, give --layout grids"
-            raise reading.error(
-                f"this row has gaps, unlike the other rows of its grid; {cure}", gapped.number
-            )
+            raise reading.error(f"this row has gaps, unlike the other rows of its grid; {cure}", gapped.number)
         beside = ["\t".join(WIDE_GAP.split(line.text)[1:]) for line in lines if line.kind is Kind.TEXT]
         return Table([checked_rows([line.cells for line in lines], lines, reading)], beside)
     except InputError as error:
@@ -86,9 +84,7 @@ def _read_lead(draft: Draft, reading: Reading, form: Form) -> tuple[str | None, 
         if piece.shape is Heading.WORDS:
             is_named = True
             words.append(piece.rest)
-        elif piece.shape in (Heading.TITLE, Heading.LABEL) and not (
-            form.words_first and piece.shape is Heading.LABEL
-        ):
+        elif piece.shape in (Heading.TITLE, Heading.LABEL) and not (form.words_first and piece.shape is Heading.LABEL):
             titles.append(piece.rest)
         elif not piece.holds_text:
             continue
@@ -101,21 +97,14 @@ def _read_lead(draft: Draft, reading: Reading, form: Form) -> tuple[str | None, 
             assert isinstance(draft.table, Table)
             draft.table.beside[:0] = listed
         elif is_named or (
-            form.words_first
-            and (titles or not form.title_lines or not piece.is_one_line or piece is draft.lead[-1])
+            form.words_first and (titles or not form.title_lines or not piece.is_one_line or piece is draft.lead[-1])
         ):
             _note_doubt(piece, is_named, reading)
             words += _list_lines(piece, is_first=not words, reading=reading)
         else:
             if not piece.is_one_line:
-                reading.note(
-                    number, "these lines are read as a title; a heading such as Words: makes them a word list"
-                )
-            elif (
-                piece.may_be_grid
-                and piece.case == form.case
-                and (piece.shape is Shape.TABLE) != form.is_packed
-            ):
+                reading.note(number, "these lines are read as a title; a heading such as Words: makes them a word list")
+            elif piece.may_be_grid and piece.case == form.case and (piece.shape is Shape.TABLE) != form.is_packed:
                 reading.note(number, "this line is read as a title; --layout grids reads it as a grid")
             titles.append(piece.lines[0].text.replace("\t", ", ").lstrip("# "))
     return next(filter(None, titles), None), words
@@ -124,9 +113,7 @@ def _read_lead(draft: Draft, reading: Reading, form: Form) -> tuple[str | None, 
 def _above_grid(lines: list[Line], grid: list[Line]) -> tuple[list[str], list[str]]:
     """Of the rows just above a grid, the texts over it, and those over the words beside it."""
     columns = {index for row in grid for index, field in enumerate(row.fields or ()) if len(field) > 2}
-    fields = [
-        (index, field) for line in lines for index, field in enumerate(line.fields or [line.text]) if field
-    ]
+    fields = [(index, field) for line in lines for index, field in enumerate(line.fields or [line.text]) if field]
     is_over_words = [index in columns and (index > 0 or len(fields) == 1) for index, _ in fields]
     return (
         [field for (_, field), over in zip(fields, is_over_words, strict=True) if not over],
@@ -152,9 +139,7 @@ def _read_tail(tail: list[Piece], draft: Draft, reading: Reading) -> tuple[list[
             if "@" not in key[-1] and not key[-1].endswith(")"):
                 reading.note(number, "this solution or key is not read")
         elif piece.shape is Shape.REMARK:
-            if any(map(str.isalpha, piece.lines[0].text)) and not piece.lines[0].text.startswith(
-                "* Words can go"
-            ):
+            if any(map(str.isalpha, piece.lines[0].text)) and not piece.lines[0].text.startswith("* Words can go"):
                 reading.note(number, "this line is read as a remark, not as words")
         else:
             _note_doubt(piece, section is not None, reading)
@@ -164,9 +149,7 @@ def _read_tail(tail: list[Piece], draft: Draft, reading: Reading) -> tuple[list[
                 and draft.grid.shape is Shape.RECTANGLE
                 and piece.case == draft.grid.case
             ):
-                reading.note(
-                    number, "the grid is read as ending above this line, and its words as starting here"
-                )
+                reading.note(number, "the grid is read as ending above this line, and its words as starting here")
             words += _list_lines(piece, is_first=not words and section is None, reading=reading)
     return words, " ".join(key)
 
@@ -188,6 +171,4 @@ def _note_doubt(piece: Piece, is_named: bool, reading: Reading) -> None:
         cause = "these lines are read as the puzzle's own words, which the given words replace"
         reading.note(number, f"{cause}; --layout grids reads them as a grid")
     elif piece.shape is Shape.RECTANGLE and piece.is_large:
-        reading.note(
-            number, "this block is read as a word list; if it is a grid, give the words with --words"
-        )
+        reading.note(number, "this block is read as a word list; if it is a grid, give the words with --words")

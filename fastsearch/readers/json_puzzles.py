@@ -100,9 +100,7 @@ def _puzzles_in(value: Any, line: int, reading: Reading) -> Iterator[Puzzle]:
     shared = {"words": fields["words"]} if "words" in fields else {}
     for number, inner in enumerate(fields["puzzles"], 1):
         try:
-            yield _puzzle(
-                shared | (_by_role(inner) if isinstance(inner, dict) else {"grid": inner}), line, reading
-            )
+            yield _puzzle(shared | (_by_role(inner) if isinstance(inner, dict) else {"grid": inner}), line, reading)
         except InputError as error:
             yield reading.failure(f"puzzle {number}: {error.cause}", line)
 
@@ -142,9 +140,7 @@ def _plain_decoder(names: tuple[str, ...]) -> Any:
     spelled = {_ROLES.get(name.lower(), f"other_{index}"): name for index, name in enumerate(names)}
     if len(spelled) < len(names) or "puzzles" in spelled:
         return None
-    fields: list[Any] = [
-        (role, *_PLAIN_FIELDS.get(role, (msgspec.Raw, _NULL))) for role in _PLAIN_FIELDS | spelled
-    ]
+    fields: list[Any] = [(role, *_PLAIN_FIELDS.get(role, (msgspec.Raw, _NULL))) for role in _PLAIN_FIELDS | spelled]
     record = msgspec.defstruct("Record", fields, rename=spelled, forbid_unknown_fields=True, gc=False)
     return msgspec.json.Decoder(record)
 
@@ -166,11 +162,7 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         return None
     columns, cells = widths[np.cumsum(rows) - 1], text.replace(b"\n", b"")
     is_plain = cells.isalpha() or not cells.translate(None, _PLAIN_CELLS)
-    if (
-        not is_plain
-        or (np.repeat(columns, rows) != widths).any()
-        or max(rows.max(), columns.max()) > limits.BATCH_SIDE
-    ):
+    if not is_plain or (np.repeat(columns, rows) != widths).any() or max(rows.max(), columns.max()) > limits.BATCH_SIDE:
         return None
     lists = list(map(attrgetter("words"), records))
     return Batch(

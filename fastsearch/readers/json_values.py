@@ -16,9 +16,7 @@ from fastsearch.readers.stream import TextStream
 
 _CHUNK = 1 << 20
 # An array of objects, of lists of rows, or of lists of lists of cells; not one grid's rows or cells.
-_ARRAY_OF_PUZZLES = re.compile(
-    rb'\s*\[(?=\s*(\{|\[\s*\[|\[\s*"[^"\\]{13}|\[\s*"\w{3,}"\s*(,\s*"\w{3,}"|\])|\]))'
-)
+_ARRAY_OF_PUZZLES = re.compile(rb'\s*\[(?=\s*(\{|\[\s*\[|\[\s*"[^"\\]{13}|\[\s*"\w{3,}"\s*(,\s*"\w{3,}"|\])|\]))')
 _STEP = np.zeros(256, np.int8)
 _STEP[list(b"[{")], _STEP[list(b"]}")] = 1, -1
 
@@ -80,9 +78,7 @@ def structure(text: bytes) -> tuple[Array, Array]:
 def past_limits(text: bytes, depths: Array | None = None) -> str | None:
     """Why a value is not to be decoded."""
     if len(text) > limits.JSON_ITEMS and text.count(b",") > limits.JSON_ITEMS:
-        return (
-            f"this JSON value is past the limit of {limits.JSON_ITEMS:,} items; give each row as one string"
-        )
+        return f"this JSON value is past the limit of {limits.JSON_ITEMS:,} items; give each row as one string"
     if depths is None and text.count(b"[") + text.count(b"{") > limits.JSON_DEPTH:
         depths = structure(text)[1]
     if depths is not None and depths.max(initial=0) > limits.JSON_DEPTH:
@@ -117,9 +113,7 @@ def json_document(stream: TextStream, reading: Reading) -> Iterator[Values | Mar
             raise reading.error(cause, stream.line)
         elif len(chunk) == size and not len(closed):
             if size > limits.LINE_BYTES:
-                raise reading.error(
-                    f"this JSON value is past the limit of {limits.LINE_BYTES >> 20} MB", stream.line
-                )
+                raise reading.error(f"this JSON value is past the limit of {limits.LINE_BYTES >> 20} MB", stream.line)
             size = min(4 * size, limits.LINE_BYTES + 1)
         else:
             stream.check_end()

@@ -29,9 +29,7 @@ class _Tokens:
             if (data := self._stream.readline()) is None:
                 return ""
             if data.count(b" ") > limits.LINE_FIELDS:
-                raise self._reading.error(
-                    f"this line is past the limit of {limits.LINE_FIELDS:,} parts", number
-                )
+                raise self._reading.error(f"this line is past the limit of {limits.LINE_FIELDS:,} parts", number)
             text = data.decode(errors="replace")
             if "\ufffd" in text:
                 self.fault = self._reading.error(self._stream.undecodable(), number)
@@ -64,9 +62,7 @@ def read_judge(stream: TextStream, reading: Reading) -> Iterator[Puzzle | Mark]:
     first_line = tokens.line
     for case in range(cases):
         if not tokens.peek():
-            raise reading.error(
-                f"this line promises {plural(cases, 'case')}, but there are {case:,}", first_line
-            )
+            raise reading.error(f"this line promises {plural(cases, 'case')}, but there are {case:,}", first_line)
         yield Mark(stream.offset, stream.line)
         try:
             yield _case(tokens, reading)
@@ -77,9 +73,7 @@ def read_judge(stream: TextStream, reading: Reading) -> Iterator[Puzzle | Mark]:
         tokens.fault = None
     if tokens.peek():
         tokens.take("more")
-        raise reading.error(
-            f"the input goes on after the {plural(cases, 'case')} that it promised", tokens.line
-        )
+        raise reading.error(f"the input goes on after the {plural(cases, 'case')} that it promised", tokens.line)
 
 
 def _case(tokens: _Tokens, reading: Reading) -> Puzzle:
@@ -92,16 +86,12 @@ def _case(tokens: _Tokens, reading: Reading) -> Puzzle:
     except InputError as error:
         raise reading.error(error.cause, start) from None
     promise = f"line {start} says {rows:,} x {columns:,}"
-    puzzle = checked_puzzle(
-        tuple(_row(tokens, columns, promise, reading) for _ in range(rows)), reading.place(start)
-    )
+    puzzle = checked_puzzle(tuple(_row(tokens, columns, promise, reading) for _ in range(rows)), reading.place(start))
     count = tokens.number(f"the number of words ({promise})")
     count_line = tokens.line
     words: list[str] = []
     has_digits = any(map(str.isdigit, puzzle.grid[0]))
-    while (
-        len(words) < min(count, limits.WORDS + 1) and tokens.peek() and (has_digits or not tokens.at_case())
-    ):
+    while len(words) < min(count, limits.WORDS + 1) and tokens.peek() and (has_digits or not tokens.at_case()):
         words.append(tokens.take("a word"))
     if len(words) < count or (tokens.peek() and not _is_number(tokens.peek())):
         found = f"{len(words):,}" if len(words) < count else "more"

@@ -34,11 +34,13 @@ def _entry(word: Any, place: Any) -> KeyEntry:
         )
         direction, path = place.get("direction"), place.get("path")
         end = place.get("end_row"), place.get("end_column")
+        end_row, end_column = (None, None) if end == (None, None) else _cell(end)
         return KeyEntry(
             str(word),
             *_cell(start),
             None if direction is None else direction.upper(),
-            *((None, None) if end == (None, None) else _cell(end)),
+            end_row,
+            end_column,
             None if path is None else tuple(map(_cell, path)),
         )
     except (AttributeError, TypeError, ValueError):

@@ -90,9 +90,7 @@ def classify(raw: str, number: int, offset: int) -> Line:
     if cells := _evenly_separated(text, raw):
         return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
     if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
-        return Line(
-            number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts"
-        )
+        return Line(number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts")
     if fields := split_fields(raw):
         return line_of_fields(fields, number, offset)
     return _plain_line(text, raw, number, offset)
@@ -112,11 +110,7 @@ def split_fields(raw: str) -> list[str] | None:
     """The parts of a line that has a delimiter or quotes, as a spreadsheet would read them."""
     delimiter = max(DELIMITERS, key=raw.count)
     text = raw.strip(" ")
-    if (
-        '"' in text
-        and (delimiter in text or text[0] == '"' == text[-1])
-        and len(text) < csv.field_size_limit()
-    ):
+    if '"' in text and (delimiter in text or text[0] == '"' == text[-1]) and len(text) < csv.field_size_limit():
         unquoted = re.sub('"[^"]*"', "", text)
         delimiter = max(DELIMITERS, key=unquoted.count)
         try:
@@ -163,12 +157,7 @@ def _holds_cells(parts: list[str]) -> bool:
     # Cells of several letters, such as QU, in a narrow grid.
     is_short = max(sizes) <= "2" or (max(sizes) == "3" and 2 * singles > len(sizes))
     joined = "".join(parts).replace("Qu", "QU")
-    return (
-        is_short
-        and 2 * singles >= len(sizes)
-        and letter_case(joined) != "mixed"
-        and not parts[0].endswith(".")
-    )
+    return is_short and 2 * singles >= len(sizes) and letter_case(joined) != "mixed" and not parts[0].endswith(".")
 
 
 def letter_case(text: str) -> str:

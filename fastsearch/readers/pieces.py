@@ -47,9 +47,7 @@ class Piece:
     def is_one_line(self) -> bool:
         """Perhaps with a line of dashes under it."""
         lines = self.lines
-        return len(lines) == 1 or (
-            len(lines) == 2 and lines[0].text.isalpha() and not lines[1].text.strip("-")
-        )
+        return len(lines) == 1 or (len(lines) == 2 and lines[0].text.isalpha() and not lines[1].text.strip("-"))
 
     @property
     def size(self) -> tuple[int, int]:
@@ -78,11 +76,7 @@ def _split_block(block: Block) -> Iterator[Piece]:
         return
     start = 0
     for index, line in enumerate(lines):
-        if (
-            line.kind is not Kind.UNREADABLE
-            and not _is_row_of_table(line)
-            and (heading := heading_of(line.text))
-        ):
+        if line.kind is not Kind.UNREADABLE and not _is_row_of_table(line) and (heading := heading_of(line.text)):
             yield from _split_run(lines[start:index], block)
             yield Piece(heading[0], [line], heading[1])
             start = index + 1
@@ -97,9 +91,7 @@ def _is_row_of_table(line: Line) -> bool:
 
 
 def _split_run(lines: list[Line], block: Block) -> Iterator[Piece]:
-    in_table = [
-        line.kind is Kind.SEPARATED and not _is_stray(lines, index) for index, line in enumerate(lines)
-    ]
+    in_table = [line.kind is Kind.SEPARATED and not _is_stray(lines, index) for index, line in enumerate(lines)]
     # The tip of a shape, or a damaged row, belongs to the rows next to it.
     for order in (range(len(lines)), range(len(lines) - 1, -1, -1)):
         for before, index in pairwise(order):
@@ -180,16 +172,10 @@ def _rows_with_words_beside(lines: list[Line]) -> int:
     """How many of the lines start with a packed row, some with words after a wide gap. They get their cells."""
     if lines[0].kind is not Kind.TEXT:
         return 0
-    starts = (
-        letters_of(WIDE_GAP.split(line.text, 1)[0]) for line in lines if line.kind is not Kind.UNREADABLE
-    )
+    starts = (letters_of(WIDE_GAP.split(line.text, 1)[0]) for line in lines if line.kind is not Kind.UNREADABLE)
     first = next(starts)
     rows = [first, *takewhile(lambda row: len(row) == len(first) and " " not in row, starts)]
-    if (
-        min(len(rows), len(first)) < 5
-        or " " in first
-        or any(line.raw[:1].strip() for line in lines[len(rows) :])
-    ):
+    if min(len(rows), len(first)) < 5 or " " in first or any(line.raw[:1].strip() for line in lines[len(rows) :]):
         return 0
     for line, row in zip(lines, rows, strict=False):
         line.cells = row

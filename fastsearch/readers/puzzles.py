@@ -106,9 +106,7 @@ def _is_bare_title(piece: Piece, following: Piece, form: Form) -> bool:
     if following.is_one_line:
         return False
     is_unlike = following.shape is Shape.TABLE or following.case != "mixed"
-    return form.bare_titles or (
-        is_unlike and piece.shape is not Shape.TABLE and piece.lines[0].text.istitle()
-    )
+    return form.bare_titles or (is_unlike and piece.shape is not Shape.TABLE and piece.lines[0].text.istitle())
 
 
 def _lead_start(between: list[Piece], grid: Piece, reading: Reading, form: Form) -> int:
@@ -137,9 +135,7 @@ def _lead_start(between: list[Piece], grid: Piece, reading: Reading, form: Form)
     return start
 
 
-def _is_title(
-    piece: Piece, earlier: list[Piece], budget: int, grid: Piece, reading: Reading, form: Form
-) -> bool:
+def _is_title(piece: Piece, earlier: list[Piece], budget: int, grid: Piece, reading: Reading, form: Form) -> bool:
     if not piece.holds_text or not piece.opens_block or (earlier and is_claimed(piece, earlier[-1])):
         return False
     if (not piece.is_one_line and len(piece.lines) > budget) or piece.lines[0].text.count("\t") > 1:

@@ -48,9 +48,7 @@ class Reading:
                 "".encode(codecs.lookup(self.encoding).name)
                 b"\0\0\0\0".decode(self.encoding, "replace")
             except (LookupError, ValueError):
-                raise UsageError(
-                    f"--encoding: {excerpt(self.encoding)} is not a known text encoding"
-                ) from None
+                raise UsageError(f"--encoding: {excerpt(self.encoding)} is not a known text encoding") from None
 
     def of(self, name: str) -> Reading:
         return replace(self, name=name)
@@ -67,9 +65,7 @@ class Reading:
     def note(self, line: int | None, message: str) -> None:
         """Tell of a guess. A large collection would repeat it without end, so each kind is capped."""
         if self._is_due(message):
-            last = (
-                " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
-            )
+            last = " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
             note(f"{self.error(message, line)}{last}")
 
     def chose(self, layout: str) -> None:

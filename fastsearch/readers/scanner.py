@@ -109,9 +109,7 @@ def _first_row(text: U8, place: int) -> tuple[int, int, int, int]:
         pitch = 2 if _is_cell(_byte(text, place + 2)) else 3 if _byte(text, place + 2) == _SPACE else 0
     while pitch and place + pitch < len(text) and _is_cell(_byte(text, place)):
         width += 1
-        if pitch > 1 and not (
-            _byte(text, place + 1) == gap and (pitch == 2 or _byte(text, place + 2) == _SPACE)
-        ):
+        if pitch > 1 and not (_byte(text, place + 1) == gap and (pitch == 2 or _byte(text, place + 2) == _SPACE)):
             break
         place += pitch
     if not 2 <= width <= _SIDE:
@@ -146,15 +144,11 @@ def _copy_rows(text: U8, start: int, indent: int, pitch: int, width: int, size: 
                 copy_16(cells, target + index, text, source + index)
         elif pitch == 2:
             for index in range(0, width, 8):
-                differs |= _copy_alternate(
-                    cells, target + index, text, source + 2 * index, gap, width - index
-                )
+                differs |= _copy_alternate(cells, target + index, text, source + 2 * index, gap, width - index)
         else:
             for index in range(width - 1):
                 cells[at(target + index)] = _byte(text, source + 3 * index)
-                differs |= (
-                    _byte(text, source + 3 * index + 1) ^ gap | _byte(text, source + 3 * index + 2) ^ _SPACE
-                )
+                differs |= _byte(text, source + 3 * index + 1) ^ gap | _byte(text, source + 3 * index + 2) ^ _SPACE
             cells[at(target + width - 1)] = _byte(text, source + 3 * (width - 1))
         if differs:
             return rows
@@ -197,12 +191,7 @@ def _scan(
             for index in range(len(prefix)):
                 differs |= _byte(text, place + index) ^ _byte(prefix, index)
             places[at(most + count)], place = _number(text, place + len(prefix))
-            if (
-                differs
-                or not places[at(most + count)]
-                or place >= len(text)
-                or (colon and _byte(text, place) != 58)
-            ):
+            if differs or not places[at(most + count)] or place >= len(text) or (colon and _byte(text, place) != 58):
                 break
             place, line = _after_line(text, place + colon), line + 1
             while place >= 0 and _after_line(text, place) >= 0:

@@ -33,9 +33,7 @@ def is_header(line: Line, following: Line | None) -> bool:
     if following is None:
         return len(line.text) < 4 or not line.text.isdigit()
     is_row = following.width == line.width and following.kind is line.kind
-    return not (
-        is_row and (any(map(str.isdigit, following.text)) or line.width > 5) and "x" not in line.text.lower()
-    )
+    return not (is_row and (any(map(str.isdigit, following.text)) or line.width > 5) and "x" not in line.text.lower())
 
 
 @dataclass
@@ -79,9 +77,7 @@ def _sections(lines: Iterable[Line], reading: Reading) -> Iterator[_Section]:
     yield section
 
 
-def read_sized(
-    lines: Iterable[Line], reading: Reading, is_square: bool, title_lines: int
-) -> Iterator[Puzzle | Mark]:
+def read_sized(lines: Iterable[Line], reading: Reading, is_square: bool, title_lines: int) -> Iterator[Puzzle | Mark]:
     sections = _sections(lines, reading)
     titles = next(sections).lines
     grid: _Section | None = None
@@ -101,9 +97,7 @@ def read_sized(
     if grid:
         yield _puzzle(titles, grid, counted, reading)
     elif titles:
-        yield reading.failure(
-            "there is no size here, such as 12 15, which --layout sized needs", titles[0].number
-        )
+        yield reading.failure("there is no size here, such as 12 15, which --layout sized needs", titles[0].number)
 
 
 def _is_count(section: _Section, grid: _Section, is_square: bool, reading: Reading) -> bool:
@@ -171,9 +165,7 @@ def _grid_of(section: _Section, header: Line, reading: Reading) -> Puzzle:
     if all(line.cells for line in lines):
         for line in lines:
             if len(line.cells) != section.columns:
-                raise reading.error(
-                    f"this row has {plural(len(line.cells), 'cell')}, but {promise}", line.number
-                )
+                raise reading.error(f"this row has {plural(len(line.cells), 'cell')}, but {promise}", line.number)
     table = read_table(lines, reading)
     grid = table.grids[0]
     if (len(grid), len(grid[0])) != (section.rows, section.columns) or table.beside or len(table.grids) > 1:
@@ -191,9 +183,7 @@ def _refuse_extra_rows(section: _Section, rest: list[Line], is_counted: bool, re
         return is_like and (case == "mixed" or case_of([line]) == case) and not heading_of(line.text)
 
     extra = list(takewhile(is_row, rest))
-    if not extra or (
-        extra[0].number > last.number + 1 and last.kind is Kind.PACKED and not reading.words_given
-    ):
+    if not extra or (extra[0].number > last.number + 1 and last.kind is Kind.PACKED and not reading.words_given):
         return
     others = rest[len(extra) :]
     is_extra = last.kind is Kind.SEPARATED or is_counted or (reading.words_given and not others)
@@ -221,9 +211,7 @@ def _words_of(rest: list[Line], counted: _Section | None, reading: Reading) -> l
         return parse_list(list(map(_without_heading, rest)), reading, rest[0].number if rest else None)
     assert counted.header
     if stray := next(filter(_without_heading, rest), None):
-        raise reading.error(
-            f"{excerpt(stray.text)} stands between the grid and its count of words", stray.number
-        )
+        raise reading.error(f"{excerpt(stray.text)} stands between the grid and its count of words", stray.number)
     lines = list(map(_without_heading, counted.lines))
     # The count settles whether spaces part words.
     for split in ("lines", "spaces") if reading.split == "auto" else (reading.split,):

@@ -52,9 +52,7 @@ def _walk(name: str, above: frozenset[str]) -> list[str]:
         return [name]
     # A pipe or a device in a folder would block; a broken link is reported.
     usable = (entry for entry in entries if entry.is_file() or entry.is_dir() or not Path(entry).exists())
-    return [
-        path for entry in usable if not is_hidden(entry.name) for path in _walk(entry.path, above | {real})
-    ]
+    return [path for entry in usable if not is_hidden(entry.name) for path in _walk(entry.path, above | {real})]
 
 
 class InputFile:

@@ -117,9 +117,7 @@ class TextStream:
         while end < 0:
             searched = len(self._data) - self._position
             if searched > limits.LINE_BYTES:
-                raise self._reading.error(
-                    f"this line is past the limit of {limits.LINE_BYTES >> 20} MB", self.line
-                )
+                raise self._reading.error(f"this line is past the limit of {limits.LINE_BYTES >> 20} MB", self.line)
             if self._ended:
                 self.check_end()
                 if searched <= 0:
@@ -143,9 +141,7 @@ class TextStream:
 
     def undecodable(self) -> str:
         if self.encoding == "utf-8":
-            return (
-                "this line is not UTF-8; name the file's encoding with --encoding, such as --encoding cp1252"
-            )
+            return "this line is not UTF-8; name the file's encoding with --encoding, such as --encoding cp1252"
         return f"this line is not valid {self.encoding}; check --encoding"
 
     def _fill(self, wanted: int) -> None:

@@ -57,9 +57,7 @@ def _is_staggered(lines: list[Line]) -> bool:
     return len(indents) > 1 or len({len(line.cells) for line in lines}) > 1
 
 
-def _without_labels(
-    rows: list[list[str]], lines: list[Line], reading: Reading
-) -> tuple[list[list[str]], list[Line]]:
+def _without_labels(rows: list[list[str]], lines: list[Line], reading: Reading) -> tuple[list[list[str]], list[Line]]:
     """Drop the numbers of rows and columns, unless the grid is itself made of digits."""
     if len(rows) < 3 or all(cell.isdigit() for cell in rows[-1] if cell):
         return rows, lines
@@ -82,9 +80,7 @@ def is_counting(parts: list[str]) -> bool:
     if len(parts) < 2 or not all(part.isdecimal() and len(part) < 7 for part in parts):
         return False
     numbers = list(map(int, parts))
-    return numbers[0] <= 1 and all(
-        after in (before + 1, (before + 1) % 10) for before, after in pairwise(numbers)
-    )
+    return numbers[0] <= 1 and all(after in (before + 1, (before + 1) % 10) for before, after in pairwise(numbers))
 
 
 def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Table:
@@ -106,13 +102,9 @@ def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Ta
         if reading.layout == "grids" or any(stop - start < 3 for start, stop in spans):
             spans = [(spans[0][0], spans[-1][1])]
         else:
-            reading.note(
-                lines[0].number, "an empty column parts grids side by side; --layout grids reads one grid"
-            )
+            reading.note(lines[0].number, "an empty column parts grids side by side; --layout grids reads one grid")
     inside = {index for start, stop in spans for index in range(start, stop)}
-    beside = [
-        "\t".join(column) for index, column in enumerate(columns) if index not in inside and any(column)
-    ]
+    beside = ["\t".join(column) for index, column in enumerate(columns) if index not in inside and any(column)]
     return Table([_grid_in(rows, start, stop, lines, reading) for start, stop in spans], beside)
 
 
@@ -129,9 +121,7 @@ def _column_kind(column: tuple[str, ...]) -> str:
     return "S" if max(sizes) <= LONGEST_SEPARATED_CELL else "W"
 
 
-def _grid_in(
-    rows: list[list[str]], start: int, stop: int, lines: list[Line], reading: Reading
-) -> tuple[Row, ...]:
+def _grid_in(rows: list[list[str]], start: int, stop: int, lines: list[Line], reading: Reading) -> tuple[Row, ...]:
     cells = [row[start:stop] for row in rows]
     _refuse_words(cells, lines, reading)
     grid = checked_rows(list(map(row_of, cells)), lines, reading)
@@ -149,9 +139,7 @@ def _refuse_words(rows: list[list[str]], lines: list[Line], reading: Reading) ->
     for row, line in zip(rows, lines, strict=True):
         for cell in row:
             if len(cell) > LONGEST_SEPARATED_CELL and letter_count(cell) > LONGEST_SEPARATED_CELL:
-                raise reading.error(
-                    f"{excerpt(cell)} is too long for a cell of the grid around it", line.number
-                )
+                raise reading.error(f"{excerpt(cell)} is too long for a cell of the grid around it", line.number)
 
 
 def _spaced(lines: list[Line], reading: Reading) -> Table:
@@ -175,9 +163,7 @@ def _part_from_words(rows: list[list[str]], lines: list[Line]) -> tuple[list[lis
         end = len(row)
         for index in range(2, len(row)):
             is_apart = gaps[index - 1] > max(gaps[: min(index - 1, 3)]) + 1 and max(map(len, row[index:])) > 1
-            if is_apart or (
-                letter_count(row[index]) > LONGEST_SEPARATED_CELL and not _letters_follow(row, index)
-            ):
+            if is_apart or (letter_count(row[index]) > LONGEST_SEPARATED_CELL and not _letters_follow(row, index)):
                 end = index
                 break
         cells.append(row[:end])

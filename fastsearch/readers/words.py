@@ -25,9 +25,7 @@ _ORNAMENT = re.compile(r"[-=_*~+:#\u2500-\u257f]*")
 _CONTROL = re.compile(rb"[\0-\x08]")
 
 
-def read_words(
-    path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None
-) -> list[str]:
+def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
     """The entries of a word list, as typed. Raises InputError if there are none."""
     file, words = InputFile(os.fspath(path)), []
     for document in file.documents():
@@ -64,9 +62,7 @@ def _words_in(document: Document, reading: Reading) -> list[str]:
     if data.translate(None, b"\r\n").isalpha():
         return data.decode().split()
     if control := _CONTROL.search(data):
-        raise reading.error(
-            "this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1
-        )
+        raise reading.error("this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1)
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
@@ -106,14 +102,10 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
     alone = [row[0] if row[0] in kept else _BARE_NUMBER.sub("", row[0], 1) for row in split if len(row) == 1]
     gapped = sum("  " in entry for entry in alone)
     if gapped > 1 and 2 * gapped > len(split):
-        reading.note(
-            first_line, "wide gaps are read as parting columns of words; --split lines keeps each line whole"
-        )
+        reading.note(first_line, "wide gaps are read as parting columns of words; --split lines keeps each line whole")
         return [part for entry in entries for part in WIDE_GAP.split(entry)]
     if 2 * sum(len(entry.split(maxsplit=2)) == 3 for entry in alone) > len(split):
-        reading.note(
-            first_line, "spaces are read as parting words; --split lines reads each line as one phrase"
-        )
+        reading.note(first_line, "spaces are read as parting words; --split lines reads each line as one phrase")
         return " ".join(entries).split()
     return entries
 
@@ -137,11 +129,7 @@ def _without_numbers(entries: list[str]) -> list[str]:
     marks = [_BARE_NUMBER.match(entry) if entry[0].isdigit() else None for entry in entries]
     numbers = sorted(int(mark.group(1)) for mark in marks if mark)
     stripped = [
-        rest
-        for entry, mark in zip(entries, marks, strict=True)
-        if (rest := entry[mark.end() if mark else 0 :])
+        rest for entry, mark in zip(entries, marks, strict=True) if (rest := entry[mark.end() if mark else 0 :])
     ]
-    in_sequence = (
-        len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    )
+    in_sequence = len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     return stripped if in_sequence and len(stripped) - len(numbers) in (0, 1) else entries

@@ -48,9 +48,7 @@ def record_chunks(solved: Solved, options: ReportOptions, in_array: bool) -> Ite
     failed = np.zeros(len(solved), np.uint8)
     failed[list(solved.errors)] = 1
     list_bytes = 4 * longest(words[1][lexicon.starts]) if lists_missing else longest(words[1])
-    buffer = np.empty(
-        CHUNK + longest(ids[1]) + longest(endings[1]) + list_bytes + 2 * match_room(solved), np.uint8
-    )
+    buffer = np.empty(CHUNK + longest(ids[1]) + longest(endings[1]) + list_bytes + 2 * match_room(solved), np.uint8)
     scores = solved.scores if solved.rules.boggle else solved.scores[:0]
     puzzles = *ids, batch.rows, batch.columns, solved.counts, scores, failed, *endings
     lists = *words, lexicon.own_starts, lists_missing, wanted, np.full(len(wanted), -1, np.int32)
@@ -113,9 +111,7 @@ def _write(
     while puzzle < len(rows) and end < CHUNK:
         here = at(puzzle)
         if written < 0:
-            end = put_id(
-                out, put_phrase(out, end, table, _ID + in_array), id_data, id_offsets, id_numbers, puzzle
-            )
+            end = put_id(out, put_phrase(out, end, table, _ID + in_array), id_data, id_offsets, id_numbers, puzzle)
             if not failed[here]:
                 end = put_number(out, put_phrase(out, end, table, _ROWS), rows[here] + 0)
                 end = put_number(out, put_phrase(out, end, table, _COLUMNS), columns[here] + 0)

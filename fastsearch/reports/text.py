@@ -79,18 +79,13 @@ class TextReport(Report):
             if leftovers:
                 yield f"  leftover: {printable(leftovers[puzzle])}"
 
-    def _occurrence_lines(
-        self, solved: Solved, puzzle: int, found: Iterator[Match], draws: bool
-    ) -> Iterator[str]:
+    def _occurrence_lines(self, solved: Solved, puzzle: int, found: Iterator[Match], draws: bool) -> Iterator[str]:
         colours: dict[str, str] = {}
         if draws:
             matches = list(found)
             for match in matches if self.output.colour else ():
                 colours.setdefault(match.word, _COLOURS[len(colours) % len(_COLOURS)])
-            if (
-                solved.batch.rows[puzzle] <= _MOST_DRAWN_ROWS
-                and solved.batch.columns[puzzle] <= _MOST_DRAWN_ROWS
-            ):
+            if solved.batch.rows[puzzle] <= _MOST_DRAWN_ROWS and solved.batch.columns[puzzle] <= _MOST_DRAWN_ROWS:
                 yield from self._drawing(solved.batch.grid(puzzle), matches, colours)
             found = iter(matches)
         header = [("word", "start", "end", "path" if solved.rules.bends else "direction")]

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fastsearch.errors import FastsearchError, UsageError, import_extra
 from fastsearch.notes import logger, note
@@ -100,9 +100,7 @@ class _Site(distributed.WorkerPlugin):
     def writer(self) -> PartWriter:
         with self._lock:
             job = self.job
-            self._writer = self._writer or PartWriter(
-                job, self.identity, Searcher(job.words, job.rules, job.engine)
-            )
+            self._writer = self._writer or PartWriter(job, self.identity, Searcher(job.words, job.rules, job.engine))
             return self._writer
 
 
@@ -113,7 +111,7 @@ def _check_version(worker: str, its: str | None, ours: str) -> None:
 
 
 def _site(name: str) -> _Site:
-    site: _Site = distributed.get_worker().plugins[name]
+    site = cast(_Site, distributed.get_worker().plugins[name])
     site.check()
     return site
 
@@ -212,9 +210,7 @@ class _Run:
                 note(message)
         for part in parts:
             if part.next != self._expected[part.number]:
-                raise FastsearchError(
-                    f"part {part.number} does not end where it was surveyed; run without --scheduler"
-                )
+                raise FastsearchError(f"part {part.number} does not end where it was surveyed; run without --scheduler")
             yield part
 
     def _shares(self) -> Iterator[tuple[int, Place, int]]:
@@ -234,9 +230,7 @@ class _Run:
                 yield number, place, len(places)
             number, place = number + len(places), places[-1]
 
-    def _surveys(
-        self, segment: int, is_open: bool, known: set[tuple[int, int]]
-    ) -> dict[int, distributed.Future[Any]]:
+    def _surveys(self, segment: int, is_open: bool, known: set[tuple[int, int]]) -> dict[int, distributed.Future[Any]]:
         """Start the surveys that seem needed, by the share of the segment that each is for."""
         size, every = self._job.segments[segment].size, self._job.part_bytes
         if not is_open:
@@ -264,7 +258,8 @@ class _Run:
 
     def _later_places(self, place: Place, surveys: dict[int, distributed.Future[Any]]) -> list[Place]:
         """A segment that must be read from its start is left to one task."""
-        marks = self._taken(surveys.pop(0, None) or self._submit(_marks, place.segment, None, None, rank=-64))
+        survey = surveys.pop(0) if surveys else self._submit(_marks, place.segment, None, None, rank=-64)
+        marks = self._taken(survey)
         inner = [Place(place.segment, cuts, mark) for cuts, mark in enumerate(marks, 1)]
         return [*inner[place.cuts :], Place(place.segment + 1)]
 

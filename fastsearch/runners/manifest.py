@@ -73,9 +73,7 @@ class Manifest:
         except UsageError:
             raise
         except (ValueError, LookupError, TypeError, RecursionError) as error:
-            raise InputError(
-                f"the manifest is damaged ({error}); use an empty folder", str(self._path)
-            ) from error
+            raise InputError(f"the manifest is damaged ({error}); use an empty folder", str(self._path)) from error
         for part in parts:
             stamp = stamp_of(self._job.part_path(part.number))
             if stamp and stamp[0] == part.bytes:
@@ -92,9 +90,7 @@ class Manifest:
     @property
     def is_complete(self) -> bool:
         last = self.parts.get(max(self.parts, default=0))
-        return bool(
-            last and last.next.segment == len(self._job.segments) and len(self.parts) == last.number + 1
-        )
+        return bool(last and last.next.segment == len(self._job.segments) and len(self.parts) == last.number + 1)
 
     def _save(self) -> None:
         manifest = {
@@ -134,11 +130,7 @@ def locked(folder: Path) -> Iterator[None]:
         file = path.open("ab")
     with file:
         # A run that was just ending may have removed the file that was opened.
-        if (
-            not _take_lock(file)
-            or not path.exists()
-            or not os.path.samestat(os.fstat(file.fileno()), path.stat())
-        ):
+        if not _take_lock(file) or not path.exists() or not os.path.samestat(os.fstat(file.fileno()), path.stat()):
             raise UsageError(f"{folder}: another run is writing to this folder")
         try:
             yield

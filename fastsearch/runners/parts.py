@@ -100,9 +100,7 @@ def plan(
     return PartsJob(*inputs, words, searcher.rules, searcher.engine, format, options, part_bytes)
 
 
-def run(
-    job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callable[[Part], object]
-) -> PartsSummary:
+def run(job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callable[[Part], object]) -> PartsSummary:
     """`tell` hears of every part: first those that were done already, then each as it is written."""
     with locked(job.folder):
         manifest = Manifest(job)

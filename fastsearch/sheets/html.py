@@ -61,9 +61,7 @@ def document(book: Book, font: bytes | None) -> Iterator[bytes]:
     sizes = list(dict.fromkeys((leaf.width, leaf.height) for leaf in book.leaves))
     style = _STYLE + "".join(_paper(index, *size) for index, size in enumerate(sizes))
     script_hash = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
-    policy = (
-        f"default-src 'none'; style-src 'unsafe-inline'; font-src data:; script-src 'sha256-{script_hash}'"
-    )
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; font-src data:; script-src 'sha256-{script_hash}'"
     yield (
         '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'

@@ -131,9 +131,7 @@ class Layout:
         cell = max(FITTED_CELL, self._art.smallest_cell)
         if cell * span(max(self.sheet.rows, self.sheet.columns)) > FITTED_CELL * span(_MOST_FITTED_SIDE):
             raise UnprintableError("the longest cell is too long to be legible on one page")
-        place = partial(
-            fitted, self.sheet, self._words, self._margin, cell=cell, least_width=_NARROWEST_FITTED
-        )
+        place = partial(fitted, self.sheet, self._words, self._margin, cell=cell, least_width=_NARROWEST_FITTED)
         width = place(0)[1] + 2 * self._margin
         top = self._room(width, 0).y
         arrangement, _, height = place(top)
@@ -185,9 +183,7 @@ class Layout:
         yield Text(leaf.width / 2, baseline, f"{number} / {pages}", 9, SOFT, anchor="middle")
         if self._in_book and self._style.wording.title:
             room = (leaf.width / 2 - self._margin - 40) / 9
-            yield Text(
-                self._margin, baseline, shortened(self._style.wording.title, self._style.ruler, room), 9, SOFT
-            )
+            yield Text(self._margin, baseline, shortened(self._style.wording.title, self._style.ruler, room), 9, SOFT)
 
     def label(self, is_answer: bool) -> str:
         """What bookmarks and screen readers call a page."""

@@ -66,9 +66,7 @@ def _element(item: Item, interactive: bool) -> str:
         case Text():
             return _text(item, interactive)
         case Letters():
-            cells = "".join(
-                f'<text x="{number(x)}" y="{number(y)}">{escape(text)}</text>' for x, y, text in item.cells
-            )
+            cells = "".join(f'<text x="{number(x)}" y="{number(y)}">{escape(text)}</text>' for x, y, text in item.cells)
             return f'<g class="letters" text-anchor="middle" {_type(item)}>{cells}</g>\n'
         case Shape():
             return _shape(item) if interactive or item.fill_opacity else ""
@@ -92,9 +90,7 @@ def _text(text: Text, interactive: bool) -> str:
         attributes += ' role="heading" aria-level="2"'
     # An isolate sets the line's direction. The `direction` attribute would also swap the anchors.
     content = f"\u2067{text.text}\u2069" if is_right_to_left(text.text) else text.text
-    return (
-        f'<text x="{number(text.x)}" y="{number(text.y)}" {_type(text)}{attributes}>{escape(content)}</text>'
-    )
+    return f'<text x="{number(text.x)}" y="{number(text.y)}" {_type(text)}{attributes}>{escape(content)}</text>'
 
 
 def _shape(shape: Shape) -> str:

@@ -78,9 +78,7 @@ class WordList:
             left = box.x + (columns.count - 1 - column if self._from_right else column) * pitch
             line = Box(left, box.y + list_height(row, size), pitch, size * _LEADING)
             is_missing = answers and not self._entries[word].matches
-            yield Group(
-                "missing" if is_missing else "word", word, list(self._entry(word, line, size, answers))
-            )
+            yield Group("missing" if is_missing else "word", word, list(self._entry(word, line, size, answers)))
 
     def _heading(self, box: Box, with_legend: bool) -> Iterator[Item]:
         baseline, right = box.y + _HEADING_SIZE, box.x + box.width

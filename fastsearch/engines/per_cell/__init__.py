@@ -38,11 +38,7 @@ class PerCell(Engine):
             straight.search(batch, self.lexicon, self._trie, rules, hits, jobs)
 
     def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
-        if (
-            self._is_plain(batch, rules)
-            and batch.cells.dtype == np.uint8
-            and own_lists.suits(batch, self.lexicon)
-        ):
+        if self._is_plain(batch, rules) and batch.cells.dtype == np.uint8 and own_lists.suits(batch, self.lexicon):
             own_lists.search(batch, self.lexicon, rules, hits)
         else:
             super().search_own(batch, rules, hits, jobs)

@@ -125,9 +125,7 @@ def _scan(
                 mask = np.uint32(allowed)
                 # Whole vectors only: the cells past the grid are dropped below.
                 for index in range(len(grid) + 31 & ~31):
-                    flags[index] = (
-                        np.uint32(first[index] & second[index] & third[index] & fourth[index] & mask) != 0
-                    )
+                    flags[index] = np.uint32(first[index] & second[index] & third[index] & fourth[index] & mask) != 0
                 for block in range(0, len(grid), 64):
                     passed = flagged(flags, block, 1)
                     while passed:

@@ -33,13 +33,9 @@ _CELL, _NODE, _UNTRIED, _NEIGHBOURS, _LEVEL = 0, 1, 2, 3, 11
 _ON_PATH, _FLOODED = 1, 2
 
 
-def search_board(
-    batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector
-) -> None:
+def search_board(batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector) -> None:
     cells = np.asarray(batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]], np.uint16)
-    shape = np.array(
-        [batch.rows[puzzle], batch.columns[puzzle], rules.direction_mask, *WRAPS[rules.wrap]], np.int64
-    )
+    shape = np.array([batch.rows[puzzle], batch.columns[puzzle], rules.direction_mask, *WRAPS[rules.wrap]], np.int64)
     spelling, nodes = lexicon.spell_cells(batch), trie.nodes
     board = cells, shape, spelling.symbols, spelling.offsets
     index = nodes.masks, nodes.children, nodes.labels, nodes.parents, trie.word_at
@@ -61,16 +57,10 @@ def search_board(
         if not len(open_words) and state[_STEPS] >= prune_after:
             open_words = np.zeros(len(nodes), np.int32)
             stock, pairs = np.zeros(len(lexicon.alphabet) + 1, np.int64), np.zeros(1 << 16, np.uint8)
-            _count_open_words(
-                *board, nodes.labels, nodes.parents, nodes.ends, taken, stock, pairs, queue, open_words
-            )
-        until = min(
-            state[_STEPS] + _STEPS_IN_A_CALL, budget + 1, budget + 1 if len(open_words) else prune_after
-        )
+            _count_open_words(*board, nodes.labels, nodes.parents, nodes.ends, taken, stock, pairs, queue, open_words)
+        until = min(state[_STEPS] + _STEPS_IN_A_CALL, budget + 1, budget + 1 if len(open_words) else prune_after)
         memory = state, stack, queue, marks, taken, found, open_words
-        count = _walk(
-            *board, *index, rules.first, until, hits.layout.shifts, *memory, keys, path_ends, path_cells
-        )
+        count = _walk(*board, *index, rules.first, until, hits.layout.shifts, *memory, keys, path_ends, path_cells)
         paths = Paths(path_cells[: path_ends[count]], path_ends[: count + 1])
         hits.add(keys[:count] | puzzle << hits.layout.puzzle_shift, paths)
 
@@ -170,9 +160,7 @@ def _letters_needed(children: I32, open_words: I32, node: int) -> int:
 
 
 @helper
-def _letters_in_reach(
-    cells: U16, shape: I64, offsets: I64, cell: int, needed: int, marks: OutU8, queue: OutI64
-) -> int:
+def _letters_in_reach(cells: U16, shape: I64, offsets: I64, cell: int, needed: int, marks: OutU8, queue: OutI64) -> int:
     """How many letters the free cells connected to `cell` hold, counting no further than `needed`."""
     queue[0], size, done, letters = cell, 1, 0, 0
     while done < size and letters < needed:

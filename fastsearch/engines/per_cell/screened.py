@@ -173,9 +173,7 @@ def _scan(
                     screen_by_buckets(cells, start, groups, lag, table, masks)
                 else:
                     screen_by_hash(cells, start, groups, lag, table, shift, hashes, masks)
-                passed = _list_passed(
-                    masks, groups, ways * _ONE_WAY, ways * (_ONE_WAY >> (-size & 31)), walkers
-                )
+                passed = _list_passed(masks, groups, ways * _ONE_WAY, ways * (_ONE_WAY >> (-size & 31)), walkers)
                 # A walker is its node, its start and whether it goes backwards. Each round takes all of them one
                 # letter on and keeps the survivors, without a branch, so that their cache misses overlap.
                 for index in range(passed):
@@ -183,13 +181,8 @@ def _scan(
                     place = start + (walkers[index] >> 6 << 5 | walkers[index] & 31) + (3 * lag & -back)
                     step = (lag ^ -back) + back
                     opening = _symbol(cells, place) << 10 | _symbol(cells, place + step) << 5
-                    node = (
-                        openings[at((opening | _symbol(cells, place + 2 * step)) >> 15 - 5 * opening_depth)]
-                        + 0
-                    )
-                    walkers[index] = (
-                        (node << 32 | place << 1 | back) if at(place - floor) < at(ceiling - floor) else 0
-                    )
+                    node = openings[at((opening | _symbol(cells, place + 2 * step)) >> 15 - 5 * opening_depth)] + 0
+                    walkers[index] = (node << 32 | place << 1 | back) if at(place - floor) < at(ceiling - floor) else 0
                 alive = _keep_living(walkers, passed)
                 depth, fresh = opening_depth, count
                 while alive and depth <= extent:

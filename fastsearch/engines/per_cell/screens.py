@@ -28,9 +28,7 @@ from fastsearch.lexicon import Spelling
 BUCKETS = -1
 _MOST_BUCKETED_WORDS = 40
 # A hashed byte has four bits for each reading, and the fifth letter picks one of them.
-_FIFTH_BITS = np.array(
-    [1 << (symbol ^ symbol >> 2) % 4 + half for half in (0, 4) for symbol in range(32)], np.uint8
-)
+_FIFTH_BITS = np.array([1 << (symbol ^ symbol >> 2) % 4 + half for half in (0, 4) for symbol in range(32)], np.uint8)
 
 
 def build_screen(spelling: Spelling, words: I64) -> tuple[U8, int]:
@@ -77,12 +75,8 @@ def screen_by_buckets(cells: U8, start: int, groups: int, lag: int, table: U8, m
         before, a = low_five_bits(load(cells, place - lag)), low_five_bits(load(cells, place))
         b, c = low_five_bits(load(cells, place + lag)), low_five_bits(load(cells, place + 2 * lag))
         d, after = low_five_bits(load(cells, place + 3 * lag)), low_five_bits(load(cells, place + 4 * lag))
-        forward = both(
-            both(shuffled(first, a), shuffled(second, b)), both(shuffled(third, c), shuffled(fourth, d))
-        )
-        backward = both(
-            both(shuffled(first, d), shuffled(second, c)), both(shuffled(third, b), shuffled(fourth, a))
-        )
+        forward = both(both(shuffled(first, a), shuffled(second, b)), both(shuffled(third, c), shuffled(fourth, d)))
+        backward = both(both(shuffled(first, d), shuffled(second, c)), both(shuffled(third, b), shuffled(fourth, a)))
         forward, backward = both(forward, shuffled(fifth, after)), both(backward, shuffled(fifth, before))
         masks[group] = not_zero(forward) | not_zero(backward) << LANES
 

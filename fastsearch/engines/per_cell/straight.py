@@ -20,9 +20,7 @@ from fastsearch.rules import Rules
 def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector, jobs: int) -> None:
     # Directions coincide only along a side of one or two cells, so nine shapes stand for all.
     sides = [(rows, columns) for rows in (1, 2, 3) for columns in (1, 2, 3)]
-    directions = [
-        sum(1 << d for d in distinct_directions(rules.direction_codes, *s, rules.wrap)) for s in sides
-    ]
+    directions = [sum(1 << d for d in distinct_directions(rules.direction_codes, *s, rules.wrap)) for s in sides]
     spelling = lexicon.spell_cells(batch)
     grids = np.asarray(batch.cells, np.uint16), batch.starts, batch.rows, batch.columns
     moves = np.array(directions, np.int64), *WRAPS[rules.wrap]

@@ -160,11 +160,7 @@ def _arrange(board: Board, targets: Targets, filler: Filler, places: OutI32) -> 
             before, word = tally[WAITING], dequeue(board)
             place_word(board, word)
             # Once a stray has proved hard to mend, each new place is vetted, with rare exceptions.
-            if (
-                outcome == STRAYS_LEFT
-                and below(board.random, _VETTING)
-                and _makes_stray(board, targets, word)
-            ):
+            if outcome == STRAYS_LEFT and below(board.random, _VETTING) and _makes_stray(board, targets, word):
                 lift(board, word)
                 tally[GREED] = max(0, tally[GREED] - 1)
             if before <= tally[WAITING] < fewest or tally[WORK_LEFT] <= 0 < fewest - tally[WAITING]:

@@ -79,9 +79,7 @@ def mend(board: Board, targets: Targets, filler: Filler, message_end: int) -> bo
     return sound
 
 
-def _refill(
-    board: Board, targets: Targets, filler: Filler, message_end: int, place: int, length: int
-) -> bool:
+def _refill(board: Board, targets: Targets, filler: Filler, message_end: int, place: int, length: int) -> bool:
     """Try other letters in a stray's filler cells. If none will do, the stray is left as it was."""
     turn = below(board.random, length)
     for count in range(length):

@@ -62,9 +62,7 @@ def _room(board: Board, row: int, column: int, direction: int) -> int:
     return columns if DOWN[direction] == 0 else rows if RIGHT[direction] == 0 else min(rows, columns)
 
 
-def _walk(
-    board: Board, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int
-) -> int:
+def _walk(board: Board, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int) -> int:
     node, cell = 0, start
     for length in range(1, room + 1):
         slot = _slot(trie, node, board.letters[cell])[0]
