@@ -1,12 +1,15 @@
-"""Thirty-two bytes as one value in a kernel. It is plain LLVM, which picks each processor's vector instructions."""
+"""Thirty-two bytes as one value in a kernel, for the processor's vector instructions."""
 
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
 from numba import int64, types, void
+from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
 from fastsearch.jit.bits import block_at, in_every_lane
@@ -57,10 +60,36 @@ def _not_zero(_: Any, values: Any) -> Any:
     return int64(_lanes), generate
 
 
+def has_byte_shuffle() -> bool:
+    """Whether `shuffled` is fast here. Elsewhere it takes the lanes one by one."""
+    return "+avx2" in _features()
+
+
+@cache
+def _features() -> list[str]:
+    return str(cpu_target.target_context.codegen().magic_tuple()[2]).split(",")
+
+
+def _shuffle_with_avx2(builder: Any, table: Any, places: Any) -> Any:
+    """Named outright, since LLVM finds these instructions for some processors and not for others."""
+
+    def call(name: str, *values: Any) -> Any:
+        kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    if {"+avx512vbmi", "+avx512vl"} <= set(_features()):
+        return call("llvm.x86.avx512.permvar.qi.256", table, places)
+    halves = (ir.VectorType(_I32, LANES)([*range(first, first + 16)] * 2) for first in (0, 16))
+    low, high = (call("llvm.x86.avx2.pshuf.b", builder.shuffle_vector(table, table, half), places) for half in halves)
+    return builder.select(builder.icmp_signed(">", places, _BYTES([15] * LANES)), high, low)
+
+
 def _shuffled(_: Any, table: Any, places: Any) -> Any:
     """Each lane of `places`, which is below 32, picks a lane of `table`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if has_byte_shuffle():
+            return _shuffle_with_avx2(builder, *args)
         picked = _BYTES(None)
         for lane in map(_I32, range(LANES)):
             place = builder.extract_element(args[1], lane)
