@@ -31,7 +31,7 @@ class TestSharedWords:
         grids, words, count = workload(name, scale)
         solver = Solver(words, engine=engine)
         solver.search(grids[:1, :15, :15])
-        rounds = 2 if engine == "aho-corasick" else 15
+        rounds = 2 if engine == "aho-corasick" else 40
         assert len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
 
     @pytest.mark.parametrize("peer", PEERS)
@@ -39,7 +39,7 @@ class TestSharedWords:
         grids, words, count = workload(name, scale)
         build, as_text = PEERS[peer]
         search, text = build(words), as_text(extracted(grids).tobytes())
-        assert len(timed(f"search: {name}", peer, lambda: search(text), grids.size, 5)) == count
+        assert len(timed(f"search: {name}", peer, lambda: search(text), grids.size, 10)) == count
 
     @pytest.mark.parametrize("peer", [peer for peer in PEERS if peer != "pyahocorasick"])
     def test_peer_with_reversed_words(self, name, peer, timed, scale):
@@ -47,7 +47,7 @@ class TestSharedWords:
         grids, words, count = workload(name, scale)
         listed, patterns = set(words), list(dict.fromkeys([*words, *(word[::-1] for word in words)]))
         search, text = PEERS[peer][0](patterns), extracted(grids, 4).tobytes()
-        hits = timed(f"search: {name}", f"{peer}, four directions", lambda: search(text), grids.size, 5)
+        hits = timed(f"search: {name}", f"{peer}, four directions", lambda: search(text), grids.size, 10)
         found = (patterns[hit[2 if peer == "daachorse" else 0]] for hit in hits)
         assert sum((word in listed) + (word[::-1] in listed) for word in found) == count
 
@@ -127,4 +127,4 @@ def test_own_words_with_a_peer(peer, timed, scale):
 def test_threads(name, jobs, timed, scale):
     grids, words, count = workload(name, scale)
     solver = Solver(words, jobs=jobs)
-    assert len(timed(f"threads: {name}", f"{jobs}", lambda: solver.search(grids), grids.size, 25)) == count
+    assert len(timed(f"threads: {name}", f"{jobs}", lambda: solver.search(grids), grids.size, 60)) == count

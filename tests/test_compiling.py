@@ -43,8 +43,12 @@ def test_the_cache_is_filled_once_and_survives_damage(tmp_path):
 
 
 def test_the_kernels_stay_in_bounds(tmp_path):
-    """The property tests again, compiled with numba's bounds checks, which need a fresh cache."""
+    """The property tests again, compiled with numba's bounds checks, which need a fresh cache.
+
+    They are compiled for a plain processor, which also tests the code that others than this one would run.
+    """
     env = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "0"}
+    env["NUMBA_CPU_NAME"] = "generic"
     tests = ["tests/test_engines.py", "tests/test_read_properties.py", "tests/test_reports.py"]
     chosen = "per-cell or jit or compiled or kernel"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests, "-k", chosen]

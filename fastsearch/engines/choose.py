@@ -70,12 +70,14 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
 
 
 def best_compiled(lexicon: Lexicon, rules: Rules, long_cells: bool) -> Choice:
+    from fastsearch.jit.lanes import has_byte_shuffle
+
     if rules.bends:
         return Choice("per-cell", "words may bend")
     if not lexicon.shared:
         return Choice("per-cell", "each puzzle has its own words")
-    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and not long_cells:
-        return Choice("per-cell", "a screen of four letters rules out most cells")
+    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and not long_cells and has_byte_shuffle():
+        return Choice("per-cell", "a screen of the first letters rules out most cells")
     if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
         return Choice("per-cell", "a dense table of these words would be too large")
-    return Choice("aho-corasick-jit", "a dense table serves this alphabet and these rules fastest")
+    return Choice("aho-corasick-jit", "a dense table is fastest for this alphabet, these rules and this processor")
