@@ -64,7 +64,8 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
         naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
         return Choice("naive", "the job is too small to repay loading numba", naive)
     letters = len(lexicon.spelling.symbols) / (len(lexicon.starts) - 1)
-    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL
+    cache_misses = 1 + words**0.5 / 70
+    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL * cache_misses
     name = "naive" if naive < library else "aho-corasick"
     return Choice(name, "the job is too small to repay loading numba", min(naive, library))
 
