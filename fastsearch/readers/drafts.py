@@ -97,7 +97,9 @@ def _read_lead(draft: Draft, reading: Reading, form: Form) -> tuple[str | None, 
             assert isinstance(draft.table, Table)
             draft.table.beside[:0] = listed
         elif is_named or (
-            form.words_first and (titles or not form.title_lines or not piece.is_one_line or piece is draft.lead[-1])
+            form.words_first
+            and not draft.has_words_beside
+            and (titles or not form.title_lines or not piece.is_one_line or piece is draft.lead[-1])
         ):
             _note_doubt(piece, is_named, reading)
             words += _list_lines(piece, is_first=not words, reading=reading)

@@ -33,6 +33,9 @@ def read_puzzles(lines: Iterable[Line], reading: Reading, form: Form) -> Iterato
             continue
         split = _lead_start(between, piece, reading, form) if draft else 0
         if draft:
+            if not between and _may_be_halves(draft.grid, piece, is_last=not following):
+                cause = "the blank line above parts two grids of one width; remove it if they are one grid"
+                reading.note(piece.lines[0].number, cause)
             yield from finish(draft, between[:split], reading, form)
         opening = between[split] if split < len(between) else piece
         if opening.opens_block:
@@ -53,6 +56,14 @@ def _until_fault(pieces: Iterator[Piece], fault: list[InputError]) -> Iterator[P
         yield from pieces
     except InputError as error:
         fault.append(error)
+
+
+def _may_be_halves(upper: Piece, lower: Piece, is_last: bool) -> bool:
+    """Whether a stray blank line may have cut one grid: a row stands alone, or the two make a square."""
+    heights, width = (len(upper.lines), len(lower.lines)), upper.lines[0].width
+    if width != lower.lines[0].width or (heights[0] == heights[1] and not is_last):
+        return False
+    return min(heights) == 1 or sum(heights) == width
 
 
 def _is_grid(

@@ -40,6 +40,8 @@ def read_table(lines: list[Line], reading: Reading) -> Table:
     for line in lines:
         if line.kind is Kind.UNREADABLE:
             raise reading.error(line.text, line.number)
+        if line.fields and line.text.count('"') % 2 and line.fields[-1].startswith('"') and line.fields[-1] != '"':
+            raise reading.error("a quoted cell holds a line break; take the break out of it", line.number)
     if all(line.cells for line in lines) and not _is_staggered(lines):
         return Table([checked_rows([line.cells for line in lines], lines, reading)])
     split = [line.fields or split_fields(line.raw) for line in lines]
