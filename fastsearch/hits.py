@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -88,6 +89,10 @@ class TooManyHitsError(Exception):
     """The batch has more occurrences than may be held at once."""
 
 
+class AllowanceSpentError(Exception):
+    """More keys came than the collector's allowance."""
+
+
 class Collector:
     """Takes keys in any order, from any thread, and keeps no more than the report needs."""
 
@@ -100,6 +105,7 @@ class Collector:
         self.scores = np.zeros(len(batch), np.int64)
         # Engines that serve one puzzle at a time number it 0; this says which it is.
         self.first_puzzle = 0
+        self.allowance = math.inf
         self._lexicon = lexicon
         # A bending search reports only first occurrences by itself; a straight one reports all.
         self._thins = rules.first and not rules.bends
@@ -116,6 +122,9 @@ class Collector:
         if self.first_puzzle:
             keys = keys + (self.first_puzzle << self.layout.puzzle_shift)
         with self._lock:
+            self.allowance -= len(keys)
+            if self.allowance < 0:
+                raise AllowanceSpentError
             if not self._keeps:
                 self._tally(keys)
                 return

@@ -24,7 +24,7 @@ from fastsearch.engines.choose import (
     engine_class,
 )
 from fastsearch.errors import InputError
-from fastsearch.hits import Collector, Detail, TooManyHitsError
+from fastsearch.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
 from fastsearch.lexicon import Lexicon
 from fastsearch.notes import detail as explain
 from fastsearch.notes import note
@@ -34,8 +34,8 @@ from fastsearch.threads import ordered_map, worker_count
 
 NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
-# What `auto` lets the naive engine spend on a bending board before it loads numba after all.
-_TRIAL_STEPS = 10_000_000
+# What `auto` lets an interpreted engine do in one batch before it loads numba after all.
+_TRIAL_STEPS, _TRIAL_OCCURRENCES = 10_000_000, 1_000_000
 
 
 class Searcher:
@@ -131,14 +131,23 @@ class Searcher:
         if not len(batch.cells) or not len(lexicon):
             return hits
         choice = self._choose(batch, lexicon, rules)
-        on_trial = self.engine == "auto" and choice.engine == "naive" and rules.bends
-        budget = min(rules.max_steps, _TRIAL_STEPS) if on_trial else rules.max_steps
-        self._run(choice, batch, lexicon, replace(rules, max_steps=budget), hits)
-        if on_trial and hits.errors:
+        if self.engine == "auto" and choice.engine not in COMPILED:
+            if self._passes_trial(choice, batch, lexicon, rules, hits):
+                return hits
             hits = Collector(batch, lexicon, detail)
-            harder = choice if jit.failure() else Choice("per-cell", "a board proved too hard for the naive engine")
-            self._run(harder, batch, lexicon, rules, hits)
+            if not jit.failure():
+                choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
+        self._run(choice, batch, lexicon, rules, hits)
         return hits
+
+    def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> bool:
+        """The size of a job does not show a board with endless paths, or a grid of one repeated letter."""
+        hits.allowance = _TRIAL_OCCURRENCES
+        try:
+            self._run(choice, batch, lexicon, replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS)), hits)
+        except AllowanceSpentError:
+            return False
+        return not hits.errors
 
     def _run(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> None:
         if choice.engine not in self._explained:
@@ -167,7 +176,7 @@ class Searcher:
                         self._explained.add(failure)
                         note(f"{failure}, so the slower {choice.engine} engine is used")
                     return replace(choice, reason="numba cannot be loaded")
-        return best_compiled(lexicon, rules, lexicon.has_long_cells(batch))
+        return best_compiled(lexicon, rules, batch)
 
     def _engine_for(self, name: str, lexicon: Lexicon) -> Engine:
         if not lexicon.shared:

@@ -54,3 +54,9 @@ def test_the_kernels_stay_in_bounds(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests, "-k", chosen]
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_auto_turns_to_numba_when_a_small_job_proves_hard(cli):
+    run = cli("solve", "g", "--word", "aaa", "--count", "--stats", files={"g": f"{'A' * 400}\n" * 400})
+    assert run.out == f"g#1: 400 x 400, {4 * 400 * 398 + 4 * 398**2:,} occurrences\n"
+    assert "per-cell, because the job proved too hard" in run.err

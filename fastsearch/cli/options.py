@@ -9,7 +9,7 @@ from fastsearch.rules import DEFAULT_MAX_STEPS, Rules
 
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT...", help="Files, folders, or - for standard input.", show_default=False),
+    Argument(metavar="INPUT", help="Files, folders, or - for standard input.", show_default=False),
 ]
 OutputPath = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, whole or not at all.")

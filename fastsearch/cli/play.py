@@ -35,7 +35,7 @@ def play(
     new: NewPuzzleOptions,
     source: Annotated[
         str | None,
-        Argument(metavar="[INPUT]", help="A puzzle. Without one, a new one is generated.", show_default=False),
+        Argument(metavar="INPUT", help="A puzzle. Without one, a new one is generated.", show_default=False),
     ] = None,
     puzzle: Annotated[int | None, Option(metavar="N", help="Which puzzle of several to play, from 1.")] = None,
     plain: Annotated[bool, Option("--plain", help="Print the puzzle, and read one guess a line.")] = False,

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from fastsearch import jit
+from fastsearch.batch import Batch
 from fastsearch.engines.base import Engine
+from fastsearch.engines.lines import SMALL_GRID
 from fastsearch.errors import UsageError
 from fastsearch.lexicon import Lexicon
 from fastsearch.rules import Rules, require_choice
@@ -17,7 +19,7 @@ COMPILED = ("aho-corasick-jit", "per-cell")
 NUMBA_START_UP = 0.5
 _NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
 _LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
-_SMALL_ALPHABET, _SMALL_TABLE = 31, 1 << 25
+_SMALL_ALPHABET, _SMALL_TABLE, _LONG_RUN = 31, 1 << 25, 100
 
 
 @dataclass(frozen=True)
@@ -64,21 +66,28 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
         naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
         return Choice("naive", "the job is too small to repay loading numba", naive)
     letters = len(lexicon.spelling.symbols) / (len(lexicon.starts) - 1)
-    cache_misses = 1 + words**0.5 / 70
-    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL * cache_misses
+    # A long list misses the cache, and a large grid has its lines worked out afresh.
+    slowness = 1 + words**0.5 / 70 + (cells > SMALL_GRID * puzzles)
+    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL * slowness
     name = "naive" if naive < library else "aho-corasick"
     return Choice(name, "the job is too small to repay loading numba", min(naive, library))
 
 
-def best_compiled(lexicon: Lexicon, rules: Rules, long_cells: bool) -> Choice:
+def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
     from fastsearch.jit.lanes import has_byte_shuffle
 
     if rules.bends:
         return Choice("per-cell", "words may bend")
     if not lexicon.shared:
         return Choice("per-cell", "each puzzle has its own words")
-    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and not long_cells and has_byte_shuffle():
+    if lexicon.has_long_cells(batch):
+        return Choice("per-cell", "some cells hold several letters")
+    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and has_byte_shuffle():
         return Choice("per-cell", "a screen of the first letters rules out most cells")
     if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
         return Choice("per-cell", "a dense table of these words would be too large")
-    return Choice("aho-corasick-jit", "a dense table is fastest for this alphabet, these rules and this processor")
+    if rules.wrap != "none":
+        if len(batch.cells) <= SMALL_GRID * len(batch) and len(batch.runs) <= 2 + len(batch) // _LONG_RUN:
+            return Choice("aho-corasick-jit", "the wrapped lines of small grids of one shape are quickly laid out")
+        return Choice("per-cell", "words wrap on large or mixed grids")
+    return Choice("aho-corasick-jit", "the screens do not serve this alphabet or this processor")

@@ -22,6 +22,8 @@ from fastsearch.rules import Rules
 # Given a text of symbols, yields columns of where matches start and which words they are.
 Matcher: TypeAlias = Callable[[U16], Iterator[tuple[Array, Array]]]
 
+# The lines of a grid of up to this many cells are worked out once for its shape.
+SMALL_GRID = 4096
 _SLOTS = 1 << 18
 _GAP = -1
 
@@ -44,9 +46,11 @@ def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, 
             continue
         grids = batch.cells[batch.starts[first] : batch.starts[last]].reshape(last - first, -1)
         directions = tuple(distinct_directions(rules.direction_codes, rows, columns, rules.wrap))
-        tracks = _small_grid_tracks if rows * columns <= 4096 else _tracks
+        tracks = _small_grid_tracks if rows * columns <= SMALL_GRID else _tracks
         # Without wrapping, no word outgrows the grid; capping the length lets lists share cached tracks.
-        longest = min(lexicon.longest, rows * columns) if rules.wrap != "none" or rows * columns > 4096 else 4096
+        longest = (
+            min(lexicon.longest, rows * columns) if rules.wrap != "none" or rows * columns > SMALL_GRID else SMALL_GRID
+        )
         for track in tracks(rows, columns, directions, rules.wrap, longest):
             together = max(1, _SLOTS // len(track.cell))
             for start in range(0, last - first, together):

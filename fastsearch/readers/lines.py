@@ -81,7 +81,10 @@ def classify(raw: str, number: int, offset: int) -> Line:
         return Line(number, offset, Kind.BLANK, "")
     if text.isalpha() and text.isascii() and "\t" not in raw:
         return Line(number, offset, Kind.PACKED, text, text, None, raw)
-    raw = tidy(raw.rstrip("\r"))
+    raw = raw.rstrip("\r")
+    if text.isascii() and (cells := _evenly_separated(text, raw)):
+        return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
+    raw = tidy(raw)
     text = raw.strip()
     if _FRAME.fullmatch(text):
         return Line(number, offset, Kind.FRAME, "")
