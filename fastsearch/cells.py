@@ -18,6 +18,7 @@ GridLike: TypeAlias = str | Sequence[str] | Sequence[Sequence[str | None]]
 
 SEPARATORS = "\t,;| "
 LONGEST_SEPARATED_CELL = 3
+WHOLE_ROWS = "each text in the inner lists is read as one cell, though they look like whole rows"
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
@@ -53,6 +54,10 @@ def control_character(row: Row) -> str | None:
     return f"holds the control character U+{ord(found.group()):04X}" if found else None
 
 
+def may_hold_whole_rows(grid: Grid) -> bool:
+    return len(grid) > 1 and all(len(cell) > 2 and cell.isascii() for row in grid for cell in row)
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows * columns > limits.GRID_CELLS:
         raise InputError(f"a grid of {rows:,} x {columns:,} is past the limit of {limits.GRID_CELLS:,} cells")
@@ -68,7 +73,9 @@ def to_grid(grid: Any) -> Grid:
     if not isinstance(grid, list | tuple):
         raise InputError("a grid must be a list of rows, or one string with a line for each row")
     if all(isinstance(row, str) for row in grid):
-        rows = _text_rows(grid)
+        # As readlines() and split("\n") leave them.
+        lines = [row.rstrip("\r\n") for row in grid]
+        rows = _text_rows(lines[:-1] if len(lines) > 1 and not lines[-1] else lines)
     else:
         rows = [_listed_row(row, number) for number, row in enumerate(grid, 1)]
     if not any(rows):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, Unpack
@@ -10,7 +11,7 @@ import numpy as np
 
 from fastsearch.arrays import U8
 from fastsearch.batch import Batch, WordLists, array_batches, batched
-from fastsearch.cells import GridLike, check_size
+from fastsearch.cells import WHOLE_ROWS, GridLike, check_size, may_hold_whole_rows
 from fastsearch.errors import InputError, UsageError
 from fastsearch.model import Puzzle, Result, failed_puzzle, word_list
 from fastsearch.notes import note
@@ -39,7 +40,7 @@ class Solver:
 
     def solve(self, grid: GridLike | Puzzle) -> Result:
         """Solve one puzzle. Raises InputError if that cannot be done."""
-        (solved,) = self._searcher.solve(batched([grid if isinstance(grid, Puzzle) else Puzzle(grid)]), "paths")
+        (solved,) = self._searcher.solve(batched([_puzzle_of(grid)]), "paths")
         if solved.errors:
             raise InputError(solved.errors[0].removeprefix("#1: "))
         return next(solved.results())
@@ -87,9 +88,21 @@ def batches_of(puzzles: Iterable[GridLike | Puzzle], searcher: Searcher) -> Iter
     return batched(map(_as_puzzle, puzzles, count(1)), most_puzzles=256)
 
 
+def _puzzle_of(grid: GridLike | Puzzle) -> Puzzle:
+    if isinstance(grid, Puzzle):
+        return grid
+    is_file = isinstance(grid, str) and not grid.isalpha() and os.path.isfile(grid)  # noqa: PTH113
+    if is_file or isinstance(grid, os.PathLike | Collection):
+        raise UsageError("expected a grid, not a file; Solver(words).solve_many(fastsearch.read(path)) solves a file")
+    puzzle = Puzzle(grid)
+    if may_hold_whole_rows(puzzle.grid):
+        note(f"{WHOLE_ROWS}; solve_many takes a list of grids")
+    return puzzle
+
+
 def _as_puzzle(grid: GridLike | Puzzle, number: int) -> Puzzle:
     try:
-        return grid if isinstance(grid, Puzzle) else Puzzle(grid)
+        return _puzzle_of(grid)
     except InputError as error:
         return failed_puzzle(InputError(error.cause, f"#{number}"))
 

@@ -103,6 +103,20 @@ READ = {
     "a size with double spacing": (f"7 9\n{SPACED}".replace("\n", "\n\n"), GIVEN, BARE),
     "a counted line of words": ("2 3\nCAT\nXXX\n2\ncat dog", OWN, [(["CAT", "XXX"], ["cat", "dog"])]),
     "a count without a size": (f"{PACKED}\n\n4\n{LIST}", OWN, FRUIT),
+    "a last row without its spaces": ("C A T S\nD O G X\nBIRD", GIVEN, [(["CATS", "DOGX", "BIRD"], None)]),
+    "a later grid's first row without them": ("A B C\nD E F\n\nCAT\nD O G\nP I G", GIVEN, [(["ABC", "DEF"], None), (["CAT", "DOG", "PIG"], None)]),
+    "long cells in the first row": ("Qu Th E N\nA B C D\nE F G H", GIVEN, [([("Qu", "Th", "E", "N"), "ABCD", "EFGH"], None)]),
+    "long cells in the last row": ("A,B,C\nD,E,F\nG,H,I\nLL,CH,A", GIVEN, [(["ABC", "DEF", "GHI", ("LL", "CH", "A")], None)]),
+    "lettered rows": ("  1 2 3\nA C A T\nB D O G\nC P I G", GIVEN, [(["CAT", "DOG", "PIG"], None)]),
+    "rows as programs print them": ("['C', 'A', 'T']\n[D, O, G]\n{'P','I','G'},\n[H][E][N]", GIVEN, [(["CAT", "DOG", "PIG", "HEN"], None)]),
+    "a title after words beside": ("C,A,T,,cat\nD,O,G,,dog\n,,,,\nFarm,,,,\nC,O,W,,cow\nP,I,G,,pig", OWN, [(["CAT", "DOG"], ["cat", "dog"]), (["COW", "PIG"], ["cow", "pig"])]),
+    "a size on two lines": (f"7\n9\n{PACKED}\n4\n{LIST}", OWN, FRUIT),
+    "zeros at the end": (f"7 9\n{PACKED}\n4\n{LIST}\n0 0", OWN, FRUIT),
+    "NO WRAP": (f"7 9\n{PACKED}\nNO WRAP\n{LIST}", OWN, FRUIT),
+    "a flat JSON grid": (json.dumps({"grid": "".join(ROWS), "rows": 7, "cols": 9}), GIVEN, BARE),
+    "flat JSON cells": (json.dumps([{"grid": list("".join(ROWS)), "height": 7, "width": 9}] * 2), GIVEN, BARE * 2),
+    "JSON rows in a line": (json.dumps({"grid": "/".join(ROWS)}), GIVEN, BARE),
+    "a sheet of words after each grid": (xlsx({"A": map(list, ROWS), "B": [[word] for word in WORDS], "C": map(list, ROWS), "D": [[word] for word in WORDS[1:]]}), OWN, [*FRUIT, (ROWS, WORDS[1:])]),
     "a bare JSON grid": (json.dumps(ROWS), GIVEN, BARE),
     "bare JSON cells": (json.dumps([list(row) for row in ROWS]), GIVEN, BARE),
     "bare JSON grids": (json.dumps([ROWS, ROWS]), GIVEN, BARE * 2),
@@ -148,6 +162,9 @@ REFUSED = {
     "a huge header": ("2000000000 2000000000\nCAT", "p:1: a grid of 2,000,000,000 x 2,000,000,000 is past"),
     "too few cases": ("2\n\n1 3\ncat\n1\ncat", "p:1: this line promises 2 cases, but there are 1"),
     "a ragged case": ("1\n\n2 3\ncat\nxx\n1\ncat", "p:5: this row has 2 cells, but line 3 says 2 x 3"),
+    "a last row with a gap": ("C A T S\nD O G X\nF I S H\nBI RD", "p:4: this row has 2 cells"),
+    "a JSON size that disagrees": ('{"grid": ["CAT", "XXX"], "rows": 3}\n' * 2, '"rows" says 3, but the grid has 2'),
+    "a tar archive": (b"p".ljust(257, b"\0") + b"ustar", "this is a tar archive"),
     "ragged JSON": ('{"grid": ["CAT", "XX"]}', "p:1: row 2 of the grid has 2 cells"),
     "broken JSON": ('{\n"grid": ["CAT"]\n"words": []}', "p:3: this is not valid JSON"),
     "JSON without a grid": ('{"rows": ["CAT"]}', 'p:1: this object has no "grid"'),
@@ -177,6 +194,9 @@ LISTS = {
     "one long phrase": ("cat\nman of war\ndog", ["cat", "man of war", "dog"]),
     "columns": ("cat       dog\nice cream   pig", ["cat", "dog", "ice cream", "pig"]),
     "a heading": ("Words to find:\ncat\nwords", ["cat", "words"]),
+    "letters for numbers": ("a) cat\nb) dog\nE. coli", ["cat", "dog", "E. coli"]),
+    "as Python prints it": ("['cat', 'ice cream', 'dog']", ["cat", "ice cream", "dog"]),
+    "quotes and bold": ("“cat”\n- **dog**\no\tpig\no'clock", ["cat", "dog", "pig", "o'clock"]),
     "markup": ("[bold]\n=1+1", ["[bold]", "=1+1"]),
     "a workbook": (xlsx({"A": [["cat", "dog"], ["pig"]]}), ["cat", "dog", "pig"]),
     "gzip and UTF-16": (gzip.compress("niño\ncat".encode("utf-16")), ["niño", "cat"]),
@@ -258,6 +278,15 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
         (f"{PACKED}\n\nXXX\nXXXXXXX\nX\nXXXXX", "p:9: these lines are read as the puzzle's own words"),
         ("CATS\nXXXX\n\nYYYY\nZZZZ", "p:4: the blank line above parts two grids"),
         ("C,A,T,S\nX,X,X,X\n\nY,Y,Y,Y", "p:4: the blank line above parts two grids"),
+        ("CA TS\nD O G X\nB I R D", "p:1: this line is as long as a row"),
+        ("C,A,T,S\nD,O,G,X\nFISH,,,", "p:3: this line is as long as a row"),
+        ("C,A,T,S\nD,O,,X\nB,I,R,D", "p:2: an empty cell in this row is read as a hole"),
+        ("C,A,T,,x\nD,O,G,,x", "p:1: the letters on both sides of an empty column"),
+        ("C-A-T\nD-O-G", "p:1: '-' is read as part of the grid"),
+        ("C & A & T\nD & O & G", "p:1: '&' is read as part of the grid"),
+        ("Pets\nCATS\nDOGX", "p:1: this line is read as a row"),
+        ("1 3\nATC\nwrap\ncat", "p:3: this line is read as a word"),
+        ('{"grid": [["CAT"], ["DOG"]]}', "p:1: each text in the inner lists is read as one cell"),
         ("    A\n  B C D\nE F   G H", "p:1: the gaps in this grid are read as holes"),
         ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),
     ],
@@ -265,6 +294,17 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
 def test_a_guess_is_never_silent(read, caplog, content, said):
     read(content)
     assert said in caplog.text
+
+
+def test_json_may_ask_for_wrapping(read):
+    puzzles = read("\n".join(json.dumps({"grid": ROWS, "wrap": wrap}) for wrap in (True, False, "vertical")))
+    assert [puzzle.wrap for puzzle in puzzles] == ["both", None, "vertical"]
+
+
+@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8"])
+def test_a_named_encoding_spares_a_file_in_utf8(tmp_path, saved_as):
+    (tmp_path / "w").write_bytes("años".encode(saved_as))
+    assert fastsearch.read_words(tmp_path / "w", encoding="cp1252") == ["años"]
 
 
 def test_titles_and_keys(read):

@@ -1,5 +1,6 @@
 """The public names, used as docs/python.md describes them."""
 
+import io
 from itertools import islice, repeat
 
 import numpy as np
@@ -17,6 +18,11 @@ def test_solve():
     result = fastsearch.solve(["-eat-", "--x--"], ["eat", "dog"])
     assert result.matches == [fastsearch.Match("eat", 0, 1, 0, 3, "E", ((0, 1), (0, 2), (0, 3)))]
     assert (result.missing, result.count, result.leftover) == (["dog"], 1, "x")
+
+
+@pytest.mark.parametrize("rows", [["XXX\r\n", "CAT\n"], ["XXX", "CAT", ""]])
+def test_rows_may_come_straight_from_a_file(rows):
+    assert fastsearch.solve(rows, ["cat"]).puzzle.grid == ("XXX", "CAT")
 
 
 def test_solve_many_is_lazy_and_goes_on_after_a_bad_puzzle():
@@ -51,6 +57,8 @@ def test_search_gives_columns_for_any_layout_of_array():
         (lambda: fastsearch.solve(["CAT"]), fastsearch.InputError),
         (lambda: fastsearch.Solver(["cat"], engine="fast"), fastsearch.UsageError),
         (lambda: fastsearch.Solver(["cat"]).search(np.zeros((2, 2), np.uint8)), fastsearch.UsageError),
+        (lambda: fastsearch.solve(__file__, ["cat"]), fastsearch.UsageError),
+        (lambda: fastsearch.read(io.StringIO("CAT")), fastsearch.UsageError),
         (lambda: fastsearch.read_words("no such file"), fastsearch.InputError),
     ],
 )

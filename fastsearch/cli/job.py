@@ -33,6 +33,8 @@ def given_words(options: WordOptions) -> list[str] | None:
     for word in options.word or ():
         if not word.strip():
             raise UsageError(f"--word: {excerpt(word)} has no letters")
+        if "," in word:
+            note(f"--word: {excerpt(word)} is one word, comma and all; give --word once for each")
     lists = (read_words(path, split=options.split, encoding=options.encoding) for path in options.word_files or ())
     return [*(word for words in lists for word in words), *(options.word or ())]
 
@@ -42,7 +44,10 @@ def choose_format(named: str | None, path: str | None, formats: Iterable[str], e
     if named is not None:
         require_choice("--format", named, formats)
         return named
-    return endings.get(PurePath(path or "").suffix.lower(), "text")
+    ending = PurePath(path or "").suffix.lower()
+    if ending not in endings and ending not in ("", ".txt", ".text", ".log", ".out"):
+        note(f"{path}: no format has this ending, so plain text is written; --format names another")
+    return endings.get(ending, "text")
 
 
 def checked_base(base: int | None, default: int = 0) -> int:

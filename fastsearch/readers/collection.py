@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fastsearch.batch import Batch, batched
-from fastsearch.errors import InputError
+from fastsearch.errors import InputError, UsageError
 from fastsearch.model import Puzzle, failed_puzzle
 from fastsearch.readers.documents import Cuts, read_document
 from fastsearch.readers.reading import Item, Mark, Reading
@@ -79,5 +80,7 @@ def read(
 
     A puzzle or a file that cannot be read gives a puzzle with an `error`.
     """
+    if isinstance(source, io.IOBase):
+        raise UsageError("read takes a path, not an open file")
     inputs = [source] if isinstance(source, str | os.PathLike) else source
     return Collection(expand(os.fspath(name) for name in inputs), Reading(layout, split, encoding))

@@ -175,22 +175,26 @@ def _read_workbook(document: Document, reading: Reading) -> Iterator[Item]:
     assert document.workbook is not None
     reading.chose("sheet")
     puzzles: list[Puzzle] = []
-    lists: list[tuple[Reading, list[Line], Puzzle]] = []
+    # Each sheet without a grid, and how many puzzles come before it.
+    lists: list[tuple[Reading, list[Line], Puzzle, int]] = []
     for name, lines in sheets_of(document.workbook, reading):
         sheet = reading.of(f"{reading.name}[{name}]")
         found = [item for item in _read_lines(lines, sheet, form_of(lines, sheet, True)) if isinstance(item, Puzzle)]
         has_cells = any(line.kind is Kind.SEPARATED for line in lines)
         if len(found) == 1 and not has_cells and (found[0].error or "word" in name.lower()):
-            lists.append((sheet, lines, found[0]))
+            lists.append((sheet, lines, found[0], len(puzzles)))
         else:
             puzzles += found
     if not puzzles:
-        yield from (failed for _, _, failed in lists)
+        yield from (failed for _, _, failed, _ in lists)
         return
-    wordless = [puzzle for puzzle in puzzles if not puzzle.words and not reading.words_given]
-    for sheet, lines, _ in lists:
-        if wordless and len(lists) == 1:
-            sheet.note(None, "this sheet is read as the word list of the grids that have none")
+    alternates = [before for *_, before in lists] == list(range(1, len(puzzles) + 1))
+    for sheet, lines, _, before in lists:
+        owners = puzzles if len(lists) == 1 else puzzles[before - 1 : before] if alternates else []
+        wordless = [puzzle for puzzle in owners if not puzzle.words and not reading.words_given]
+        if wordless:
+            whose = "the grids that have none" if len(lists) == 1 else "the sheet before it"
+            sheet.note(None, f"this sheet is read as the word list of {whose}")
             words = list_in_file([line.text for line in lines], sheet)
             for puzzle in wordless:
                 puzzle.words = words

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from fastsearch.errors import InputError
 from fastsearch.model import Puzzle, checked_puzzle, failed_puzzle
+from fastsearch.readers.doubts import note_doubts
 from fastsearch.readers.headings import Heading, heading_of
 from fastsearch.readers.keys import printed_key
 from fastsearch.readers.lines import WIDE_GAP, Kind, Line
@@ -40,6 +41,8 @@ def table_of(piece: Piece, reading: Reading) -> Table | InputError:
         beside = ["\t".join(WIDE_GAP.split(line.text)[1:]) for line in lines if line.kind is Kind.TEXT]
         return Table([checked_rows([line.cells for line in lines], lines, reading)], beside)
     except InputError as error:
+        if len(lines) == 2 and lines[0].number > 2 and reading.words_given and abs(lines[0].width - lines[1].width) > 1:
+            return reading.error(f"{error.cause}; if these lines are words, give --layout puzzle", error.line)
         return error
 
 
@@ -66,7 +69,11 @@ def finish(draft: Draft, tail: list[Piece], reading: Reading, form: Form) -> Ite
         *parse_list(["\t".join(beside) + "\t"], reading, first.number),
         *parse_list(below, reading, tail[0].lines[0].number if tail else None),
     ]
+    neighbours = [piece.lines[-1] for piece in draft.lead[-1:] if piece.holds_text]
+    if draft.grid.shape is Shape.TABLE:
+        neighbours += [piece.lines[0] for piece in tail[:1] if piece.holds_text]
     for grid in draft.table.grids:
+        note_doubts(grid, draft.grid.lines, neighbours, reading)
         puzzle = checked_puzzle(grid, reading.place(first.number))
         puzzle.title, puzzle.words = title, words or None
         puzzle.key = printed_key(key_text, words) or None if key_text else None

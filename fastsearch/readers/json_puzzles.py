@@ -13,9 +13,10 @@ import numpy as np
 
 from fastsearch import limits
 from fastsearch.batch import Batch, WordLists
-from fastsearch.cells import to_grid
+from fastsearch.cells import WHOLE_ROWS, may_hold_whole_rows
 from fastsearch.errors import InputError, excerpt
 from fastsearch.model import Puzzle, checked_puzzle
+from fastsearch.readers.json_grids import grid_of, wrap_of
 from fastsearch.readers.json_values import Values, json_document, json_lines, past_limits
 from fastsearch.readers.keys import LazyKeys, key_of
 from fastsearch.readers.reading import Item, Reading
@@ -26,7 +27,8 @@ from fastsearch.texts import Numbered
 _ROLES = {
     **dict.fromkeys(("grid", "puzzle", "board", "matrix"), "grid"),
     **dict.fromkeys(("words", "wordlist", "word_list"), "words"),
-    **{name: name for name in ("id", "title", "key", "puzzles")},
+    **{name: name for name in ("id", "title", "key", "puzzles", "wrap", "rows", "width", "height", "size")},
+    **dict.fromkeys(("columns", "cols"), "columns"),
 }
 _NULL = msgspec.Raw(b"null")
 _PLAIN_FIELDS: dict[str, Any] = {
@@ -35,6 +37,8 @@ _PLAIN_FIELDS: dict[str, Any] = {
     "id": (str | int | None, None),
     "title": (str | None, None),
     "key": (msgspec.Raw, _NULL),
+    "rows": (int | None, None),
+    "columns": (int | None, None),
 }
 _PLAIN_CELLS = bytes(code for code in range(33, 127) if code not in b",;|")
 
@@ -112,7 +116,10 @@ def _puzzle(fields: dict[str, Any], line: int, reading: Reading) -> Puzzle:
             raise InputError('this object has no "grid" (or "puzzle", "board" or "matrix")')
         if not isinstance(id, str | int | float | None):
             raise InputError('"id" must be text or a number')
-        puzzle = checked_puzzle(to_grid(fields["grid"]), reading.place(line))
+        puzzle = checked_puzzle(grid_of(fields), reading.place(line))
+        if may_hold_whole_rows(puzzle.grid):
+            reading.note(line, WHOLE_ROWS)
+        puzzle.wrap = wrap_of(fields)
         puzzle.words = _words(fields["words"], line, reading) or None if "words" in fields else None
     except InputError as error:
         puzzle = reading.failure(error.cause, line)
@@ -138,7 +145,7 @@ def _words(value: Any, line: int, reading: Reading) -> list[str]:
 def _plain_decoder(names: tuple[str, ...]) -> Any:
     """A decoder for records with just these keys, so that no other spelling of one is passed over."""
     spelled = {_ROLES.get(name.lower(), f"other_{index}"): name for index, name in enumerate(names)}
-    if len(spelled) < len(names) or "puzzles" in spelled:
+    if len(spelled) < len(names) or "puzzles" in spelled or "wrap" in spelled:
         return None
     fields: list[Any] = [(role, *_PLAIN_FIELDS.get(role, (msgspec.Raw, _NULL))) for role in _PLAIN_FIELDS | spelled]
     record = msgspec.defstruct("Record", fields, rename=spelled, forbid_unknown_fields=True, gc=False)
@@ -164,6 +171,10 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
     is_plain = cells.isalpha() or not cells.translate(None, _PLAIN_CELLS)
     if not is_plain or (np.repeat(columns, rows) != widths).any() or max(rows.max(), columns.max()) > limits.BATCH_SIDE:
         return None
+    for name, sizes in (("rows", rows), ("columns", columns)):
+        stated = list(map(attrgetter(name), records))
+        if sizes.min() == 1 or (stated.count(None) < len(stated) and stated != sizes.tolist()):
+            return None
     lists = list(map(attrgetter("words"), records))
     return Batch(
         np.frombuffer(cells, np.uint8),

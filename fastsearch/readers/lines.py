@@ -56,6 +56,8 @@ _LOOKALIKES = str.maketrans(
         **{"，": ",", "、": ",", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
     }
 )
+# What programs print around the cells of a row: ['C', 'A', 'T'].
+_CODE = str.maketrans("", "", "[]{}()'\" ")
 _FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
 _RULE = re.compile(r"={3,}|[\u2500-\u257f—]{3,}|```\w*")
 
@@ -90,6 +92,10 @@ def classify(raw: str, number: int, offset: int) -> Line:
         return Line(number, offset, Kind.FRAME, "")
     if not text or _RULE.fullmatch(text):
         return Line(number, offset, Kind.BLANK, "")
+    if text[0] in "[{(":
+        bare = text.replace("][", ",").translate(_CODE).strip(",;")
+        if cells := _evenly_separated(bare, bare):
+            return Line(number, offset, Kind.SEPARATED, bare, cells, None, bare)
     if cells := _evenly_separated(text, raw):
         return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
     if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
@@ -143,6 +149,10 @@ def _plain_line(text: str, raw: str, number: int, offset: int) -> Line:
     if len(parts) == 1:
         return Line(number, offset, Kind.PACKED, text, letters_of(text), None, raw)
     return Line(number, offset, Kind.SEPARATED if _holds_cells(parts) else Kind.TEXT, text, "", None, raw)
+
+
+def letter_total(line: Line) -> int:
+    return sum(map(str.isalpha, line.text))
 
 
 def letter_count(part: str) -> int:

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise, takewhile
 from fastsearch.alphabet import letters_of
 from fastsearch.readers.blocks import Block
 from fastsearch.readers.headings import Heading, heading_of, is_remark
-from fastsearch.readers.lines import WIDE_GAP, Kind, Line, case_of, letter_case
+from fastsearch.readers.lines import WIDE_GAP, Kind, Line, case_of, letter_case, letter_total
 from fastsearch.readers.tables import is_counting
 
 
@@ -99,6 +99,7 @@ def _split_run(lines: list[Line], block: Block) -> Iterator[Piece]:
             is_inside = 0 <= after < len(lines) and in_table[after]
             if in_table[before] and not in_table[index]:
                 in_table[index] = _may_be_row(lines[index], lines[before], is_inside)
+                in_table[index] |= after == len(lines) and _has_lost_its_spaces(lines[index], lines[before])
     for is_table, group in groupby(zip(in_table, lines, strict=True), lambda pair: pair[0]):
         run = [line for _, line in group]
         if not is_table:
@@ -118,12 +119,8 @@ def _is_stray(lines: list[Line], index: int) -> bool:
         return False
     if line.fields and "" in line.fields and any(other.fields for other in near):
         return False
-    is_like_next = abs(_letters(line) - near[0].width) <= 1 and case_of([line]) == case_of(near)
+    is_like_next = abs(letter_total(line) - near[0].width) <= 1 and case_of([line]) == case_of(near)
     return len(lines) > 2 and (index > 0 or is_like_next)
-
-
-def _letters(line: Line) -> int:
-    return sum(map(str.isalpha, line.text))
 
 
 def _may_be_row(line: Line, neighbour: Line, is_inside: bool) -> bool:
@@ -139,8 +136,16 @@ def _may_be_row(line: Line, neighbour: Line, is_inside: bool) -> bool:
     singles = sum(len(part) == 1 and part.isalpha() for part in parts)
     if singles and abs(len(parts) - expected) <= 1 and (is_inside or 2 * singles > len(parts)):
         return True
-    is_as_long = abs(_letters(line) - _letters(neighbour)) <= 2
+    if len(parts) == expected > 2 and max(map(len, parts)) <= 2 and "".join(parts).isalpha():
+        # Cells of two letters, unless they are little words in a case of their own.
+        return case_of([line]) in ("mixed", case_of([neighbour]))
+    is_as_long = abs(letter_total(line) - letter_total(neighbour)) <= 2
     return is_inside and is_as_long and case_of([line]) == case_of([neighbour])
+
+
+def _has_lost_its_spaces(line: Line, above: Line) -> bool:
+    is_alike = not line.fields and case_of([line]) == case_of([above])
+    return is_alike and len("".join(line.text.split())) == letter_total(line) == len(above.cells)
 
 
 def _split_loose(lines: list[Line], block: Block) -> Iterator[Piece]:

@@ -9,6 +9,7 @@ from fastsearch.cells import uneven_row
 from fastsearch.errors import InputError
 from fastsearch.model import Puzzle, failed_puzzle
 from fastsearch.readers.blocks import Weight, blocks_of, single_spaced
+from fastsearch.readers.doubts import may_be_halves
 from fastsearch.readers.drafts import Draft, finish, table_of
 from fastsearch.readers.headings import Heading
 from fastsearch.readers.lines import Kind, Line
@@ -31,9 +32,14 @@ def read_puzzles(lines: Iterable[Line], reading: Reading, form: Form) -> Iterato
             between.append(piece)
             weight.add(piece.lines[-1])
             continue
-        split = _lead_start(between, piece, reading, form) if draft else 0
+        if draft and not between and not piece.opens_block and draft.grid.size == (1, piece.size[1]):
+            # A first row that has lost its spaces.
+            whole = Piece(Shape.TABLE, draft.grid.lines + piece.lines, opens_block=True)
+            draft = Draft(draft.lead, whole, table_of(whole, reading))
+            continue
+        split = _lead_start(between, piece, draft.has_words_beside, reading, form) if draft else 0
         if draft:
-            if not between and _may_be_halves(draft.grid, piece, is_last=not following):
+            if not between and piece.opens_block and may_be_halves(draft.grid, piece, is_last=not following):
                 cause = "the blank line above parts two grids of one width; remove it if they are one grid"
                 reading.note(piece.lines[0].number, cause)
             yield from finish(draft, between[:split], reading, form)
@@ -56,14 +62,6 @@ def _until_fault(pieces: Iterator[Piece], fault: list[InputError]) -> Iterator[P
         yield from pieces
     except InputError as error:
         fault.append(error)
-
-
-def _may_be_halves(upper: Piece, lower: Piece, is_last: bool) -> bool:
-    """Whether a stray blank line may have cut one grid: a row stands alone, or the two make a square."""
-    heights, width = (len(upper.lines), len(lower.lines)), upper.lines[0].width
-    if width != lower.lines[0].width or (heights[0] == heights[1] and not is_last):
-        return False
-    return min(heights) == 1 or sum(heights) == width
 
 
 def _is_grid(
@@ -120,7 +118,7 @@ def _is_bare_title(piece: Piece, following: Piece, form: Form) -> bool:
     return form.bare_titles or (is_unlike and piece.shape is not Shape.TABLE and piece.lines[0].text.istitle())
 
 
-def _lead_start(between: list[Piece], grid: Piece, reading: Reading, form: Form) -> int:
+def _lead_start(between: list[Piece], grid: Piece, has_words: bool, reading: Reading, form: Form) -> int:
     """Where the pieces that follow one grid end, and those that introduce the next begin."""
     if form.words_first:
         start = 0
@@ -137,7 +135,7 @@ def _lead_start(between: list[Piece], grid: Piece, reading: Reading, form: Form)
             start -= 2
         elif piece.shape in (Heading.GRID, Heading.LABEL, Shape.REMARK):
             start -= 1
-        elif _is_title(piece, between[: start - 1], budget, grid, reading, form):
+        elif _is_title(piece, between[: start - 1], budget, grid, has_words, reading):
             start, budget = start - 1, budget - (1 if piece.is_one_line else len(piece.lines))
             if budget <= 0:
                 break
@@ -146,15 +144,16 @@ def _lead_start(between: list[Piece], grid: Piece, reading: Reading, form: Form)
     return start
 
 
-def _is_title(piece: Piece, earlier: list[Piece], budget: int, grid: Piece, reading: Reading, form: Form) -> bool:
+def _is_title(piece: Piece, earlier: list[Piece], budget: int, grid: Piece, has_words: bool, reading: Reading) -> bool:
+    """`has_words` is whether the grid before has words beside it."""
     if not piece.holds_text or not piece.opens_block or (earlier and is_claimed(piece, earlier[-1])):
         return False
     if (not piece.is_one_line and len(piece.lines) > budget) or piece.lines[0].text.count("\t") > 1:
         return False
     lists = [one for one in earlier if one.holds_text or one.rest]
-    if not lists:
+    if not lists and (reading.words_given or not has_words):
         return reading.words_given
-    has_list = any(map(_is_many, lists))
+    has_list = has_words or any(map(_is_many, lists))
     if not budget and not has_list and grid.opens_block:
         return False
     if not budget or not has_list:

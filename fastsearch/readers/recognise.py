@@ -11,7 +11,7 @@ from fastsearch.readers.headings import Heading
 from fastsearch.readers.lines import Kind, Line, letter_case, lines_of
 from fastsearch.readers.pieces import Piece, Shape, pieces_of
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.sized import is_header, size_of
+from fastsearch.readers.sized import is_header, size_of, with_sizes_joined
 from fastsearch.readers.stream import TextStream
 
 _HEAD_BYTES = 1 << 18
@@ -52,6 +52,7 @@ def form_of(lines: list[Line], reading: Reading, is_whole: bool) -> Form:
     filled = [line for line in lines if line.kind not in (Kind.BLANK, Kind.FRAME)]
     if reading.layout == "judge" or (reading.layout == "auto" and _is_judge(filled)):
         return Form("judge")
+    filled = list(with_sizes_joined(filled))
     header = _first_header(filled)
     if reading.layout == "sized" or (reading.layout == "auto" and header):
         size = size_of(header) if header else None

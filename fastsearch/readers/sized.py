@@ -18,7 +18,7 @@ from fastsearch.readers.tables import read_table
 from fastsearch.readers.words import parse_list
 
 _SIZE = re.compile(r"([0-9]{1,18})(?:(?:\s*[xX×*,;]\s*|\s+)([0-9]{1,18}))?")
-_WRAPS = {"WRAP": "both", "NO_WRAP": "none"}
+_WRAPS = {"WRAP": "both", **dict.fromkeys(("NO_WRAP", "NO WRAP", "NO-WRAP", "NOWRAP", "no_wrap"), "none")}
 
 
 def size_of(line: Line) -> tuple[int, ...] | None:
@@ -34,6 +34,22 @@ def is_header(line: Line, following: Line | None) -> bool:
         return len(line.text) < 4 or not line.text.isdigit()
     is_row = following.width == line.width and following.kind is line.kind
     return not (is_row and (any(map(str.isdigit, following.text)) or line.width > 5) and "x" not in line.text.lower())
+
+
+def with_sizes_joined(lines: Iterable[Line]) -> Iterator[Line]:
+    """The rows and the columns may have a line each."""
+    numbers: list[Line] = []
+    for line in lines:
+        if line.text.isdecimal() and line.text.isascii():
+            numbers.append(line)
+            if len(numbers) > 2:
+                yield numbers.pop(0)
+            continue
+        if len(numbers) == 2 and line.cells and numbers[1].text == str(line.width) and line.text[0].isalpha():
+            numbers = [replace(numbers[0], kind=Kind.TEXT, text=f"{numbers[0].text} {numbers[1].text}", cells="")]
+        yield from (*numbers, line)
+        numbers = []
+    yield from numbers
 
 
 @dataclass
@@ -63,7 +79,7 @@ class _Section:
 
 def _sections(lines: Iterable[Line], reading: Reading) -> Iterator[_Section]:
     section, weight = _Section(None, ()), Weight(reading)
-    for line in lines:
+    for line in with_sizes_joined(lines):
         if line.kind in (Kind.BLANK, Kind.FRAME):
             continue
         size = size_of(line) if line.text[0].isdigit() else None
@@ -82,7 +98,9 @@ def read_sized(lines: Iterable[Line], reading: Reading, is_square: bool, title_l
     titles = next(sections).lines
     grid: _Section | None = None
     counted: _Section | None = None
+    first = None
     for section in sections:
+        first = first or section
         if grid and not counted and _is_count(section, grid, is_square, reading):
             counted = section
             continue
@@ -94,6 +112,9 @@ def read_sized(lines: Iterable[Line], reading: Reading, is_square: bool, title_l
         opening = titles[0] if titles else section.header
         assert opening
         yield Mark(opening.offset, opening.number)
+    if grid and not any(grid.size) and not grid.lines and grid is not first:
+        # "0 0" ends the input of many exercises.
+        return
     if grid:
         yield _puzzle(titles, grid, counted, reading)
     elif titles:
@@ -142,6 +163,8 @@ def _puzzle(titles: list[Line], grid: _Section, counted: _Section | None, readin
         _refuse_extra_rows(grid, rest, counted is not None, reading)
         if rest and rest[0].text in _WRAPS:
             puzzle.wrap = _WRAPS[rest.pop(0).text]
+        elif rest and rest[0].text.upper() == "WRAP":
+            reading.note(rest[0].number, "this line is read as a word; WRAP in capitals makes the words wrap")
         puzzle.words = _words_of(rest, counted, reading) or None
     except InputError as error:
         return failed_puzzle(error)

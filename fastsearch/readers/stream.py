@@ -60,6 +60,14 @@ class TextStream:
         if start.startswith(codecs.BOM_UTF8):
             marked, start, self._base = "utf-8", start[3:], 3
         self.encoding = marked or codecs.lookup(self._reading.encoding or "utf-8").name
+        if not marked and _has_a_byte_for_each_letter(self.encoding):
+            # One option names the encoding of every file, but a list in UTF-8 may go with an older grid.
+            start += self._read(_PIECE)
+            if _is_beyond_ascii_in_utf8(start):
+                self._reading.note(None, f"this file is valid UTF-8, so it is not read as {self._reading.encoding}")
+                self.encoding = "utf-8"
+        if start[257:262] == b"ustar":
+            raise self._reading.error("this is a tar archive; unpack it, or use zip")
         for magic, cause in _OTHER_FILES.items():
             if start.startswith(magic):
                 raise self._reading.error(cause)
@@ -179,6 +187,17 @@ class TextStream:
             for ending, plain in _RARE_ENDINGS.items():
                 piece = piece.replace(ending, plain)
         return piece
+
+
+def _has_a_byte_for_each_letter(encoding: str) -> bool:
+    return encoding != "utf-8" and len(b"\xc3\xa9\xd0\xb0".decode(encoding, "replace")) == 4
+
+
+def _is_beyond_ascii_in_utf8(start: bytes) -> bool:
+    try:
+        return not codecs.getincrementaldecoder("utf-8")().decode(start).isascii()
+    except UnicodeDecodeError:
+        return False
 
 
 def _transcoded(

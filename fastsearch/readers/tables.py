@@ -68,6 +68,10 @@ def _without_labels(rows: list[list[str]], lines: list[Line], reading: Reading) 
     top = [cell for cell in rows[0] if cell]
     has_top = is_counting(top)
     has_side = is_counting(labels[1:] if has_top or not labels[0].isdigit() else labels)
+    is_lettered = ascii_uppercase.startswith("".join(labels[1:]).upper()) and len(list(filter(None, rows[1]))) > len(
+        top
+    )
+    has_side = has_side or (has_top and is_lettered)
     has_top = has_top or (has_side and ascii_uppercase.startswith("".join(top).upper()))
     if has_side and not has_top and not labels[0].isdigit():
         return rows, lines
@@ -103,6 +107,8 @@ def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Ta
     if len(spans) > 1:
         if reading.layout == "grids" or any(stop - start < 3 for start, stop in spans):
             spans = [(spans[0][0], spans[-1][1])]
+            if reading.layout == "auto":
+                reading.note(lines[0].number, "the letters on both sides of an empty column are read as one grid")
         else:
             reading.note(lines[0].number, "an empty column parts grids side by side; --layout grids reads one grid")
     inside = {index for start, stop in spans for index in range(start, stop)}

@@ -16,9 +16,10 @@ from fastsearch.readers.stream import TextStream
 
 _BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
 _MARKER = re.compile(
-    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—]\s|_+\s)\s*"
+    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—]\s|_+\s)\s*"
 )
 _NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
+_QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
 _BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
 _DELIMITER = re.compile("[\t;,|]")
 _ORNAMENT = re.compile(r"[-=_*~+:#\u2500-\u257f]*")
@@ -111,6 +112,8 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
 
 
 def _entries(row: str) -> list[str]:
+    # A word processor's second-level bullet.
+    row = row.removeprefix("o\t")
     fields = split_fields(row) or [row]
     if '"' not in row:
         fields = [part for field in fields for part in _DELIMITER.split(field)]
@@ -118,7 +121,8 @@ def _entries(row: str) -> list[str]:
     for field in map(str.strip, fields):
         for part in _NEXT_MARKER.split(field) if _MARKER.match(field) else [field]:
             marker = _MARKER.match(part)
-            entries.append(part[marker.end() if marker else 0 :].strip())
+            entry = part[marker.end() if marker else 0 :].strip()
+            entries.append(quoted.group(1) if (quoted := _QUOTED.fullmatch(entry)) else entry)
     return [entry for entry in entries if not _ORNAMENT.fullmatch(entry)]
 
 
