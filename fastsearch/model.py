@@ -57,6 +57,8 @@ class Puzzle:
         self.words = None if words is None else word_list(words)
         self.id, self.title, self.wrap = id, title, wrap
         self.key = None if key is None else list(key)
+        if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
+            raise UsageError("every entry of a key must be a KeyEntry")
         self.error = self._place = None
 
     @property

@@ -218,3 +218,25 @@ def test_a_sound_book_exits_0(cli):
 def test_wrong_calls_exit_2(cli, arguments):
     run = cli("check", "b.jsonl", *arguments, files=book(SOUND))
     assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--ban", "phrase"], "'heck darn' is banned as one phrase"),
+        (["--ban", "word", "--exact"], "only in the case in which it is typed"),
+        (["--min-length", "4"], "fewer than 4 letters are not checked"),
+    ],
+)
+def test_what_goes_unchecked_is_told(cli, arguments, said):
+    files = {"g": "CATX\nHECK", "phrase": "heck darn", "word": "heck"}
+    run = cli("check", "g", "--word", "CAT", *arguments, files=files)
+    assert (run.status, said in run.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"), [({"row": 0, "column": 0, "dir": "W"}, "says (0, 0) going W"), ({}, "cannot be read")]
+)
+def test_keys_in_other_spellings(cli, entry, said):
+    record = json.dumps({"grid": ["CAT", "XXX"], "words": ["cat"], "key": [{"word": "cat", **entry}]})
+    assert cli("check", "p", files={"p": f"{record}\n" * 2}).out.count(said) == 2

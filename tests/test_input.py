@@ -197,6 +197,7 @@ LISTS = {
     "letters for numbers": ("a) cat\nb) dog\nE. coli", ["cat", "dog", "E. coli"]),
     "as Python prints it": ("['cat', 'ice cream', 'dog']", ["cat", "ice cream", "dog"]),
     "quotes and bold": ("“cat”\n- **dog**\no\tpig\no'clock", ["cat", "dog", "pig", "o'clock"]),
+    "a title over numbers": ("Week 3 spellings\n1. cat\n2. dog", ["cat", "dog"]),
     "markup": ("[bold]\n=1+1", ["[bold]", "=1+1"]),
     "a workbook": (xlsx({"A": [["cat", "dog"], ["pig"]]}), ["cat", "dog", "pig"]),
     "gzip and UTF-16": (gzip.compress("niño\ncat".encode("utf-16")), ["niño", "cat"]),
@@ -294,6 +295,13 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
 def test_a_guess_is_never_silent(read, caplog, content, said):
     read(content)
     assert said in caplog.text
+
+
+@pytest.mark.parametrize("copies", [2, 400])
+@pytest.mark.parametrize("words", ["fig\nmelon\ncherry", "fig, melon, cherry", "fig melon cherry"])
+def test_a_few_words_before_each_grid_are_its_list_at_any_length(read, words, copies):
+    puzzles = read(f"{words}\n\n{PACKED}\n\n" * copies, False)
+    assert [puzzle.words for puzzle in puzzles] == [["fig", "melon", "cherry"]] * copies
 
 
 def test_json_may_ask_for_wrapping(read):

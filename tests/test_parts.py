@@ -96,7 +96,7 @@ def test_small_files_share_a_part_and_an_archive_is_cut_by_what_it_holds(tmp_pat
     ("change", "named"),
     [
         ({"words": ["ab"]}, "words"),
-        ({"wrap": "both"}, r"rules.*\(wrap\)"),
+        ({"wrap": "both"}, r"rules.*\(--wrap\)"),
         ({"base": 1}, "options"),
         ({}, "inputs"),
     ],
@@ -160,3 +160,10 @@ def test_a_stored_folder_of_format_1_is_resumed(tmp_path, monkeypatch):
     assert (summary.parts, summary.written) == (3, 2)
     assert joined(tmp_path / "parts") == single_report("grids.txt", WORDS, tmp_path / "single")
     assert json.loads((tmp_path / "parts/_manifest.json").read_text())["complete"]
+
+
+def test_a_mistyped_input_leaves_no_folder_and_a_stray_part_is_told(cli, tmp_path):
+    arguments = ["--word", "cat", "--parts", "out"]
+    assert (cli("solve", "typo", *arguments).status, (tmp_path / "out").exists()) == (2, False)
+    assert cli("solve", "g", *arguments, files={"g": "CAT"}).status == 0
+    assert "part-00009.jsonl is not a part" in cli("solve", "g", *arguments, files={"out/part-00009.jsonl": ""}).err

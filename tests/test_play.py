@@ -80,3 +80,8 @@ def test_each_reply_comes_at_once_and_ctrl_c_exits_130(tmp_path):
         assert "Yes: cat. 1 to go.\n" in game.stdout
         game.send_signal(signal.SIGINT)
         assert game.wait(30) == 130
+
+
+def test_a_hint_skips_the_copy_inside_a_longer_word(cli):
+    run = cli("play", "p", files={"p": "CATFISH\nXXXXCAT\n\nWords: cat, catfish"}, stdin=":hint\n")
+    assert "cat starts in the 2nd row, 5th column" in run.out

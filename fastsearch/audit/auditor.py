@@ -15,6 +15,7 @@ from fastsearch.audit.keys import doubtful_puzzles
 from fastsearch.audit.placements import MOST_CELLS, TooManyCellsError, straight_placements
 from fastsearch.batch import Batch
 from fastsearch.errors import plural
+from fastsearch.lexicon import SKIPPED
 from fastsearch.notes import note
 from fastsearch.rules import Rules
 from fastsearch.searcher import Searcher
@@ -37,11 +38,17 @@ class Auditor:
             short = np.count_nonzero(self._ban.shared.letter_counts < searcher.rules.min_length)
             if short:
                 note(f"--min-length skips {plural(int(short), 'banned word')} too")
+        if self._ban and searcher.rules.exact:
+            note("with --exact, a banned word is found only in the case in which it is typed")
+        self._may_skip = searcher.rules.min_length > 1
 
     def audit_all(self, searches: Iterable[Solved], tell: Callable[[str], None]) -> Iterator[Audited]:
         """`tell` hears of each puzzle that was solved and yet could not be checked."""
         work = ordered_map(lambda solved: (solved, list(self.audit(solved))), searches, self._searcher.jobs)
         for solved, audits in work:
+            if self._may_skip and (solved.lexicon.first == SKIPPED).any():
+                self._may_skip = False
+                note(f"the listed words of fewer than {solved.rules.min_length} letters are not checked")
             known = set(solved.errors.values())
             for audited in audits:
                 for error in filterfalse(known.__contains__, audited.errors.values()):

@@ -18,6 +18,7 @@ from fastsearch.json_text import quoted
 from fastsearch.model import KeyEntry, Match
 from fastsearch.near_misses import NearMiss, describe
 from fastsearch.output import Output
+from fastsearch.readers.keys import NOWHERE
 from fastsearch.rules import Rules
 from fastsearch.terminal import printable
 
@@ -89,12 +90,18 @@ def _sentence(finding: Finding, base: int) -> str:
     places = ", ".join(_spoken(match, base) for match in finding.places[:_PLACES_SHOWN])
     if finding.count > _PLACES_SHOWN:
         places += f" and {finding.count - _PLACES_SHOWN:,} more"
+    if finding.key and _is_unreadable(finding.key):
+        return f"{finding.word}: this entry of the key cannot be read; it needs a word, a row and a column, from 0"
     if finding.key:
         truth = f"it is at {places}" if places else "it is not there"
         return f"{finding.word}: the key says {_spoken(finding.key, base, in_full=True)}, but {truth}"
     if finding.inside:
         return f"{finding.word} lies only inside {finding.inside}, at {places}"
     return f"{finding.word} at {places}" if places else finding.word
+
+
+def _is_unreadable(entry: KeyEntry) -> bool:
+    return entry.row == NOWHERE == entry.column
 
 
 def _spoken(place: Match | KeyEntry, base: int, in_full: bool = False) -> str:
@@ -147,6 +154,7 @@ def _finding(finding: Finding, bends: bool, base: int) -> dict[str, Any]:
         record["inside"] = finding.inside
     if key := finding.key:
         numbers = {"row": key.row, "column": key.column, "end_row": key.end_row, "end_column": key.end_column}
+        numbers = dict.fromkeys(numbers) if _is_unreadable(key) else numbers
         record["key"] = {name: None if number is None else number + base for name, number in numbers.items()}
         record["key"]["direction"] = key.direction
         if key.path:

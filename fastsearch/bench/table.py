@@ -24,7 +24,9 @@ def as_text(workload: Workload, outcomes: Sequence[Timing | Refusal], jobs: int)
     lines += ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
     lines += ["", *(_sample_note(timing, workload) for timing in timings if timing.sampled)]
     lines += [f"Not run: {outcome.refused}." for outcome in outcomes if isinstance(outcome, Refusal)]
-    if any(timing.agrees_with for timing in timings):
+    if len(timings) == 1 and timings[0].agrees_with:
+        lines.append(f"It agrees with {timings[0].agrees_with} on every occurrence.")
+    elif any(timing.agrees_with for timing in timings):
         lines.append("The engines agree on every occurrence.")
     return "\n".join(lines).rstrip() + "\n"
 

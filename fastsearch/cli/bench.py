@@ -25,7 +25,7 @@ def bench(
     seconds: Annotated[
         float, Option(metavar="S", help="The time for each engine's searches. A slow one gets a sample.")
     ] = 2,
-    seed: Annotated[int, Option(metavar="N", min=0, help="The seed of the built-in grids and words.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="The seed of the built-in grids and words.")] = 0,
     jobs: Annotated[int, Option("--jobs", "-j", metavar="N", help="Worker threads.")] = 1,
     format: Annotated[
         str | None,
@@ -56,6 +56,8 @@ def bench(
         check_engine(name, stopwatch.rules)
     if not 0 < seconds <= 3600:
         raise UsageError("--seconds must be more than 0, and at most 3600")
+    if seed < 0:
+        raise UsageError("--seed cannot be negative")
     format = choose_format(format, output, ("text", "json"), {".json": "json"})
     picture_format = chart and chart_format(chart)
     if chart is not None and chart == output:

@@ -1,5 +1,6 @@
 """`fastsearch generate`."""
 
+from itertools import filterfalse
 from typing import Annotated
 
 from typer import Option
@@ -40,6 +41,7 @@ def generate(
     from fastsearch.generator import writers
     from fastsearch.generator.maker import Maker
     from fastsearch.generator.plan import Plan, named
+    from fastsearch.readers.words import reads_back
 
     files = [*(words.word_files or ()), *(ban or ())]
     if files.count("-") > 1:
@@ -57,8 +59,8 @@ def generate(
         ban=banned_words(ban, words),
         message=message,
     )
-    if write is writers.text and (awkward := [word for word in plan.words if set(word) & set(",;|\t")]):
-        note(f"solve may misread the separators in {named(awkward)} as text; --format jsonl is safe")
+    if write is writers.text and (awkward := list(filterfalse(reads_back, plan.words))):
+        note(f"solve may misread {named(awkward)} in the text format; --format jsonl is safe")
     made = 0
     with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, puzzles)):
         for count, written in Maker(plan, jobs).make(lambda pages: (len(pages), write(pages))):

@@ -54,7 +54,7 @@ class RuleFlags:
         str,
         Option(metavar="EDGES", help="Where words may run off an edge: none, horizontal, vertical or both."),
     ] = "none"
-    first: Annotated[bool, Option("--first", help="Only the first occurrence of each word.")] = False
+    first: Annotated[bool, Option("--first", help="Only the first occurrence of each word; check ignores it.")] = False
     boggle: Annotated[
         bool, Option("--boggle", help="Boggle: --path bend --min-length 3 --first, Q reads QU, with scores.")
     ] = False

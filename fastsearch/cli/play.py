@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # Of a longer shared list, most words are not expected to be in the grid.
 _MOST_MISSING_NOTED = 100
+# Cells times words.
+_ORDINARY_PUZZLE = 200_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def play(
         raise InputError(solved.errors[0])
     if keyboard is not None:
         os.dup2(keyboard, 0)
-    game = Game(next(solved.results()), solved.rules, hide_words=hide_words)
+    game = Game(next(_with_every_place(solved).results()), solved.rules, hide_words=hide_words)
     if 0 < len(game.missing) <= _MOST_MISSING_NOTED:
         note(f"not in the grid, so left out of the game: {messages.named(game.missing)}")
 
@@ -81,6 +83,16 @@ def play(
         game.end()
         say("\n".join(messages.closing_lines(game, with_time=at_terminal)))
     return 0
+
+
+def _with_every_place(solved: "Solved") -> "Solved":
+    """A hint should skip the CAT inside CATFISH, so an ordinary puzzle is searched in full."""
+    from fastsearch.searcher import Searcher
+
+    if solved.rules.bends or len(solved.batch.cells) * len(solved.lexicon) > _ORDINARY_PUZZLE:
+        return solved
+    searcher = Searcher(list(solved.words(0)), replace(solved.rules, first=False))
+    return next(searcher.solve([solved.batch], "paths"))
 
 
 def _keyboard() -> int:

@@ -12,6 +12,7 @@ from fastsearch.alphabet import fold_cell, fold_word, letters_of
 from fastsearch.cells import Grid
 from fastsearch.geometry import Cell, step
 from fastsearch.model import Match, Result
+from fastsearch.nesting import answers_among
 from fastsearch.rules import Rules
 
 _HEADINGS = {
@@ -63,7 +64,7 @@ class Game:
         self.rules = rules
         self._hide_words = hide_words
         self._places: dict[str, Match] = {}
-        for match in result.matches:
+        for match in answers_among(result.matches):
             self._places.setdefault(match.word, match)
         self.words = list(self._places)
         self.missing = result.missing

@@ -30,9 +30,9 @@ def _entry(word: Any, place: Any) -> KeyEntry:
     try:
         start = place.get("start") or (
             place.get("row", place.get("start_row")),
-            place.get("column", place.get("start_col")),
+            place.get("column", place.get("col", place.get("start_col"))),
         )
-        direction, path = place.get("direction"), place.get("path")
+        direction, path = place.get("direction", place.get("dir")), place.get("path")
         end = place.get("end_row"), place.get("end_column")
         end_row, end_column = (None, None) if end == (None, None) else _cell(end)
         return KeyEntry(

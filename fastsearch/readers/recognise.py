@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from fastsearch.readers.blocks import blocks_of, single_spaced
 from fastsearch.readers.headings import Heading
@@ -192,14 +192,14 @@ def _with_habits(form: Form, pieces: list[Piece], first: int, reading: Reading, 
         piece.shape is Heading.WORDS and (piece.rest or following is not grid)
         for piece, following in pairwise([*lead, grid])
     )
+    is_list = entries > 1 or (len(lines) == 1 and _is_line_of_words(lines[0], reading))
     if is_whole:
         last = pieces[-1] if pieces[-1].shape is not Shape.REMARK or len(pieces) < 2 else pieces[-2]
         grids = [piece for piece in pieces[first:] if piece.shape is grid.shape and piece.case == grid.case]
         ends_in_grid = last.may_be_grid and last in grids and (len(grids) != 2 or len(pieces) > first + 2)
-        is_list = entries > 1 or (len(lines) == 1 and _is_line_of_words(lines[0], reading))
         words_first = is_named or (is_list and ends_in_grid) or (entries > 4 and len(grids) == 1)
     else:
-        words_first = is_named or entries > 3
+        words_first = is_named or entries > 3 or (is_list and _recurs(texts, grid, pieces[first + 1 :], reading))
     if words_first:
         has_title = len(texts) > 1 and texts[0].is_one_line and "\t" not in texts[0].lines[0].text
         has_title = has_title and (len(texts) == 2 or not texts[1].is_one_line)
@@ -216,6 +216,13 @@ def _with_habits(form: Form, pieces: list[Piece], first: int, reading: Reading, 
         case=grid.case,
         is_crowded=grid.crowd > 1,
     )
+
+
+def _recurs(lead: list[Piece], grid: Piece, later: list[Piece], reading: Reading) -> bool:
+    """Whether text like this, and no other that could be the words, comes before the next grid too."""
+    between = takewhile(lambda piece: piece.shape is not grid.shape or piece.case != grid.case, later)
+    texts = [piece for piece in between if piece.holds_text or piece.shape is Heading.WORDS]
+    return not reading.words_given and [piece.case for piece in texts] == [piece.case for piece in lead]
 
 
 def _is_line_of_words(line: Line, reading: Reading) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from fastsearch import limits
 from fastsearch.errors import InputError
-from fastsearch.readers.headings import Heading, heading_of
+from fastsearch.readers.headings import Heading, heading_of, is_remark
 from fastsearch.readers.lines import WIDE_GAP, split_fields, tidy
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.sources import Document, InputFile
@@ -93,6 +93,9 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
     rows = [text for line in lines if (text := line.strip())]
     if "".join(rows).isalpha():
         return rows
+    if len(rows) > 2 and not _MARKER.match(rows[0]) and all(map(_MARKER.match, rows[1:])) and not rows[0].isdigit():
+        reading.note(first_line, "the line above a numbered or bulleted list is read as its heading, not as a word")
+        del rows[0]
     split = [[row] if row.isalpha() else _entries(tidy(row).strip()) for row in rows]
     entries = _without_numbers([entry for row in split for entry in row])
     if reading.split == "spaces":
@@ -109,6 +112,11 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
         reading.note(first_line, "spaces are read as parting words; --split lines reads each line as one phrase")
         return " ".join(entries).split()
     return entries
+
+
+def reads_back(word: str) -> bool:
+    """Whether a line of a list that holds this word gives it back as it is."""
+    return word.isalpha() or (_entries(word.strip()) == [word.strip()] and not heading_of(word) and not is_remark(word))
 
 
 def _entries(row: str) -> list[str]:

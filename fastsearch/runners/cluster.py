@@ -36,6 +36,8 @@ _CONNECT_SECONDS = 10
 
 @contextmanager
 def connected(address: str, workers: int) -> Iterator[distributed.Client]:
+    # Dask logs a traceback for a lost scheduler, which the command reports in one line.
+    logging.getLogger("distributed.client").disabled = True
     if address == "local":
         settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
         # Even without a dashboard the scheduler serves HTTP; any free port will do.
@@ -148,7 +150,7 @@ def write_on_cluster(job: PartsJob, manifest: Manifest, client: distributed.Clie
     except (FastsearchError, MemoryError):
         raise
     except Exception as error:  # A lost scheduler, a task that kills its workers: Dask has many errors.
-        cause = f"{type(error).__name__}: {error}"
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())}"
         raise FastsearchError(f"the cluster failed ({cause}); the same command finishes the rest") from error
     finally:
         if client.status == "running":

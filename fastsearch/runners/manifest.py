@@ -106,11 +106,18 @@ class Manifest:
 
 def _difference(name: str, before: Any, now: Any) -> str:
     if name == "inputs":
-        changed = next((one for one, other in zip(now, before, strict=False) if one != other), now[-1])
+        was, changed = next(((old, new) for old, new in zip(before, now, strict=False) if old != new), (None, now[-1]))
+        if was and was["first"] != changed["first"]:
+            return f" ({changed['first']} stands where {was['first']} did)"
         return f" ({changed['first']}{' or a file after it' * (changed['files'] > 1)})"
     if name == "words":
         return ""
-    return f" ({', '.join(key.replace('_', '-') for key in now if before.get(key) != now[key])})"
+    differences = (
+        f"--part-size was {before[key] / 1e6:g}" if key == "part_bytes" else f"--{key.replace('_', '-')}"
+        for key in now
+        if before.get(key) != now[key]
+    )
+    return f" ({', '.join(differences)})"
 
 
 def is_for(folder: Path, identity: dict[str, Any]) -> bool:

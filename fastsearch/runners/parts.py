@@ -59,6 +59,8 @@ def solve_parts(
 
     `puzzles` is what `read` returns, or what it takes.
     """
+    if isinstance(client, str):
+        raise UsageError("client must be a dask.distributed.Client, not an address")
     collection = puzzles if isinstance(puzzles, Collection) else read(puzzles)
     searcher = Searcher(None if words is None else word_list(words), Rules.of(**rules), engine, jobs)
     job = plan(collection, folder, searcher, format, ReportOptions(base, count, missing, leftover), part_size)
@@ -92,6 +94,8 @@ def plan(
         for path in collection.paths
         if not (_OWN_FILE.fullmatch(Path(path).name) and Path(path).resolve().parent == home)
     ]
+    if not any(path == "-" or Path(path).exists() for path in collection.paths):
+        raise UsageError(f"{collection.paths[0]}: there is no such file" if collection.paths else "no input is given")
     if not paths:
         raise UsageError(f"{folder}: the parts would overwrite their input; give --parts another folder")
     part_bytes = int(part_size * 1e6)
@@ -111,6 +115,8 @@ def run(job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callab
             manifest.add(part)
             written += 1
             tell(part)
+    for stray in sorted(set(job.folder.glob("part-*")) - set(map(job.part_path, manifest.parts))):
+        note(f"{stray} is not a part of this report, though its name says so")
     parts = manifest.parts.values()
     totals = (sum(getattr(part, name) for part in parts) for name in ("puzzles", "failed", "occurrences"))
     return PartsSummary(len(parts), written, *totals)

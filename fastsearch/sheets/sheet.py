@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from fastsearch.cells import Grid, row_of
 from fastsearch.model import Match, Result
+from fastsearch.nesting import answers_among
 from fastsearch.rules import Rules
 from fastsearch.solved import Solved
 from fastsearch.terminal import printable
@@ -54,7 +55,7 @@ class Sheet:
     @classmethod
     def of(cls, solved: Solved, index: int, result: Result, number: int) -> Sheet:
         placements: dict[str, dict[frozenset[tuple[int, int]], Match]] = {}
-        for match in result.matches:
+        for match in answers_among(result.matches):
             placements.setdefault(match.word, {}).setdefault(frozenset(match.path), match)
         words = solved.words(index)
         if solved.lexicon.shared and len(words) > LONGEST_SHOWN_LIST:
