@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from benchmarks.peers import PEERS, pyahocorasick
-from benchmarks.workloads import SHARED, extracted, own_lists
+from benchmarks.workloads import SHARED, Workload, extracted, own_lists
 from fastsearch import Solver, jit
 
 ENGINES = ("auto", "per-cell", "aho-corasick-jit", "aho-corasick")
@@ -122,9 +122,21 @@ def test_own_words_with_a_peer(peer, timed, scale):
     assert found == counts
 
 
+LARGE = {
+    "400,000 of 15x15, 1,000 words": Workload(400_000, 15, 1000),
+    "10000x10000, 10,000 words": Workload(1, 10_000, 10_000),
+}
+
+
+@cache
+def large_workload(name, scale):
+    grids, words = LARGE[name].make(scale)
+    return grids, words, len(Solver(words, engine="aho-corasick-jit").search(grids))
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("name", list(SHARED)[1:])
+@pytest.mark.parametrize("name", [*list(SHARED)[1:], *LARGE])
 def test_threads(name, jobs, timed, scale):
-    grids, words, count = workload(name, scale)
-    solver = Solver(words, jobs=jobs)
-    assert len(timed(f"threads: {name}", f"{jobs}", lambda: solver.search(grids), grids.size, 60)) == count
+    grids, words, count = (workload if name in SHARED else large_workload)(name, scale)
+    solver, rounds = Solver(words, jobs=jobs), 60 if name in SHARED else 15
+    assert len(timed(f"threads: {name}", f"{jobs}", lambda: solver.search(grids), grids.size, rounds)) == count

@@ -13,6 +13,7 @@ from fastsearch import limits
 from fastsearch.arrays import I32, I64, Array, offsets_of, ranges, run_starts
 from fastsearch.batch import Batch
 from fastsearch.lexicon import Lexicon
+from fastsearch.threads import sort_in_place
 
 # What a report needs: only how many, also where, or also the cells of each bending word.
 Detail: TypeAlias = Literal["count", "places", "paths"]
@@ -145,14 +146,14 @@ class Collector:
     def fail(self, puzzle: int, cause: str) -> None:
         self.errors[self.first_puzzle + puzzle] = cause
 
-    def finish(self) -> tuple[I64, Paths | None]:
+    def finish(self, jobs: int) -> tuple[I64, Paths | None]:
         """The keys in report order, and their paths. Completes `counts` and `scores`."""
         paths = None
         if self.wants_paths:
             order = np.argsort(self._keys[: self._size])
             keys, paths = self._keys[order], Paths.join(self._paths).take(order)
         else:
-            self._sort()
+            self._sort(jobs)
             keys = self._keys[: self._size]
         if self.errors:
             sound = ~np.isin(self.layout.puzzle(keys), list(self.errors))
@@ -167,9 +168,9 @@ class Collector:
         self.counts[list(self.errors)] = 0
         return keys, paths
 
-    def _sort(self) -> None:
+    def _sort(self, jobs: int = 1) -> None:
         keys = self._keys[: self._size]
-        keys.sort()
+        sort_in_place(keys, jobs)
         if self._thins:
             firsts = keys[run_starts(keys >> self.layout.word_shift)]
             self._size = len(firsts)

@@ -121,7 +121,7 @@ class Searcher:
         if not lexicon.shared:
             faults.update(dict.fromkeys(np.flatnonzero(np.diff(lexicon.starts) == 0).tolist(), NO_WORDS))
         started = time.perf_counter()
-        keys, paths = hits.finish()
+        keys, paths = hits.finish(self.jobs if len(batch) == 1 else 1)
         self.seconds["search"] += time.perf_counter() - started
         errors = {puzzle: f"{batch.places[puzzle]}: {cause}" for puzzle, cause in (hits.errors | faults).items()}
         errors = dict(sorted((errors | batch.errors).items()))

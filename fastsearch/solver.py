@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count
 from typing import Any, Unpack
 
@@ -19,6 +20,7 @@ from fastsearch.readers.collection import Collection
 from fastsearch.rules import RuleOptions, Rules
 from fastsearch.searcher import Searcher
 from fastsearch.solved import Matches
+from fastsearch.threads import map_shares
 
 
 class Solver:
@@ -64,7 +66,7 @@ class Solver:
         if lists is not None and len(lists) != len(grids):
             raise UsageError(f"there are {len(grids):,} grids but {len(lists):,} word lists")
         self._searcher.expect(grids.size)
-        return self._searcher.columns(_checked_batches(grids, lists))
+        return self._searcher.columns(_checked_batches(grids, lists, self._searcher.jobs))
 
 
 def solve(
@@ -114,10 +116,10 @@ def _checked_array(grids: Any) -> U8:
     return grids
 
 
-def _checked_batches(grids: U8, lists: list[list[str]] | None) -> Iterator[Batch]:
+def _checked_batches(grids: U8, lists: list[list[str]] | None, jobs: int) -> Iterator[Batch]:
     start = 0
     for batch in array_batches(grids):
-        if batch.cells.max(initial=0) > 127:
+        if max(map_shares(partial(np.max, initial=0), batch.cells, jobs)) > 127:
             raise UsageError("search takes ASCII letters only; use solve or solve_many for other alphabets")
         if lists is not None:
             try:

@@ -11,12 +11,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
+from fastsearch.arrays import Array
 from fastsearch.errors import UsageError
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_JOBS = 256
+_SMALL_BYTES = 4 << 20
 
 
 def usable_cpus() -> int:
@@ -58,3 +62,16 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T], jobs: int) -> It
             yield running.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def map_shares(function: Callable[[Array], R], array: Array, jobs: int) -> list[R]:
+    """The function's results for equal shares of an array: one for each thread, if the array is large."""
+    shares = jobs if array.nbytes > _SMALL_BYTES else 1
+    return list(ordered_map(function, np.array_split(array, shares) if shares > 1 else [array], shares))
+
+
+def sort_in_place(array: Array, jobs: int) -> None:
+    """Two threads at most: each further cut would cost a whole pass."""
+    if jobs > 1 and array.nbytes > _SMALL_BYTES:
+        array.partition((len(array) + 1) // 2)
+    map_shares(np.ndarray.sort, array, min(jobs, 2))

@@ -84,3 +84,10 @@ def test_a_board_past_the_budget_gets_an_error_and_no_partial_answer(engine):
     first, second, third = solver.solve_many([["AA"], hard, ["AAA"]])
     assert "--max-steps" in second.error
     assert (first.count, second.count, third.count) == (2, 0, 3)
+
+
+def test_threads_that_share_a_sort_give_the_order_of_one():
+    grids = np.random.default_rng(0).integers(65, 68, (1, 2101, 2103), np.uint8)
+    one, several = (Solver(["abc", "cca"], jobs=jobs).search(grids) for jobs in (1, 3))
+    assert len(one) > 1 << 20
+    assert all(np.array_equal(column, getattr(several, name)) for name, column in vars(one).items())

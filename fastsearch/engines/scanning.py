@@ -44,7 +44,9 @@ def scan(
         for found in scan_range(share.start, share.stop, longest, fill):
             deliver(found)
 
-    shares = jobs * 2 if jobs > 1 and cells > 2 * limits.BATCH_CELLS else 1
+    # More shares than threads, so that none waits long for the last.
+    is_shared = jobs > 1 and cells > 2 * limits.BATCH_CELLS
+    shares = jobs * min(16, 1 + cells // (jobs * limits.BATCH_CELLS)) if is_shared else 1
     size = -(-cells // shares)
     deque(
         ordered_map(scan_share, (range(low, min(low + size, cells)) for low in range(0, cells, size)), jobs),

@@ -23,7 +23,7 @@ if numba.config.DISABLE_JIT:
 
 # Kernels never allocate, so they need no reference counts, which makes slices free.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_ELEMENTS = {"U8": "u1", "U16": "u2", "U32": "u4", "U64": "u8", "I8": "i1", "I32": "i4", "I64": "i8"}
+_ELEMENTS = {"U8": "u1", "U16": "u2", "U32": "u4", "I8": "i1", "I32": "i4", "I64": "i8"}
 _compiling = threading.RLock()
 _said: set[str] = set()
 

@@ -20,6 +20,7 @@ from fastsearch.jit.lanes import LANES
 from fastsearch.jit.steps import FULL, axis_extent, down_of, owner, raw_hit, right_of
 from fastsearch.lexicon import LATIN, Lexicon
 from fastsearch.rules import Rules
+from fastsearch.threads import map_shares
 
 _BLOCK = 2048
 _GROUPS = _BLOCK // LANES
@@ -41,7 +42,7 @@ class Screen:
         lexicon = self._lexicon
         add_one_cell_words(batch, lexicon, hits)
         cells = _in_low_bits(
-            batch.cells, lexicon.spell_cells(batch).symbols, lexicon.alphabet == LATIN and not rules.exact
+            batch.cells, lexicon.spell_cells(batch).symbols, lexicon.alphabet == LATIN and not rules.exact, jobs
         )
         runs = batch.runs[:-1]
         grids = cells, batch.starts[batch.runs], batch.rows[runs], batch.columns[runs]
@@ -58,11 +59,11 @@ class Screen:
         scan(len(cells), lexicon.longest, fill, placer(batch, lexicon, hits), jobs)
 
 
-def _in_low_bits(cells: Array, symbol_of: U16, is_latin: bool) -> U8:
+def _in_low_bits(cells: Array, symbol_of: U16, is_latin: bool, jobs: int) -> U8:
     """Cells whose low five bits are their symbols, as those of plain letters already are."""
     if cells.dtype != np.uint8:
         return symbol_of.astype(np.uint8)[cells]
-    if is_latin and _are_letters(cells):
+    if is_latin and all(map_shares(_are_letters, cells, jobs)):
         return cells
     symbols = np.empty_like(cells)
     _translate(cells, symbol_of, symbols)
