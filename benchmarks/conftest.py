@@ -1,6 +1,7 @@
 """Times work through pytest-benchmark, and ends with each group's ratios."""
 
 import compileall
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -36,6 +37,31 @@ def timed(benchmark, scale):
         result = benchmark.pedantic(function, setup=setup, rounds=rounds if scale == 1 else 1)
         SECONDS[group][name] = benchmark.stats.stats.min / work, benchmark.stats.stats.min
         return result
+
+    return run
+
+
+@pytest.fixture
+def in_turns(benchmark, scale):
+    """in_turns(group, functions by name, work, rounds): each one's result.
+
+    For close rivals. They take turns, so that a slow spell of the machine does not fall on one alone.
+    """
+
+    def run(group, functions, work, rounds):
+        results, times = {}, defaultdict(list)
+
+        def one_round():
+            for name, function in functions.items():
+                started = time.perf_counter()
+                results[name] = function()
+                times[name].append(time.perf_counter() - started)
+
+        benchmark.group = group
+        benchmark.pedantic(one_round, rounds=rounds if scale == 1 else 1)
+        benchmark.extra_info.update(work=work, seconds=times)
+        SECONDS[group].update((name, (min(each) / work, min(each))) for name, each in times.items())
+        return results
 
     return run
 

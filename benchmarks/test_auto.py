@@ -1,5 +1,7 @@
 """`auto` beside the named engines at sizes between the main workloads, as whole processes."""
 
+from functools import partial
+
 import pytest
 
 from benchmarks.processes import FASTSEARCH, run, totals, write_words
@@ -15,23 +17,16 @@ SIZES = [
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
-@pytest.mark.parametrize("engine", ["auto", "per-cell", "aho-corasick-jit", "aho-corasick", "naive"])
-def test_auto(size, engine, timed, scale, tmp_path):
-    cells = size.grids * size.side**2
+def test_auto(size, in_turns, scale, tmp_path):
     if scale < 1 and size != SIZES[0]:
         pytest.skip("one size is enough for a check")
-    if (engine == "naive" and cells * (size.words or 1e5) > 2e6) or (engine == "aho-corasick" and cells > 3e6):
-        pytest.skip("far too slow to be the best")
-    (grids, words), report = size.make(), tmp_path / "report.jsonl"
+    grids, words = size.make()
     (tmp_path / "grids.txt").write_bytes(grids_text(grids))
-    command = [
-        "solve",
-        tmp_path / "grids.txt",
-        "-w",
-        write_words(tmp_path / "words.txt", words),
-        "-o",
-        report,
-    ]
-    group = f"auto: {size.grids:,} of {size.side}x{size.side}, {len(words):,} words"
-    timed(group, engine, lambda: run(*FASTSEARCH, *command, "--engine", engine), size.grids)
-    assert totals(report) == (size.grids, len(Solver(words, engine="aho-corasick-jit").search(grids)))
+    command = [*FASTSEARCH, "solve", tmp_path / "grids.txt", "-w", write_words(tmp_path / "words.txt", words)]
+    engines = ["auto", "per-cell", "aho-corasick-jit"]
+    # Past these sizes the other two are far too slow to be the best.
+    engines += ["aho-corasick"] * (grids.size <= 3e6) + ["naive"] * (grids.size * len(words) <= 2e6)
+    runs = {name: partial(run, *command, "--engine", name, "-o", tmp_path / f"{name}.jsonl") for name in engines}
+    in_turns(f"auto: {size.grids:,} of {size.side}x{size.side}, {len(words):,} words", runs, size.grids, 5)
+    expected = size.grids, len(Solver(words, engine="aho-corasick-jit").search(grids))
+    assert {totals(tmp_path / f"{name}.jsonl") for name in engines} == {expected}

@@ -1,6 +1,6 @@
 """The engines beside the peers, on one thread. The unit of work is a cell, or for building, a word."""
 
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -134,9 +134,9 @@ def large_workload(name, scale):
     return grids, words, len(Solver(words, engine="aho-corasick-jit").search(grids))
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("name", [*list(SHARED)[1:], *LARGE])
-def test_threads(name, jobs, timed, scale):
+def test_threads(name, in_turns, scale):
     grids, words, count = (workload if name in SHARED else large_workload)(name, scale)
-    solver, rounds = Solver(words, jobs=jobs), 60 if name in SHARED else 15
-    assert len(timed(f"threads: {name}", f"{jobs}", lambda: solver.search(grids), grids.size, rounds)) == count
+    searches = {f"{jobs}": partial(Solver(words, jobs=jobs).search, grids) for jobs in (1, 2)}
+    found = in_turns(f"threads: {name}", searches, grids.size, 60 if name in SHARED else 20)
+    assert list(map(len, found.values())) == [count, count]
