@@ -10,6 +10,7 @@ import fastsearch
 from fastsearch import jit
 from fastsearch.batch import Batch
 from fastsearch.readers import documents, json_puzzles
+from fastsearch.readers.json_kernel import packed_strings
 from tests import layouts
 
 ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
@@ -92,7 +93,10 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
     assert scanned > 8 * ROUNDS
 
 
-def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch):
+@pytest.mark.parametrize("way", ["compiled", "decoded"])
+def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch, way):
+    assert not jit.failure()
+    monkeypatch.setattr(jit, "is_loaded", lambda: way == "compiled")
     for seed in range(ROUNDS):
         random = Random(seed)
         data = layouts.json_text(layouts.random_samples(random, 5, seed % 2), random).encode()
@@ -101,3 +105,15 @@ def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeyp
         with monkeypatch.context() as patch:
             patch.setattr(json_puzzles, "_plain_batch", lambda *_: None)
             assert read_back(tmp_path / "p", False) == batched, seed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('["a", "],[é"],[ ],[""]', [["a", "],[é"], [], [""]]),
+        *((f'["a"],{odd},["b"]', None) for odd in ('["\\""]', '[["a"]]', '"a"', "[1]", "null", '{"a":[]}')),
+    ],
+)
+def test_the_json_kernel_takes_only_arrays_of_plain_strings(text, expected):
+    lists = packed_strings(text.encode(), 3)
+    assert (lists and [lists.slice(index, index + 1).entries.tolist() for index in range(3)]) == expected

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from fastsearch import limits
+from fastsearch import jit, limits
 from fastsearch.batch import Batch, WordLists
 from fastsearch.cells import WHOLE_ROWS, may_hold_whole_rows
 from fastsearch.errors import InputError, excerpt
@@ -30,10 +30,10 @@ _ROLES = {
     **{name: name for name in ("id", "title", "key", "puzzles", "wrap", "rows", "width", "height", "size")},
     **dict.fromkeys(("columns", "cols"), "columns"),
 }
-_NULL = msgspec.Raw(b"null")
+_NULL, _EMPTY = msgspec.Raw(b"null"), msgspec.Raw(b"[]")
 _PLAIN_FIELDS: dict[str, Any] = {
-    "grid": (list[str], ()),
-    "words": (list[str], ()),
+    "grid": (msgspec.Raw, _EMPTY),
+    "words": (msgspec.Raw, _EMPTY),
     "id": (str | int | None, None),
     "title": (str | None, None),
     "key": (msgspec.Raw, _NULL),
@@ -152,6 +152,19 @@ def _plain_decoder(names: tuple[str, ...]) -> Any:
     return msgspec.json.Decoder(record)
 
 
+def _string_lists(arrays: list[msgspec.Raw]) -> WordLists:
+    """Raises ValueError unless each is an array of strings."""
+    text = b",".join(arrays)
+    if jit.is_loaded():
+        from fastsearch.readers.json_kernel import packed_strings
+
+        if lists := packed_strings(text, len(arrays)):
+            # Raises if it is not UTF-8.
+            lists.entries.data.decode()
+            return lists
+    return WordLists.of(msgspec.json.decode(b"[%b]" % text, type=list[list[str]]))
+
+
 def _plain_batch(values: Values, reading: Reading) -> Batch | None:
     """None unless every grid is a rectangle of ASCII strings: anything else takes the careful way."""
     try:
@@ -159,15 +172,14 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         if not decoder or max(map(len, values.texts)) > limits.BATCH_CELLS:
             return None
         records = list(map(decoder.decode, values.texts))
+        grids, lists = (_string_lists(list(map(attrgetter(name), records))) for name in ("grid", "words"))
     except (ValueError, RecursionError):
         return None
-    grids = list(map(attrgetter("grid"), records))
-    rows = np.fromiter(map(len, grids), np.int32, len(grids))
-    text = "\n".join([*map("\n".join, grids), ""]).encode()
-    widths = (np.diff(np.flatnonzero(np.frombuffer(text, np.uint8) == 10), prepend=-1) - 1).astype(np.int32)
-    if not rows.all() or len(widths) != rows.sum() or not widths.all():
+    rows, widths = np.diff(grids.starts).astype(np.int32), np.diff(grids.entries.offsets).astype(np.int32) - 1
+    cells = grids.entries.data.replace(b"\0", b"")
+    if not rows.all() or not widths.all() or len(cells) != widths.sum():
         return None
-    columns, cells = widths[np.cumsum(rows) - 1], text.replace(b"\n", b"")
+    columns = widths[grids.starts[:-1]]
     is_plain = cells.isalpha() or not cells.translate(None, _PLAIN_CELLS)
     if not is_plain or (np.repeat(columns, rows) != widths).any() or max(rows.max(), columns.max()) > limits.BATCH_SIDE:
         return None
@@ -175,7 +187,6 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         stated = list(map(attrgetter(name), records))
         if sizes.min() == 1 or (stated.count(None) < len(stated) and stated != sizes.tolist()):
             return None
-    lists = list(map(attrgetter("words"), records))
     return Batch(
         np.frombuffer(cells, np.uint8),
         rows,
@@ -183,7 +194,7 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         # The collection numbers the puzzles that have no id.
         [id if id is None or type(id) is str else str(id) for id in map(attrgetter("id"), records)],  # type: ignore[misc]
         Numbered(f"{reading.name}:", values.lines),
-        words=WordLists.of(lists) if any(lists) else None,
+        words=lists if len(lists.entries) else None,
         titles=list(map(attrgetter("title"), records)),
         keys=LazyKeys(list(map(attrgetter("key"), records))),
     )
