@@ -9,7 +9,7 @@ from benchmarks.workloads import Workload, grids_text
 from fastsearch import Solver
 
 SIZES = [
-    *(Workload(grids, 15, words) for grids in (2, 300, 3000, 10_000, 100_000) for words in (20, 1000)),
+    *(Workload(grids, 15, words) for grids in (2, 300, 2000, 3000, 10_000, 100_000) for words in (20, 1000)),
     *(Workload(100_000, 15, words) for words in (40, 100)),
     *(Workload(grids, 50, None) for grids in (2, 200)),
     *(Workload(1, side, 10_000) for side in (300, 1000, 3000)),

@@ -16,7 +16,7 @@ ENGINES = ("naive", "aho-corasick", "aho-corasick-jit", "per-cell")
 COMPILED = ("aho-corasick-jit", "per-cell")
 
 # Seconds, roughly. Only their ratios matter.
-NUMBA_START_UP = 0.5
+NUMBA_START_UP = 0.4
 _NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
 _LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
 _SMALL_ALPHABET, _SMALL_TABLE, _LONG_RUN = 31, 1 << 25, 100

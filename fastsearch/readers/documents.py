@@ -22,8 +22,8 @@ from fastsearch.readers.stream import TextStream
 from fastsearch.readers.words import list_in_file
 from fastsearch.texts import Numbered
 
-# The careful readers take about as long over this much text as numba takes to load.
-SCANNER_BYTES = 1 << 20
+# Reading and searching this much text without numba takes about as long as loading it.
+SCANNER_BYTES = 1 << 19
 _SCANNER_BYTES_ONCE_LOADED = 1 << 13
 
 
