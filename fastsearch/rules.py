@@ -88,12 +88,22 @@ class Rules:
     def direction_mask(self) -> int:
         return sum(1 << code for code in self.direction_codes)
 
+    def stated(self, base: int) -> dict[str, object]:
+        """As a JSON report gives them. The budget is left out, since it changes no answer."""
+        return {name: value for name, value in vars(self).items() if name != "max_steps"} | {"base": base}
+
     def step_budget(self, cells: int) -> int:
         return min(self.max_steps * max(1, cells // BUDGET_CELLS), 1 << 62)
 
     @property
     def over_budget(self) -> str:
         return f"the search for bending words passed its budget of {self.max_steps:,} steps; raise it with --max-steps"
+
+
+def checked_base(base: int) -> int:
+    if base not in (0, 1):
+        raise UsageError("--base must be 0 or 1")
+    return base
 
 
 def require_choice(option: str, value: str, choices: Iterable[str]) -> None:

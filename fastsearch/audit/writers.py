@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -56,8 +56,7 @@ def write_report(audits: Iterable[Audited], format: str, rules: Rules, base: int
         for records in _records(audits, summary, rules.bends, base, "\n"):
             output.write(f"{records}\n".encode())
     else:
-        stated = {name: value for name, value in asdict(rules).items() if name != "max_steps"} | {"base": base}
-        output.write(f'{{"schema":1,"rules":{_json(stated)},"puzzles":['.encode())
+        output.write(f'{{"schema":1,"rules":{_json(rules.stated(base))},"puzzles":['.encode())
         for number, records in enumerate(_records(audits, summary, rules.bends, base, ",\n")):
             output.write(f"{',' * bool(number)}\n{records}".encode())
         counts = {"puzzles": summary.puzzles, "failed": summary.failed, "sound": summary.sound}

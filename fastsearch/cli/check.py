@@ -6,8 +6,7 @@ from typer import Option
 
 from fastsearch.cli.command import FAILED, FINDINGS
 from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
-from fastsearch.errors import UsageError
-from fastsearch.rules import require_choice
+from fastsearch.rules import checked_base, require_choice
 
 
 def check(
@@ -31,14 +30,13 @@ def check(
     from fastsearch.audit.auditor import Auditor, every_occurrence
     from fastsearch.audit.writers import FORMATS, write_report
     from fastsearch.cli.ban import banned_words
-    from fastsearch.cli.job import Job, checked_base, choose_format
+    from fastsearch.cli.job import Job, choose_format, refuse_stdin_twice
     from fastsearch.cli.progress import say
+    from fastsearch.reports import ENDINGS
 
-    endings = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
-    format, base = choose_format(format, output, FORMATS, endings), checked_base(base)
+    format, base = choose_format(format, output, FORMATS, ENDINGS), checked_base(base or 0)
     require_choice("--format", format, FORMATS)
-    if [*inputs, *(words.word_files or ()), *(ban or ())].count("-") > 1:
-        raise UsageError("standard input can be read only once, but - is given twice")
+    refuse_stdin_twice(inputs, words.word_files, ban)
     job = Job(inputs, layout, words, every_occurrence(rules.rules()), engine, jobs)
     auditor = Auditor(job.searcher, banned_words(ban, words))
     with job.output(output, ban or ()) as out, job.progress():

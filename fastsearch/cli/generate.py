@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from fastsearch.cli.options import Jobs, OutputPath, WordOptions
-from fastsearch.errors import UsageError, plural
+from fastsearch.errors import plural
 from fastsearch.notes import note
 
 
@@ -36,7 +36,7 @@ def generate(
 ) -> int:
     """Make puzzles that hold each word exactly once, and nothing banned."""
     from fastsearch.cli.ban import banned_words
-    from fastsearch.cli.job import choose_format, given_words, output_to
+    from fastsearch.cli.job import choose_format, given_words, output_to, refuse_stdin_twice
     from fastsearch.cli.progress import progress
     from fastsearch.generator import writers
     from fastsearch.generator.maker import Maker
@@ -44,8 +44,7 @@ def generate(
     from fastsearch.readers.words import reads_back
 
     files = [*(words.word_files or ()), *(ban or ())]
-    if files.count("-") > 1:
-        raise UsageError("standard input can be read only once, but - is given twice")
+    refuse_stdin_twice(files)
     # JSON Lines is read as JSON too, and one puzzle is a whole JSON document.
     endings = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
     write = {"text": writers.text, "jsonl": writers.jsonl}[choose_format(format, output, ("text", "jsonl"), endings)]

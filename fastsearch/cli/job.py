@@ -50,10 +50,9 @@ def choose_format(named: str | None, path: str | None, formats: Iterable[str], e
     return endings.get(ending, "text")
 
 
-def checked_base(base: int | None, default: int = 0) -> int:
-    if base not in (None, 0, 1):
-        raise UsageError("--base must be 0 or 1")
-    return default if base is None else base
+def refuse_stdin_twice(*paths: list[str] | None) -> None:
+    if sum(listed.count("-") for listed in paths if listed) > 1:
+        raise UsageError("standard input can be read only once, but - is given twice")
 
 
 @contextmanager
@@ -77,8 +76,7 @@ class Job:
         engine: str = "auto",
         jobs: int | None = None,
     ) -> None:
-        if [*inputs, *(words.word_files or ())].count("-") > 1:
-            raise UsageError("standard input can be read only once, but - is given twice")
+        refuse_stdin_twice(inputs, words.word_files)
         self.collection = read(inputs, layout=layout, split=words.split, encoding=words.encoding)
         self.words = given_words(words)
         self.searcher = Searcher(self.words, rules, engine, jobs)

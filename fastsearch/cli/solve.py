@@ -52,7 +52,7 @@ def solve(
 ) -> int:
     """Find every occurrence of the words in the grids."""
     started = time.perf_counter()
-    from fastsearch.cli.job import Job, checked_base, choose_format
+    from fastsearch.cli.job import Job, choose_format
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions
 
@@ -65,7 +65,7 @@ def solve(
     kind = report_class(choose_format(format, None, FORMATS, ENDINGS))
     rules, options = (
         flags.rules(),
-        ReportOptions(checked_base(base, kind.default_base), count, missing, leftover),
+        ReportOptions(kind.default_base if base is None else base, count, missing, leftover),
     )
     kind.check(rules, options)
     job = Job(inputs, layout, words, replace(rules, first=rules.first or kind.shows_first_only), engine, jobs)

@@ -19,7 +19,7 @@ COMPILED = ("aho-corasick-jit", "per-cell")
 NUMBA_START_UP = 0.4
 _NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
 _LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
-_SMALL_ALPHABET, _SMALL_TABLE, _LONG_RUN = 31, 1 << 25, 100
+_SMALL_TABLE, _LONG_RUN = 1 << 25, 100
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
 
 
 def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
+    from fastsearch.engines.trie import PACKED_SYMBOLS
     from fastsearch.jit.lanes import has_byte_shuffle
 
     if rules.bends:
@@ -82,7 +83,7 @@ def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
         return Choice("per-cell", "each puzzle has its own words")
     if lexicon.has_long_cells(batch):
         return Choice("per-cell", "some cells hold several letters")
-    if len(lexicon.alphabet) <= _SMALL_ALPHABET and rules.wrap == "none" and has_byte_shuffle():
+    if len(lexicon.alphabet) <= PACKED_SYMBOLS and rules.wrap == "none" and has_byte_shuffle():
         return Choice("per-cell", "a screen of the first letters rules out most cells")
     if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
         return Choice("per-cell", "a dense table of these words would be too large")

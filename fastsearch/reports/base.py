@@ -10,7 +10,7 @@ from fastsearch import jit
 from fastsearch.errors import UsageError
 from fastsearch.hits import Detail
 from fastsearch.output import Output
-from fastsearch.rules import Rules
+from fastsearch.rules import Rules, checked_base
 from fastsearch.solved import Solved
 
 _SHORT_LIST = 100
@@ -26,8 +26,7 @@ class ReportOptions:
     leftover: bool = False
 
     def __post_init__(self) -> None:
-        if self.base not in (0, 1):
-            raise UsageError("--base must be 0 or 1")
+        checked_base(self.base)
 
     def lists_missing(self, solved: Solved) -> bool:
         if self.count or self.missing is not None:

@@ -44,9 +44,7 @@ class JsonReport(JsonLinesReport):
         super().__init__(output, rules, options)
         self._summary = {"puzzles": 0, "failed": 0, "occurrences": 0}
         self._has_record = False
-        stated = {name: value for name, value in vars(rules).items() if name != "max_steps"}
-        stated["base"] = options.base
-        output.write(f'{{"schema": {SCHEMA}, "rules": {json.dumps(stated)}, "puzzles": ['.encode())
+        output.write(f'{{"schema": {SCHEMA}, "rules": {json.dumps(rules.stated(options.base))}, "puzzles": ['.encode())
 
     def add(self, solved: Solved) -> None:
         self._summary["puzzles"] += len(solved)
