@@ -7,13 +7,13 @@ from typing import Unpack
 
 from fastsearch.audit.auditor import Auditor, every_occurrence
 from fastsearch.audit.findings import Verdict
-from fastsearch.cells import GridLike
-from fastsearch.errors import UsageError
-from fastsearch.model import Puzzle, word_list
-from fastsearch.notes import note
-from fastsearch.rules import RuleOptions, Rules
-from fastsearch.searcher import Searcher
-from fastsearch.solved import Solved
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.cells import GridLike
+from fastsearch.puzzle.model import Puzzle, word_list
+from fastsearch.puzzle.rules import RuleOptions, Rules
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.errors import UsageError
+from fastsearch.support.notes import note
 
 
 def check(
@@ -30,7 +30,7 @@ def check(
     A bad puzzle gives a verdict with an `error`, and the rest go on.
     """
     # The generator checks its puzzles with this package, and has no use for the readers.
-    from fastsearch.solver import batches_of
+    from fastsearch.search.solver import batches_of
 
     if isinstance(puzzles, list | tuple) and any(isinstance(row, str) and "\n" not in row for row in puzzles):
         raise UsageError("expected many puzzles, not the rows of one; check(Puzzle(rows, words)) checks one")

@@ -7,18 +7,18 @@ from itertools import groupby
 
 import numpy as np
 
-from fastsearch.alphabet import fold_word
-from fastsearch.arrays import Array, offsets_of, run_starts
 from fastsearch.audit.findings import MOST_PLACES, Finding, Verdict
 from fastsearch.audit.keys import is_right
 from fastsearch.audit.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.audit.walks import Walker
-from fastsearch.batch import Batch
-from fastsearch.engines.naive import OverBudgetError
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.model import KeyEntry, Match
-from fastsearch.near_misses import NearMissFinder
-from fastsearch.solved import NO_DIRECTION, Solved
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.solved import NO_DIRECTION, Solved
+from fastsearch.puzzle.alphabet import fold_word
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.model import KeyEntry, Match
+from fastsearch.puzzle.near_misses import NearMissFinder
+from fastsearch.search.engines.naive import OverBudgetError
+from fastsearch.support.arrays import Array, offsets_of, run_starts
 
 # Near misses are sought for this many of a puzzle's missing words. With more, a slip is not the cause.
 _HINTED_WORDS = 50

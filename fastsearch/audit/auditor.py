@@ -13,14 +13,14 @@ from fastsearch.audit.bending import bending_placements
 from fastsearch.audit.key_columns import KeyColumns, key_columns
 from fastsearch.audit.keys import doubtful_puzzles
 from fastsearch.audit.placements import MOST_CELLS, TooManyCellsError, straight_placements
-from fastsearch.batch import Batch
-from fastsearch.errors import plural
-from fastsearch.lexicon import SKIPPED
-from fastsearch.notes import note
-from fastsearch.rules import Rules
-from fastsearch.searcher import Searcher
-from fastsearch.solved import Solved
-from fastsearch.threads import ordered_map
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.lexicon import SKIPPED
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.rules import Rules
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.errors import plural
+from fastsearch.support.notes import note
+from fastsearch.support.threads import ordered_map
 
 _TOO_MANY = f"the occurrences have too many cells to check: the limit is {MOST_CELLS:,} for a puzzle"
 

@@ -9,12 +9,12 @@ from operator import itemgetter
 
 import numpy as np
 
-from fastsearch.arrays import offsets_of
 from fastsearch.audit.findings import MOST_PLACES
 from fastsearch.audit.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.audit.walks import Walker
-from fastsearch.engines.naive import OverBudgetError
-from fastsearch.solved import NO_DIRECTION, Solved
+from fastsearch.packed.solved import NO_DIRECTION, Solved
+from fastsearch.search.engines.naive import OverBudgetError
+from fastsearch.support.arrays import offsets_of
 
 
 def bending_placements(searches: list[Solved], errors: dict[int, str]) -> list[Placements]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from fastsearch.model import KeyEntry, Match, Puzzle
-from fastsearch.near_misses import NearMiss
+from fastsearch.puzzle.model import KeyEntry, Match, Puzzle
+from fastsearch.puzzle.near_misses import NearMiss
 
 KINDS = ("missing", "nested", "repeated", "banned", "wrong-key")
 MOST_PLACES = 100

@@ -11,11 +11,11 @@ from typing import Annotated, Any, Literal, cast
 import msgspec
 import numpy as np
 
-from fastsearch.arrays import I64
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.model import KeyEntry
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.model import KeyEntry
 from fastsearch.readers.keys import LazyKeys
-from fastsearch.texts import Texts
+from fastsearch.support.arrays import I64
+from fastsearch.support.texts import Texts
 
 UNSAID = -1
 _CODES = {name: code for code, name in enumerate((None, *DIRECTIONS), UNSAID)}

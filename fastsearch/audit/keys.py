@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsearch.alphabet import fold_word, fold_words
-from fastsearch.arrays import Array
 from fastsearch.audit.key_columns import UNSAID, KeyColumns
 from fastsearch.audit.walks import Walker
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.lexicon import SKIPPED, Lexicon
-from fastsearch.model import KeyEntry
-from fastsearch.rules import Rules
-from fastsearch.solved import Matches, Solved
+from fastsearch.packed.lexicon import SKIPPED, Lexicon
+from fastsearch.packed.solved import Matches, Solved
+from fastsearch.puzzle.alphabet import fold_word, fold_words
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.model import KeyEntry
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support.arrays import Array
 
 _UNLISTED = -1
 

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from fastsearch.arrays import I64, Array, offsets_of, ranges, run_starts
-from fastsearch.batch import Batch
-from fastsearch.geometry import STEPS
-from fastsearch.solved import Matches, Solved
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.solved import Matches, Solved
+from fastsearch.puzzle.geometry import STEPS
+from fastsearch.support.arrays import I64, Array, offsets_of, ranges, run_starts
 
 UNCOVERED = -1
 MOST_CELLS = 50_000_000

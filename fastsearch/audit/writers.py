@@ -12,15 +12,15 @@ import numpy as np
 
 from fastsearch.audit.audited import Audited
 from fastsearch.audit.findings import KINDS, Finding
-from fastsearch.errors import plural
-from fastsearch.geometry import Cell
-from fastsearch.json_text import quoted
-from fastsearch.model import KeyEntry, Match
-from fastsearch.near_misses import NearMiss, describe
-from fastsearch.output import Output
+from fastsearch.puzzle.geometry import Cell
+from fastsearch.puzzle.model import KeyEntry, Match
+from fastsearch.puzzle.near_misses import NearMiss, describe
+from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.keys import NOWHERE
-from fastsearch.rules import Rules
-from fastsearch.terminal import printable
+from fastsearch.support.errors import plural
+from fastsearch.support.json_text import quoted
+from fastsearch.support.output import Output
+from fastsearch.support.terminal import printable
 
 FORMATS = ("text", "json", "jsonl")
 _PLACES_SHOWN = 5

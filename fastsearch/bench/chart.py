@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import PurePath
 
 from fastsearch.bench.scaling import SIDE, WORDS, Point
-from fastsearch.errors import UsageError, import_extra
+from fastsearch.support.errors import UsageError, import_extra
 
 # A marker as well as a colour, so that the chart reads in black and white.
 _STYLES = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.arrays import U8
+from fastsearch.support.arrays import U8
 
 # How often each of A to Z comes in 10,000 letters.
 _COUNTS = (

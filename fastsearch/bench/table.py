@@ -9,7 +9,7 @@ from dataclasses import asdict
 from fastsearch.bench.scaling import Point
 from fastsearch.bench.timing import Refusal, Timing
 from fastsearch.bench.workload import Workload
-from fastsearch.errors import plural
+from fastsearch.support.errors import plural
 
 _HEADINGS = ("engine", "build", "search", "cells a second", "speed-up", "occurrences")
 

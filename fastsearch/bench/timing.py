@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from fastsearch import jit
+from fastsearch import kernels
 from fastsearch.bench.workload import Workload
-from fastsearch.engines.choose import check_engine
-from fastsearch.errors import FastsearchError, UsageError
-from fastsearch.rules import Rules
-from fastsearch.searcher import Searcher
-from fastsearch.solved import Solved
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.rules import Rules
+from fastsearch.search.engines.choose import check_engine
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.errors import FastsearchError, UsageError
 
 T = TypeVar("T")
 
@@ -114,7 +114,7 @@ class Stopwatch:
 
     def _reference(self, engine: str) -> str | None:
         """The fastest other engine that serves the rules. The naive scan is checked, but never the checker."""
-        others = [] if jit.failure() else ["per-cell", "aho-corasick-jit"]
+        others = [] if kernels.failure() else ["per-cell", "aho-corasick-jit"]
         serving = others[:1] if self.rules.bends else [*others, "aho-corasick"]
         return next((other for other in serving if other != engine), None)
 

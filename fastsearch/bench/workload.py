@@ -8,10 +8,10 @@ from math import isqrt
 
 import numpy as np
 
-from fastsearch.batch import Batch, array_batches
 from fastsearch.bench.samples import random_grids
-from fastsearch.errors import plural
-from fastsearch.notes import note
+from fastsearch.packed.batch import Batch, array_batches
+from fastsearch.support.errors import plural
+from fastsearch.support.notes import note
 
 # A workload is held in memory, so that no engine is timed on reading.
 MOST_CELLS = 20_000_000

@@ -11,7 +11,7 @@ from fastsearch.cli.generate import generate
 from fastsearch.cli.play import play
 from fastsearch.cli.render import render
 from fastsearch.cli.solve import solve
-from fastsearch.version import __version__
+from fastsearch.support.version import __version__
 
 app = typer.Typer(
     add_completion=False,

@@ -1,9 +1,9 @@
 """The `--ban` lists of `check` and `generate`."""
 
 from fastsearch.cli.options import WordOptions
-from fastsearch.errors import excerpt
-from fastsearch.notes import note
 from fastsearch.readers.words import read_words
+from fastsearch.support.errors import excerpt
+from fastsearch.support.notes import note
 
 
 def banned_words(paths: list[str] | None, options: WordOptions) -> list[str]:

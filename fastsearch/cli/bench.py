@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fastsearch.cli.options import Layout, OutputPath, RuleFlags, WordOptions
-from fastsearch.errors import UsageError
-from fastsearch.rules import require_choice
+from fastsearch.puzzle.rules import require_choice
+from fastsearch.support.errors import UsageError
 
 
 def bench(
@@ -44,8 +44,8 @@ def bench(
     from fastsearch.cli.bench_input import load_workload
     from fastsearch.cli.job import choose_format, output_to
     from fastsearch.cli.progress import progress
-    from fastsearch.engines.choose import ENGINES, check_engine
-    from fastsearch.threads import worker_count
+    from fastsearch.search.engines.choose import ENGINES, check_engine
+    from fastsearch.support.threads import worker_count
 
     stopwatch, engines = (
         Stopwatch(flags.rules(), seconds, worker_count(jobs)),

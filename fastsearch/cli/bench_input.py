@@ -7,8 +7,8 @@ from fastsearch.bench.scaling import CELLS, SIDE, WORDS
 from fastsearch.bench.workload import Workload
 from fastsearch.cli.job import Job, given_words
 from fastsearch.cli.options import WordOptions
-from fastsearch.errors import InputError
-from fastsearch.rules import Rules
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support.errors import InputError
 
 
 def load_workload(

@@ -6,7 +6,7 @@ from typer import Option
 
 from fastsearch.cli.command import FAILED, FINDINGS
 from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
-from fastsearch.rules import checked_base, require_choice
+from fastsearch.puzzle.rules import checked_base, require_choice
 
 
 def check(

@@ -15,9 +15,9 @@ from typing import Any
 import typer
 
 from fastsearch.cli.progress import hide_progress, say
-from fastsearch.errors import FastsearchError
-from fastsearch.notes import logger
-from fastsearch.output import remove_drafts
+from fastsearch.support.errors import FastsearchError
+from fastsearch.support.notes import logger
+from fastsearch.support.output import remove_drafts
 
 FINDINGS, FAILED, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 _SECONDS_TO_TIDY_UP = 0.5

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from fastsearch.cli.options import Jobs, OutputPath, WordOptions
-from fastsearch.errors import plural
-from fastsearch.notes import note
+from fastsearch.support.errors import plural
+from fastsearch.support.notes import note
 
 
 def generate(

@@ -8,22 +8,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import PurePath
 
-from fastsearch.advice import Adviser
-from fastsearch.batch import Batch
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import WordOptions
 from fastsearch.cli.progress import hide_progress, progress, say
-from fastsearch.errors import UsageError, excerpt, plural
-from fastsearch.hits import Detail
-from fastsearch.notes import detail as explain
-from fastsearch.notes import note
-from fastsearch.output import Output, open_output, refuse_overwrite
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.hits import Detail
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.readers.collection import read
 from fastsearch.readers.words import read_words
-from fastsearch.rules import Rules, require_choice
-from fastsearch.searcher import Searcher
-from fastsearch.solved import Solved
-from fastsearch.solver import batches_of
+from fastsearch.search.advice import Adviser
+from fastsearch.search.searcher import Searcher
+from fastsearch.search.solver import batches_of
+from fastsearch.support.errors import UsageError, excerpt, plural
+from fastsearch.support.notes import detail as explain
+from fastsearch.support.notes import note
+from fastsearch.support.output import Output, open_output, refuse_overwrite
 
 
 def given_words(options: WordOptions) -> list[str] | None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fastsearch.rules import DEFAULT_MAX_STEPS, Rules
+from fastsearch.puzzle.rules import DEFAULT_MAX_STEPS, Rules
 
 Inputs = Annotated[
     list[str],

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.job import Job
 from fastsearch.cli.progress import progress, say
-from fastsearch.errors import plural
-from fastsearch.notes import detail
+from fastsearch.parts.manifest import Manifest, Part
+from fastsearch.parts.running import plan, run, write_here
 from fastsearch.reports.base import ReportOptions
-from fastsearch.runners.manifest import Manifest, Part
-from fastsearch.runners.parts import plan, run, write_here
+from fastsearch.support.errors import plural
+from fastsearch.support.notes import detail
 
 
 def write_parts(
@@ -26,7 +26,7 @@ def write_parts(
         if scheduler is None:
             yield from write_here(planned, manifest, job.searcher)
             return
-        from fastsearch.runners.cluster import connected, write_on_cluster
+        from fastsearch.parts.cluster import connected, write_on_cluster
 
         with connected(scheduler, job.searcher.jobs) as client:
             yield from write_on_cluster(planned, manifest, client)

@@ -10,13 +10,13 @@ from typer import Argument, Option
 
 from fastsearch.cli.command import INTERRUPTED
 from fastsearch.cli.options import Layout, RuleFlags, WordOptions
-from fastsearch.errors import InputError, UsageError, plural
-from fastsearch.notes import note
-from fastsearch.rules import Rules
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support.errors import InputError, UsageError, plural
+from fastsearch.support.notes import note
 
 if TYPE_CHECKING:
-    from fastsearch.batch import Batch
-    from fastsearch.solved import Solved
+    from fastsearch.packed.batch import Batch
+    from fastsearch.packed.solved import Solved
 
 # Of a longer shared list, most words are not expected to be in the grid.
 _MOST_MISSING_NOTED = 100
@@ -48,7 +48,7 @@ def play(
     from fastsearch.game import messages
     from fastsearch.game.plain import play_plain
     from fastsearch.game.state import Game
-    from fastsearch.output import open_output
+    from fastsearch.support.output import open_output
 
     # One place for each word is enough: the game itself judges any other that the player picks.
     chosen = replace(rules.rules(), first=True)
@@ -87,7 +87,7 @@ def play(
 
 def _with_every_place(solved: "Solved") -> "Solved":
     """A hint should skip the CAT inside CATFISH, so an ordinary puzzle is searched in full."""
-    from fastsearch.searcher import Searcher
+    from fastsearch.search.searcher import Searcher
 
     if solved.rules.bends or len(solved.batch.cells) * len(solved.lexicon) > _ORDINARY_PUZZLE:
         return solved
@@ -121,10 +121,10 @@ def _guesses(*, prompt: bool) -> Iterator[str]:
 
 
 def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "Solved":
-    from fastsearch.batch import batched
     from fastsearch.cli.job import given_words
     from fastsearch.generator import generate
-    from fastsearch.searcher import Searcher
+    from fastsearch.packed.batch import batched
+    from fastsearch.search.searcher import Searcher
 
     puzzles = generate(given_words(words), directions=rules.directions, **vars(new))
     return next(Searcher(None, rules).solve(batched(puzzles), "paths"))
@@ -132,7 +132,7 @@ def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "Solv
 
 def _read(source: str, layout: str, words: WordOptions, number: int | None, rules: Rules) -> "Solved":
     from fastsearch.cli.job import Job
-    from fastsearch.solver import batches_of
+    from fastsearch.search.solver import batches_of
 
     job = Job([source], layout, words, rules)
     batch = _numbered(batches_of(job.collection, job.searcher), number, source)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from fastsearch.terminal import printable
+from fastsearch.support.terminal import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

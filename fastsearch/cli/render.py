@@ -9,11 +9,11 @@ from typer import Option
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import EngineName, Inputs, Jobs, Layout, RuleFlags, WordOptions
 from fastsearch.cli.progress import progress, say
-from fastsearch.errors import UsageError, import_extra, plural
-from fastsearch.rules import require_choice
+from fastsearch.puzzle.rules import require_choice
+from fastsearch.support.errors import UsageError, import_extra, plural
 
 if TYPE_CHECKING:
-    from fastsearch.sheets.typeface import Typeface
+    from fastsearch.printing.typeface import Typeface
 
 _ENDINGS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".svg": "svg"}
 
@@ -57,11 +57,11 @@ def render(
 ) -> int:
     """Draw puzzles and their answers as a PDF, a web page or an SVG picture."""
     from fastsearch.cli.job import Job
-    from fastsearch.sheets import html, svg
-    from fastsearch.sheets.book import Book
-    from fastsearch.sheets.layout import PAPERS, Style
-    from fastsearch.sheets.measure import Estimate
-    from fastsearch.sheets.sheet import Wording, plain
+    from fastsearch.printing import html, svg
+    from fastsearch.printing.book import Book
+    from fastsearch.printing.content import Wording, plain
+    from fastsearch.printing.layout import PAPERS, Style
+    from fastsearch.printing.measure import Estimate
 
     format, paper = _chosen_format(format, output), paper.lower()
     require_choice("--paper", paper, PAPERS)
@@ -86,7 +86,7 @@ def render(
         if not book.leaves:
             raise UsageError("there is no puzzle to print, so nothing was written")
         if typeface and format == "pdf":
-            from fastsearch.sheets import pdf
+            from fastsearch.printing import pdf
 
             pieces = pdf.document(book, typeface)
         else:
@@ -109,6 +109,6 @@ def _chosen_format(named: str | None, output: str) -> str:
 def _typeface(font: str | None, format: str) -> "Typeface":
     for module in ("reportlab", "pymupdf_fonts", "uharfbuzz"):
         import_extra(module, "pdf", "a PDF" if format == "pdf" else "--font")
-    from fastsearch.sheets.typeface import Typeface
+    from fastsearch.printing.typeface import Typeface
 
     return Typeface(font)

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
-from fastsearch.errors import UsageError
-from fastsearch.notes import logger
+from fastsearch.support.errors import UsageError
+from fastsearch.support.notes import logger
 
 
 def solve(

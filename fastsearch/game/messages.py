@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from fastsearch.errors import plural
 from fastsearch.game.state import Game, Hint, Outcome, Verdict
-from fastsearch.terminal import printable
+from fastsearch.support.errors import plural
+from fastsearch.support.terminal import printable
 
 _VERDICTS = {
     Verdict.FOUND: "Yes: {}.",

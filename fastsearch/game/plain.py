@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from fastsearch.game import messages
 from fastsearch.game.state import Game
-from fastsearch.instructions import instructions
-from fastsearch.terminal import padded, printable, width
+from fastsearch.puzzle.instructions import instructions
+from fastsearch.support.terminal import padded, printable, width
 
 _COMMANDS = "Type one word a line, or :hint, :show or :quit."
 _LINE_WIDTH = 80

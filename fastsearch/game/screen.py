@@ -11,14 +11,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from fastsearch.errors import plural
 from fastsearch.game import colours, messages
-from fastsearch.game.board import Board
+from fastsearch.game.grid_view import Board
 from fastsearch.game.selection import Selection
 from fastsearch.game.state import Game, Outcome, Verdict
 from fastsearch.game.word_panel import WordPanel
-from fastsearch.instructions import instructions
-from fastsearch.terminal import printable
+from fastsearch.puzzle.instructions import instructions
+from fastsearch.support.errors import plural
+from fastsearch.support.terminal import printable
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _VERDICT_COLOURS = {Verdict.FOUND: colours.GOOD, Verdict.ALREADY_FOUND: colours.ACCENT}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fastsearch.game.state import Game, Outcome
-from fastsearch.geometry import WRAPS, Cell
+from fastsearch.puzzle.geometry import WRAPS, Cell
 
 
 class Selection:

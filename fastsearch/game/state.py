@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from fastsearch.alphabet import fold_cell, fold_word, letters_of
-from fastsearch.cells import Grid
-from fastsearch.geometry import Cell, step
-from fastsearch.model import Match, Result
-from fastsearch.nesting import answers_among
-from fastsearch.rules import Rules
+from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of
+from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.geometry import Cell, step
+from fastsearch.puzzle.model import Match, Result
+from fastsearch.puzzle.nesting import answers_among
+from fastsearch.puzzle.rules import Rules
 
 _HEADINGS = {
     **{"E": "to the right", "W": "to the left", "S": "down", "N": "up"},

@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from fastsearch.game import colours
 from fastsearch.game.state import Game
-from fastsearch.terminal import printable, width
+from fastsearch.support.terminal import printable, width
 
 _LONGEST_WORD = 24
 NARROWEST = 20

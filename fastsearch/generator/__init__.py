@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from fastsearch.generator.generated import Pages
 from fastsearch.generator.maker import Maker
-from fastsearch.generator.pages import Pages
 from fastsearch.generator.plan import Plan, Size
-from fastsearch.model import Puzzle
+from fastsearch.puzzle.model import Puzzle
 
 
 def generate(

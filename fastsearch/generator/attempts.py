@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastsearch.arrays import I32, I64
+from fastsearch.generator.generated import DOWN, RIGHT, Pages
 from fastsearch.generator.kernels import building, chance, strays
-from fastsearch.generator.kernels.board import TALLY_SIZE, WORD_ARRAYS
-from fastsearch.generator.pages import DOWN, RIGHT, Pages
+from fastsearch.generator.kernels.canvas import TALLY_SIZE, WORD_ARRAYS
 from fastsearch.generator.plan import Plan
 from fastsearch.generator.running import run
+from fastsearch.support.arrays import I32, I64
 
 # Without --size, each attempt's grid is larger than the last one's by this many hundredths.
 _GROWTH = 8

@@ -11,10 +11,10 @@ from types import FunctionType
 
 from numba.extending import register_jitable
 
-from fastsearch.generator.kernels import board, building, chance, filling, placing, strays
-from fastsearch.jit.compiler import kernel
+from fastsearch.generator.kernels import building, canvas, chance, filling, placing, strays
+from fastsearch.kernels.compiler import kernel
 
-_MODULES = (board, building, chance, filling, placing, strays)
+_MODULES = (canvas, building, chance, filling, placing, strays)
 # numba notices only edits to a kernel's own file, so the others go into its name.
 _DIGEST = zlib.crc32(b"".join(Path(inspect.getfile(module)).read_bytes() for module in _MODULES))
 _OPTIONS = {

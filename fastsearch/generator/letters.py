@@ -13,13 +13,13 @@ from itertools import chain
 
 import numpy as np
 
-from fastsearch import limits
-from fastsearch.alphabet import fold_cell, fold_word, letters_of, may_combine
-from fastsearch.arrays import I32, I64, U8, Array, offsets_of
-from fastsearch.errors import UsageError
 from fastsearch.generator.kernels.filling import SCRIPT_TABLE
 from fastsearch.generator.scripts import common_letters, script_of
-from fastsearch.rules import Rules
+from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of, may_combine
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support import limits
+from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.errors import UsageError
 
 FOLDING = Rules.of()
 _DOTLESS = "ı"

@@ -9,18 +9,18 @@ from typing import TypeVar
 
 import numpy as np
 
-from fastsearch import limits
-from fastsearch.arrays import I64, Array
 from fastsearch.audit.auditor import Auditor
-from fastsearch.errors import InputError, excerpt
 from fastsearch.generator.attempts import Attempt, Builder
+from fastsearch.generator.generated import Pages
 from fastsearch.generator.kernels.building import MADE, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT
 from fastsearch.generator.letters import FOLDING
-from fastsearch.generator.pages import Pages
 from fastsearch.generator.plan import Plan, named
 from fastsearch.generator.running import can_compile
-from fastsearch.searcher import Searcher
-from fastsearch.threads import ordered_map, worker_count
+from fastsearch.search.searcher import Searcher
+from fastsearch.support import limits
+from fastsearch.support.arrays import I64, Array
+from fastsearch.support.errors import InputError, excerpt
+from fastsearch.support.threads import ordered_map, worker_count
 
 T = TypeVar("T")
 

@@ -13,17 +13,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from fastsearch import limits
-from fastsearch.alphabet import fold_word, fold_words, letters_of
-from fastsearch.arrays import I32
-from fastsearch.cells import control_character
-from fastsearch.errors import InputError, UsageError, excerpt, plural
 from fastsearch.generator import builtin
 from fastsearch.generator.letters import FOLDING, Letters, is_turkish
-from fastsearch.geometry import DIRECTIONS, STEPS, parse_directions
-from fastsearch.model import word_list
-from fastsearch.notes import note
-from fastsearch.texts import Texts
+from fastsearch.puzzle.alphabet import fold_word, fold_words, letters_of
+from fastsearch.puzzle.cells import control_character
+from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, parse_directions
+from fastsearch.puzzle.model import word_list
+from fastsearch.support import limits
+from fastsearch.support.arrays import I32
+from fastsearch.support.errors import InputError, UsageError, excerpt, plural
+from fastsearch.support.notes import note
+from fastsearch.support.texts import Texts
 
 Size: TypeAlias = str | int | tuple[int, int]
 

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from fastsearch import jit
-from fastsearch.arrays import Array
-from fastsearch.notes import note
+from fastsearch import kernels
+from fastsearch.support.arrays import Array
+from fastsearch.support.notes import note
 
 # A unit of work is a step of a kernel's inner loop. Python does about this many while numba loads.
 _INTERPRETED_WORK = 2_500_000
@@ -18,14 +18,14 @@ _INTERPRETED_WORK = 2_500_000
 
 @cache
 def can_compile() -> bool:
-    if failure := jit.failure():
+    if failure := kernels.failure():
         note(f"{failure}, so puzzles are made slowly and dense ones may fail")
     return not failure
 
 
 def run(kernel: Callable[..., None], work: int, *arguments: Array | int) -> None:
     """`work` is the most that the whole job may ask of this kernel."""
-    if (work <= _INTERPRETED_WORK and not jit.is_loaded()) or not can_compile():
+    if (work <= _INTERPRETED_WORK and not kernels.is_loaded()) or not can_compile():
         # Items of a memoryview are Python integers, which are quicker than numpy's and never wrap.
         kernel(*(item.data if isinstance(item, np.ndarray) else item for item in arguments))
         return

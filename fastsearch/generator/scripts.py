@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 
-from fastsearch.alphabet import letters_of
+from fastsearch.puzzle.alphabet import letters_of
 
 # Folded, and the most frequent first. Letters that only some of a script's languages use are left out:
 # they come into the filler from the words that have them.

@@ -8,11 +8,11 @@ from contextlib import suppress
 import msgspec
 import numpy as np
 
-from fastsearch.arrays import ranges
-from fastsearch.cells import Grid, to_grid
-from fastsearch.errors import InputError
-from fastsearch.generator.pages import DOWN, RIGHT, Pages
-from fastsearch.terminal import padded, printable, width
+from fastsearch.generator.generated import DOWN, RIGHT, Pages
+from fastsearch.puzzle.cells import Grid, to_grid
+from fastsearch.support.arrays import ranges
+from fastsearch.support.errors import InputError
+from fastsearch.support.terminal import padded, printable, width
 
 
 class _Entry(msgspec.Struct, gc=False):

@@ -10,12 +10,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from fastsearch.batch import Batch, batched
-from fastsearch.errors import InputError, UsageError
-from fastsearch.model import Puzzle, failed_puzzle
-from fastsearch.readers.documents import Cuts, read_document
+from fastsearch.packed.batch import Batch, batched
+from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.readers.files.sources import InputFile, expand
+from fastsearch.readers.layouts import Cuts, read_document
 from fastsearch.readers.reading import Item, Mark, Reading
-from fastsearch.readers.sources import InputFile, expand
+from fastsearch.support.errors import InputError, UsageError
 
 
 class Collection(Iterable[Puzzle]):

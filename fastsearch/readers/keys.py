@@ -9,7 +9,7 @@ from typing import Any, overload
 
 import msgspec
 
-from fastsearch.model import KeyEntry
+from fastsearch.puzzle.model import KeyEntry
 
 # An entry that cannot be read is put off the grid, so that `check` reports it.
 NOWHERE = -1

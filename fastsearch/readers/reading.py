@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from fastsearch.batch import Batch
-from fastsearch.errors import InputError, UsageError, excerpt
-from fastsearch.model import Puzzle, failed_puzzle
-from fastsearch.notes import detail, note
-from fastsearch.rules import require_choice
+from fastsearch.packed.batch import Batch
+from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.puzzle.rules import require_choice
+from fastsearch.support.errors import InputError, UsageError, excerpt
+from fastsearch.support.notes import detail, note
 
 LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet")
 _NOTES_OF_A_KIND = 5

@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Sequence
 
-from fastsearch import limits
-from fastsearch.errors import InputError
-from fastsearch.readers.headings import Heading, heading_of, is_remark
-from fastsearch.readers.lines import WIDE_GAP, split_fields, tidy
+from fastsearch.readers.files.sources import Document, InputFile
+from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.sources import Document, InputFile
-from fastsearch.readers.stream import TextStream
+from fastsearch.readers.text.headings import Heading, heading_of, is_remark
+from fastsearch.readers.text.lines import WIDE_GAP, split_fields, tidy
+from fastsearch.support import limits
+from fastsearch.support.errors import InputError
 
 _BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
 _MARKER = re.compile(
@@ -49,7 +49,7 @@ def _too_many(name: str) -> InputError:
 
 def _words_in(document: Document, reading: Reading) -> list[str]:
     if document.workbook is not None:
-        from fastsearch.readers.workbook import sheets_of
+        from fastsearch.readers.tables.workbook import sheets_of
 
         sheets = sheets_of(document.workbook, reading)
         return list_in_file([line.text for _, lines in sheets for line in lines], reading)
@@ -69,7 +69,7 @@ def _words_in(document: Document, reading: Reading) -> list[str]:
     except UnicodeDecodeError as error:
         raise reading.error(stream.undecodable(), data.count(b"\n", 0, error.start) + 1) from None
     if stream.is_json:
-        from fastsearch.readers.json_puzzles import json_word_list
+        from fastsearch.readers.json.puzzles import json_word_list
 
         return json_word_list(data, reading)
     return list_in_file(text.split("\n"), reading)

@@ -6,12 +6,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from fastsearch import jit
-from fastsearch.errors import UsageError
-from fastsearch.hits import Detail
-from fastsearch.output import Output
-from fastsearch.rules import Rules, checked_base
-from fastsearch.solved import Solved
+from fastsearch import kernels
+from fastsearch.packed.hits import Detail
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.rules import Rules, checked_base
+from fastsearch.support.errors import UsageError
+from fastsearch.support.output import Output
 
 _SHORT_LIST = 100
 # Records and occurrences in a batch from which a kernel writes them: with numba loaded, and without.
@@ -66,4 +66,4 @@ class Report(ABC):
 
 def kernel_pays(solved: Solved) -> bool:
     size = len(solved) + len(solved.keys)
-    return size >= (_KERNEL_ONCE_LOADED if jit.is_loaded() else _KERNEL) and not jit.failure()
+    return size >= (_KERNEL_ONCE_LOADED if kernels.is_loaded() else _KERNEL) and not kernels.failure()

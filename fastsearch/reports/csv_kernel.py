@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from fastsearch.arrays import I8, I32, I64, U8, OutI64, OutU8
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.jit.bits import at
-from fastsearch.jit.compiler import kernel
-from fastsearch.jit.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
+from fastsearch.kernels.bits import at
+from fastsearch.kernels.compiler import kernel
+from fastsearch.kernels.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.reports.buffers import CHUNK, Escaper, drained, longest, match_room, paths_of
 from fastsearch.reports.csv_rows import field
-from fastsearch.reports.printing import CHUNK, Escaper, drained, longest, match_room, paths_of
-from fastsearch.solved import Solved
+from fastsearch.support.arrays import I8, I32, I64, U8, OutI64, OutU8
 
 # The high bytes begin the wide forms of the formula signs, and the spaces beyond ASCII.
 _ESCAPER = Escaper(field, b'",;\t\r\n', bytes(range(1, 33)) + b"-=+@\xc2\xe1\xe2\xe3\xef")

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from fastsearch.output import Output
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions, kernel_pays
 from fastsearch.reports.records import path_text
-from fastsearch.rules import Rules
-from fastsearch.solved import Solved
-from fastsearch.terminal import printable
-from fastsearch.texts import encodable
+from fastsearch.support.output import Output
+from fastsearch.support.terminal import printable
+from fastsearch.support.texts import encodable
 
 COLUMNS = ("puzzle", "word", "row", "column", "end_row", "end_column", "direction", "path")
 

@@ -6,13 +6,13 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import groupby, islice
 
-from fastsearch.errors import UsageError
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.model import Match
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.model import Match
+from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
-from fastsearch.rules import Rules
-from fastsearch.solved import Solved
-from fastsearch.terminal import printable
+from fastsearch.support.errors import UsageError
+from fastsearch.support.terminal import printable
 
 _NAMES = (
     *("Horizontal Right", "Horizontal Left", "Vertical Down", "Vertical Up"),

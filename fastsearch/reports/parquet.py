@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.errors import UsageError, import_extra
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.lexicon import Lexicon
-from fastsearch.output import Output
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
 from fastsearch.reports.csv_rows import COLUMNS
-from fastsearch.rules import Rules
-from fastsearch.solved import Solved
-from fastsearch.texts import Numbered, Texts
+from fastsearch.support.errors import UsageError, import_extra
+from fastsearch.support.output import Output
+from fastsearch.support.texts import Numbered, Texts
 
 pa = import_extra("pyarrow", "parquet", "Parquet")
 pc = import_extra("pyarrow.compute", "parquet", "Parquet")

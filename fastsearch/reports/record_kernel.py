@@ -7,14 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from fastsearch.arrays import I8, I32, I64, U8, OutI32, OutI64, OutU8
-from fastsearch.geometry import DIRECTIONS
-from fastsearch.jit.bits import at
-from fastsearch.jit.compiler import kernel
-from fastsearch.jit.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
-from fastsearch.json_text import quoted
+from fastsearch.kernels.bits import at
+from fastsearch.kernels.compiler import kernel
+from fastsearch.kernels.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
+from fastsearch.packed.solved import Matches, Solved
+from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.reports.base import ReportOptions
-from fastsearch.reports.printing import (
+from fastsearch.reports.buffers import (
     CHUNK,
     Escaper,
     drained,
@@ -23,8 +22,9 @@ from fastsearch.reports.printing import (
     padded,
     paths_of,
 )
-from fastsearch.solved import Matches, Solved
-from fastsearch.texts import Texts
+from fastsearch.support.arrays import I8, I32, I64, U8, OutI32, OutI64, OutU8
+from fastsearch.support.json_text import quoted
+from fastsearch.support.texts import Texts
 
 # The bytes C2 and E2 begin the control characters and line separators beyond ASCII.
 _ESCAPER = Escaper(lambda text: quoted(text)[1:-1], bytes(range(1, 32)) + b'"\\\x7f\xc2\xe2')

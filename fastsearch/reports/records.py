@@ -6,12 +6,12 @@ import json
 from collections.abc import Iterator
 from itertools import islice
 
-from fastsearch.json_text import quoted
-from fastsearch.model import Match
-from fastsearch.output import Output
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.model import Match
+from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions, kernel_pays
-from fastsearch.rules import Rules
-from fastsearch.solved import Solved
+from fastsearch.support.json_text import quoted
+from fastsearch.support.output import Output
 
 SCHEMA = 1
 

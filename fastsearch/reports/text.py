@@ -6,15 +6,15 @@ import shutil
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from fastsearch.cells import Grid
-from fastsearch.errors import plural
-from fastsearch.geometry import Cell
-from fastsearch.model import Match
-from fastsearch.output import Output
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.geometry import Cell
+from fastsearch.puzzle.model import Match
+from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
-from fastsearch.rules import Rules
-from fastsearch.solved import Solved
-from fastsearch.terminal import padded, printable, width
+from fastsearch.support.errors import plural
+from fastsearch.support.output import Output
+from fastsearch.support.terminal import padded, printable, width
 
 _FEW_PUZZLES = 5
 _MOST_DRAWN_ROWS, _MOST_DRAWN_OCCURRENCES = 100, 10_000
@@ -138,7 +138,7 @@ class TextReport(Report):
         if missing:
             yield f"  missing: {printable(', '.join(missing))}"
         if hints and 0 < len(missing) <= _MOST_HINTED_WORDS:
-            from fastsearch.near_misses import NearMissFinder, describe
+            from fastsearch.puzzle.near_misses import NearMissFinder, describe
 
             finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules)
             for word in missing:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from fastsearch.arrays import I32, I64, U8, OutI32, OutI64
-from fastsearch.generator.kernels.board import (
+from fastsearch.generator.kernels.canvas import (
     COVERED,
     GREED,
     NOWHERE,
@@ -23,6 +22,7 @@ from fastsearch.generator.kernels.chance import STATE_SIZE, below
 from fastsearch.generator.kernels.filling import Filler, fill, lift_any, mend
 from fastsearch.generator.kernels.placing import MOST_GREED, place_word
 from fastsearch.generator.kernels.strays import Targets, enter_word, stray_through
+from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64
 
 # How far an attempt got.
 WORDS_LEFT_OVER, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT, MADE = range(4)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fastsearch.arrays import OutI32, OutI64, OutU8
+from fastsearch.support.arrays import OutI32, OutI64, OutU8
 
 # The words of a generator's state, 32 bits each.
 STATE_SIZE = 4

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fastsearch.arrays import I32, OutI32
-from fastsearch.generator.kernels.board import (
+from fastsearch.generator.kernels.canvas import (
     GREED,
     THROUGH,
     WAITING,
@@ -16,6 +15,7 @@ from fastsearch.generator.kernels.board import (
 )
 from fastsearch.generator.kernels.chance import below
 from fastsearch.generator.kernels.strays import Targets, stray_from, stray_through
+from fastsearch.support.arrays import I32, OutI32
 
 # A script's letters fill a table of this size, each as often as it is used.
 SCRIPT_TABLE = 512

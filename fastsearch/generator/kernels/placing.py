@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fastsearch.generator.kernels.board import (
+from fastsearch.generator.kernels.canvas import (
     DOWN,
     GREED,
     NOWHERE,

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fastsearch.arrays import I32, I64, OutI64
-from fastsearch.generator.kernels.board import DOWN, RIGHT, WORK_LEFT, Board, within_a_word
+from fastsearch.generator.kernels.canvas import DOWN, RIGHT, WORK_LEFT, Board, within_a_word
+from fastsearch.support.arrays import I32, I64, OutI64
 
 # For each first letter, a mask of the second letters that some word has: most cells fail this at once.
 OPENERS = 32

@@ -1,0 +1,37 @@
+from .audit import check
+from .audit.findings import Finding, Verdict
+from .generator import generate
+from .packed.solved import Matches
+from .parts.running import PartsSummary, solve_parts
+from .puzzle.geometry import DIRECTIONS
+from .puzzle.model import KeyEntry, Match, Puzzle, Result
+from .puzzle.near_misses import NearMiss
+from .readers.collection import read
+from .readers.words import read_words
+from .search.solver import Solver, solve
+from .support.errors import FastsearchError, InputError, UsageError
+from .support.version import __version__
+
+__all__ = [
+    "DIRECTIONS",
+    "FastsearchError",
+    "Finding",
+    "InputError",
+    "KeyEntry",
+    "Match",
+    "Matches",
+    "NearMiss",
+    "PartsSummary",
+    "Puzzle",
+    "Result",
+    "Solver",
+    "UsageError",
+    "Verdict",
+    "__version__",
+    "check",
+    "generate",
+    "read",
+    "read_words",
+    "solve",
+    "solve_parts",
+]

@@ -1,0 +1,123 @@
+"""Finished puzzles as integer columns, and their forms for a solver, a caller and a writer."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from fastsearch.audit.key_columns import UNSAID, KeyColumns
+from fastsearch.generator.plan import Plan
+from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.puzzle.cells import Grid, row_of
+from fastsearch.puzzle.geometry import DIRECTIONS, STEPS
+from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
+from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges
+from fastsearch.support.texts import Numbered, Texts
+
+DOWN, RIGHT = np.array(STEPS).T.copy()
+# A word in one cell has no direction, and UNSAID indexes the last item.
+DIRECTION_NAMES = (*DIRECTIONS, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Pages:
+    """`picks` and `places` have a row for each puzzle. A place is eight times a cell, plus a direction."""
+
+    plan: Plan
+    numbers: I64
+    rows: I32
+    columns: I32
+    letters: I32
+    picks: I32
+    places: I32
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @classmethod
+    def join(cls, parts: list[Pages]) -> Pages:
+        """All the parts' puzzles, in the order of their numbers."""
+        names = ("numbers", "rows", "columns", "letters", "picks", "places")
+        whole = cls(parts[0].plan, *(np.concatenate([getattr(p, name) for p in parts]) for name in names))
+        return whole.take(np.argsort(whole.numbers)) if len(parts) > 1 else whole
+
+    @cached_property
+    def starts(self) -> I64:
+        return offsets_of(self.rows * self.columns)
+
+    def take(self, chosen: Array) -> Pages:
+        rows, columns = self.rows[chosen], self.columns[chosen]
+        letters = self.letters[ranges(self.starts[:-1][chosen], rows * columns)]
+        return Pages(self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen])
+
+    @cached_property
+    def ids(self) -> Numbered:
+        return Numbered("puzzle-", self.numbers)
+
+    @cached_property
+    def key(self) -> KeyColumns:
+        picks, places = self.picks.ravel(), self.places.ravel().astype(np.int64)
+        puzzle = np.repeat(np.arange(len(self)), self.plan.pick)
+        row, column = np.divmod(places >> 3, self.columns[puzzle])
+        steps, direction = self.plan.lengths[picks] - 1, places & 7
+        end_row, end_column = row + DOWN[direction] * steps, column + RIGHT[direction] * steps
+        direction[steps == 0] = UNSAID
+        listed = self.plan.typed
+        sizes = listed.offsets[picks + 1] - listed.offsets[picks]
+        words = Texts(listed.array[ranges(listed.offsets[picks], sizes)].tobytes(), offsets_of(sizes))
+        return KeyColumns(puzzle, words, row, column, direction, end_row, end_column, puzzle[:0])
+
+    @cached_property
+    def batch(self) -> Batch:
+        codes, extra = self.plan.letters.codes
+        lists = WordLists(self.key.words, np.arange(len(self) + 1) * self.plan.pick)
+        return Batch(codes.take(self.letters), self.rows, self.columns, self.ids, self.ids, extra, lists)
+
+    def grids(self) -> Iterator[Grid]:
+        letters, start = self.plan.letters, 0
+        cells: str | list[str]
+        if all(len(capital) <= 1 for capital in letters.capital):
+            points = np.array([ord(capital or "\0") for capital in letters.capital], "<u4")
+            cells = points.take(self.letters).tobytes().decode("utf-32-le")
+        else:
+            cells = list(map(letters.capital.__getitem__, self.letters.tolist()))
+        for stop, width in zip(self.starts[1:].tolist(), self.columns.tolist(), strict=True):
+            rows: list[Any] = [cells[low : low + width] for low in range(start, stop, width)]
+            yield tuple(rows if isinstance(cells, str) else map(row_of, rows))
+            start = stop
+
+    def key_fields(self) -> tuple[list[str], list[int], list[int], list[str | None], list[int], list[int]]:
+        """Every entry of every key, field by field in the order of KeyEntry."""
+        key = self.key
+        directions = list(map(DIRECTION_NAMES.__getitem__, key.direction.tolist()))
+        words = list(map(self.plan.words.__getitem__, self.picks.ravel().tolist()))
+        return (
+            words,
+            key.row.tolist(),
+            key.column.tolist(),
+            directions,
+            key.end_row.tolist(),
+            key.end_column.tolist(),
+        )
+
+    def puzzles(self) -> Iterator[Puzzle]:
+        columns, count = self.key_fields(), self.plan.pick
+        entries = _key_entries(columns)
+        for index, (id, grid) in enumerate(zip(self.ids, self.grids(), strict=True)):
+            puzzle, own = checked_puzzle(grid), slice(index * count, (index + 1) * count)
+            puzzle.id, puzzle.words, puzzle.key = id, columns[0][own], entries[own]
+            yield puzzle
+
+
+def _key_entries(columns: Sequence[Sequence[object]]) -> list[KeyEntry]:
+    """Filled slot by slot: a frozen class's own constructor would take as long as making the puzzle."""
+    entries = list(map(KeyEntry.__new__, repeat(KeyEntry, len(columns[0]))))
+    for field, values in zip(fields(KeyEntry), (*columns, repeat(None)), strict=True):
+        deque(map(getattr(KeyEntry, field.name).__set__, entries, values), 0)
+    return entries

@@ -1,0 +1,42 @@
+"""Finds the entries of word lists that repeat an earlier one."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fastsearch.kernels.bits import at
+from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.support.arrays import I32, I64, U8, OutI32
+from fastsearch.support.texts import Texts
+
+
+def find_first_spellings(texts: Texts, list_starts: I64, first: I32) -> None:
+    slots = np.full(4 << int(np.diff(list_starts).max()).bit_length(), -1, np.int32)
+    _find_first(texts.array, texts.offsets, list_starts, slots, first)
+
+
+@helper
+def _same(data: U8, offsets: I64, one: int, other: int) -> bool:
+    start, other_start = offsets[at(one)], offsets[at(other)]
+    for index in range(offsets[at(one + 1)] - start):
+        if data[at(start + index)] != data[at(other_start + index)]:
+            return False
+    return True
+
+
+@kernel
+def _find_first(data: U8, offsets: I64, list_starts: I64, slots: OutI32, first: OutI32) -> None:
+    """One hash table serves every list: a slot that holds an entry of an earlier list counts as free."""
+    mask = len(slots) - 1
+    for number in range(len(list_starts) - 1):
+        list_start = list_starts[number]
+        for entry in range(list_start, list_starts[number + 1]):
+            digest = 0
+            for index in range(offsets[at(entry)], offsets[at(entry + 1)]):
+                digest = digest * 131 + data[at(index)]
+            slot = digest * 0x1E3779B97F4A7C15 >> 36 & mask
+            while slots[at(slot)] >= list_start and not _same(data, offsets, entry, slots[at(slot)] + 0):
+                slot = slot + 1 & mask
+            if slots[at(slot)] < list_start:
+                slots[at(slot)] = entry
+            first[at(entry)] = slots[at(slot)]

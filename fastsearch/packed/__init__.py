@@ -1,0 +1,1 @@
+"""Puzzles, words and occurrences as integers."""

@@ -1,0 +1,173 @@
+"""Word lists, folded: what engines search for."""
+
+from __future__ import annotations
+
+import string
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fastsearch import kernels
+from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.puzzle.alphabet import fold_ascii_cells, fold_cell, fold_words, letters_of, may_combine
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support import limits
+from fastsearch.support.arrays import I32, I64, U8, U16, Array, offsets_of
+from fastsearch.support.errors import excerpt
+
+SKIPPED = -1
+LATIN = string.ascii_lowercase
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """Texts as symbols. Symbol `i + 1` is letter `i` of an alphabet; 0 is anything outside it."""
+
+    symbols: U16
+    offsets: I64
+    lengths: I32
+
+
+class Lexicon:
+    """One shared list, or a list for each puzzle of a batch. Entries keep their places as typed."""
+
+    def __init__(self, lists: WordLists, rules: Rules, *, shared: bool) -> None:
+        self.lists, self.rules, self.shared = lists, rules, shared
+        self.typed, self.starts = lists.entries, lists.starts
+        self.folded = fold_words(lists.entries, rules)
+        self.alphabet, self.spelling = _spell(self.folded.data, self.folded.offsets)
+        self.lengths = self.spelling.lengths
+        self.longest = int(self.lengths.max(initial=0))
+        self._cells: tuple[object, Spelling] | None = None
+
+    def __len__(self) -> int:
+        return len(self.typed)
+
+    def entries_of(self, puzzle: int) -> range:
+        """The entries that a puzzle is searched for."""
+        return range(len(self)) if self.shared else range(self.starts[puzzle], self.starts[puzzle + 1])
+
+    def entry(self, puzzle: Array, word: Array) -> Array:
+        """The entries that these places in these puzzles' lists stand for."""
+        return word if self.shared else self.starts[puzzle] + word
+
+    @property
+    def own_starts(self) -> I64:
+        """For kernels: where each puzzle's list starts, or nothing if the list is shared."""
+        return self.starts[:0] if self.shared else self.starts
+
+    def own(self, puzzle: int) -> Lexicon:
+        return Lexicon(self.lists.slice(puzzle, puzzle + 1), self.rules, shared=True)
+
+    @cached_property
+    def typed_list(self) -> list[str]:
+        return self.typed.tolist()
+
+    @cached_property
+    def folded_list(self) -> list[str]:
+        return self.folded.tolist()
+
+    @cached_property
+    def letter_counts(self) -> I32:
+        """Each entry's letters as a reader counts them."""
+        if not may_combine(self.alphabet):
+            return self.lengths
+        return np.array([len(letters_of(word)) for word in self.folded_list], np.int32)
+
+    @cached_property
+    def first(self) -> I32:
+        """For each entry, the first in its list that folds the same, or SKIPPED if it is too short."""
+        first = np.empty(len(self), np.int32)
+        if kernels.is_loaded() and len(self) > 1000:
+            from fastsearch.kernels.repeats import find_first_spellings
+
+            find_first_spellings(self.folded, self.starts, first)
+        else:
+            folded = self.folded_list
+            for start, stop in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True):
+                seen: dict[str, int] = {}
+                first[start:stop] = list(map(seen.setdefault, folded[start:stop], range(start, stop)))
+        first[self.letter_counts < self.rules.min_length] = SKIPPED
+        return first
+
+    @cached_property
+    def wanted(self) -> U8:
+        """A mask of the entries that are searched for."""
+        wanted: U8 = (self.first == np.arange(len(self), dtype=np.int32)).view(np.uint8)
+        return wanted
+
+    @cached_property
+    def words(self) -> I64:
+        """The entries that are searched for."""
+        return np.flatnonzero(self.wanted)
+
+    @cached_property
+    def word_of(self) -> dict[str, int]:
+        return {self.folded_list[word]: word for word in self.words.tolist()}
+
+    @cached_property
+    def shortest(self) -> int:
+        return int(self.lengths[self.words].min(initial=self.longest))
+
+    @cached_property
+    def boggle_points(self) -> Array:
+        return np.array([0, 0, 0, 1, 1, 2, 3, 5, 11], np.int8)[np.minimum(self.letter_counts, 8)]
+
+    def faults(self) -> dict[int, str]:
+        """Why a list cannot be searched for, by the number of the list."""
+        faults = {}
+        sizes = np.diff(self.starts)
+        for index in np.flatnonzero(sizes > limits.WORDS).tolist():
+            faults[index] = f"the list has {sizes[index]:,} words, past the limit of {limits.WORDS:,}"
+        if self.longest > limits.WORD_LETTERS:
+            for entry in np.flatnonzero(self.lengths > limits.WORD_LETTERS).tolist():
+                faults[int(np.searchsorted(self.starts, entry, "right")) - 1] = (
+                    f"the word {excerpt(self.typed[entry])} has {self.lengths[entry]:,} letters, "
+                    f"past the limit of {limits.WORD_LETTERS:,}"
+                )
+        if len(self.alphabet) > limits.DISTINCT_CELLS:
+            cause = f"the words are past the limit of {limits.DISTINCT_CELLS:,} different letters"
+            faults.update(dict.fromkeys(range(len(sizes)), cause))
+        return faults
+
+    def folded_cells(self, batch: Batch) -> tuple[str, ...]:
+        """What each of the batch's codes folds to."""
+        return fold_ascii_cells(self.rules) + tuple(fold_cell(cell, self.rules) for cell in batch.extra)
+
+    def spell_cells(self, batch: Batch) -> Spelling:
+        """Each of the batch's codes in this alphabet. A cell that no word can use is the one symbol 0."""
+        known = self._cells
+        if known and known[0] == batch.extra:
+            return known[1]
+        symbol_of = {letter: symbol for symbol, letter in enumerate(self.alphabet, 1)}
+        spelled = [[symbol_of.get(letter, 0) for letter in cell] for cell in self.folded_cells(batch)]
+        spelled = [cell if cell and all(cell) else [0] for cell in spelled]
+        lengths = np.array(list(map(len, spelled)), np.int32)
+        symbols = np.array([symbol for cell in spelled for symbol in cell], np.uint16)
+        spelling = Spelling(symbols, offsets_of(lengths), lengths)
+        self._cells = batch.extra, spelling
+        return spelling
+
+    def has_long_cells(self, batch: Batch) -> bool:
+        """Whether some cell may give a word more than one letter."""
+        cells = self.spell_cells(batch)
+        return len(cells.symbols) > len(cells.lengths)
+
+
+def _spell(data: bytes, offsets: I64) -> tuple[str, Spelling]:
+    points: Array = np.frombuffer(data, np.uint8)
+    # Plain words all get the alphabet a to z, whose symbols are the low five bits of either case.
+    if np.count_nonzero(points - np.uint8(ord("a")) < 26) == len(points) - len(offsets) + 1:
+        alphabet, symbols = LATIN, (points & np.uint8(31)).astype(np.uint16)
+    else:
+        if not data.isascii():
+            points = np.frombuffer(data.decode().encode("utf-32-le"), "<u4")
+            offsets = np.concatenate(([0], np.flatnonzero(points == 0) + 1))
+        symbol_of = np.zeros(int(points.max()) + 1, np.uint16)
+        symbol_of[points] = 1
+        letters = np.flatnonzero(symbol_of[1:])[: limits.DISTINCT_CELLS + 1] + 1
+        symbol_of[0] = 0
+        symbol_of[letters] = np.arange(1, len(letters) + 1)
+        alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of[points]
+    return alphabet, Spelling(symbols, offsets, (np.diff(offsets) - 1).astype(np.int32))

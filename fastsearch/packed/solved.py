@@ -1,0 +1,209 @@
+"""A solved batch, and the views of it that callers and reports take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from fastsearch import kernels
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.hits import COLUMN_SHIFT, KeyLayout, Paths
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.puzzle.alphabet import is_filler
+from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, straight_cells
+from fastsearch.puzzle.model import Match, Result
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
+
+NO_DIRECTION = -1
+# Occurrences are decoded this many at a time, so that the columns stay in the processor's cache.
+SLICE = 1 << 15
+
+_DOWN, _RIGHT = np.array([*STEPS, (0, 0)], np.int32).T.copy()
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """Occurrences as numpy columns, in report order.
+
+    `word` is a place in the word list as it was given. `direction` is a place in `DIRECTIONS`, or -1 for a
+    bending word and a word in one cell.
+    """
+
+    puzzle: I32
+    word: I32
+    row: I32
+    column: I32
+    end_row: I32
+    end_column: I32
+    direction: I8
+
+    def __len__(self) -> int:
+        return len(self.puzzle)
+
+    @classmethod
+    def _blank(cls, size: int) -> Matches:
+        puzzle, word, row, column, end_row, end_column = np.empty((6, size), np.int32)
+        return cls(puzzle, word, row, column, end_row, end_column, np.empty(size, np.int8))
+
+    def _part(self, start: int, stop: int) -> Matches:
+        return Matches(*(column[start:stop] for column in vars(self).values()))
+
+
+@dataclass(eq=False)
+class Solved:
+    batch: Batch
+    lexicon: Lexicon
+    rules: Rules
+    layout: KeyLayout
+    keys: I64
+    paths: Paths | None
+    counts: I64
+    scores: I64
+    errors: dict[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    @cached_property
+    def edges(self) -> I64:
+        """Where each puzzle's occurrences start."""
+        return offsets_of(self.counts)
+
+    def slices(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
+        stop = len(self.keys) if stop is None else stop
+        return ((low, min(low + SLICE, stop)) for low in range(start, stop, SLICE))
+
+    def matches(self, start: int, stop: int, into: Matches | None = None) -> Matches:
+        """A slice of the occurrences as columns, perhaps written into ones that are ready."""
+        lexicon, found = self.lexicon, Matches._blank(stop - start) if into is None else into
+        is_plain = not self.paths and self.rules.wrap == "none" and not lexicon.has_long_cells(self.batch)
+        if is_plain and kernels.is_loaded() and stop - start > 500:
+            from fastsearch.kernels.decoding import decode_keys
+
+            words = lexicon.lengths, lexicon.own_starts
+            decode_keys(self.keys[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values())
+        else:
+            for column, values in zip(vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True):
+                column[:] = values
+        return found
+
+    def _decoded(self, start: int, stop: int) -> Matches:
+        keys, layout = self.keys[start:stop], self.layout
+        puzzle, word, row, column = (
+            layout.puzzle(keys),
+            layout.word(keys),
+            layout.row(keys),
+            layout.column(keys),
+        )
+        if self.paths:
+            last = self.paths.cells[self.paths.offsets[start + 1 : stop + 1] - 1]
+            end_row, end_column = np.divmod(last, self.batch.columns[puzzle])
+            return Matches(puzzle, word, row, column, end_row, end_column, np.full(len(keys), -1, np.int8))
+        codes = keys & 7
+        steps = self.lexicon.lengths.take(self.lexicon.entry(puzzle, word))
+        down, right = _DOWN.take(codes), _RIGHT.take(codes)
+        if self.lexicon.has_long_cells(self.batch):
+            steps = self._cells_spanned(puzzle, row, column, down, right, steps)
+        steps -= 1
+        end_row, end_column = row + down * steps, column + right * steps
+        if self.rules.wrap != "none":
+            end_row %= self.batch.rows[puzzle]
+            end_column %= self.batch.columns[puzzle]
+        direction = codes.astype(np.int8)
+        direction[steps == 0] = NO_DIRECTION
+        return Matches(puzzle, word, row, column, end_row, end_column, direction)
+
+    def _position(self, puzzle: Array, row: Array, column: Array) -> Array:
+        """Where cells are in the batch. Rows and columns past an edge wrap."""
+        rows, columns = self.batch.rows[puzzle], self.batch.columns[puzzle]
+        position: Array = self.batch.starts[puzzle] + row % rows * columns + column % columns
+        return position
+
+    def _cells_spanned(self, puzzle: I32, row: I32, column: I32, down: I32, right: I32, letters: I32) -> I32:
+        letters_in = self.lexicon.spell_cells(self.batch).lengths
+        spans = np.zeros(len(puzzle), np.int32)
+        going = np.arange(len(puzzle))
+        while len(going):
+            taken = spans[going]
+            cell = self._position(puzzle[going], row[going] + down[going] * taken, column[going] + right[going] * taken)
+            letters[going] -= letters_in[self.batch.cells[cell]]
+            spans[going] += 1
+            going = going[letters[going] > 0]
+        return spans
+
+    def leftovers(self) -> list[str]:
+        """For each puzzle, the cells that no occurrence covers."""
+        texts = self.batch.cell_texts
+        left = np.array([not is_filler(text) for text in texts])[self.batch.cells]
+        for start, stop in self.slices():
+            found = self.matches(start, stop)
+            if self.paths:
+                paths = self.paths.slice(start, stop)
+                left[np.repeat(self.batch.starts[found.puzzle], np.diff(paths.offsets)) + paths.cells] = False
+                continue
+            last = self._position(found.puzzle, found.end_row, found.end_column)
+            walk = np.stack([found.puzzle, found.row, found.column, found.direction, last])
+            while walk.size:
+                cell = self._position(walk[0], walk[1], walk[2])
+                left[cell] = False
+                walk = walk[:, cell != walk[4]]
+                walk[1] += _DOWN[walk[3]]
+                walk[2] += _RIGHT[walk[3]]
+        edges = self.batch.starts.tolist()
+        kept = (self.batch.cells[low:high][left[low:high]] for low, high in pairwise(edges))
+        if self.batch.cells.dtype == np.uint8:
+            return [codes.tobytes().decode("latin-1").translate(texts) for codes in kept]
+        return ["".join(map(texts.__getitem__, codes.tolist())) for codes in kept]
+
+    def words(self, puzzle: int) -> Sequence[str]:
+        """A puzzle's list as typed."""
+        if self.lexicon.shared:
+            return self.lexicon.typed_list
+        entries = self.lexicon.entries_of(puzzle)
+        return self.lexicon.typed_list[entries.start : entries.stop]
+
+    def missing(self, puzzle: int) -> list[int]:
+        """The places, in a puzzle's list, of the words that it lacks."""
+        entries = self.lexicon.entries_of(puzzle)
+        lacking = self.lexicon.wanted[entries.start : entries.stop].copy()
+        for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
+            lacking[self.layout.word(self.keys[start:stop])] = 0
+        places: list[int] = np.flatnonzero(lacking).tolist()
+        return places
+
+    def occurrences(self, with_cells: bool = True) -> Iterator[tuple[int, Match]]:
+        """Every occurrence as an object, with its word's place in the list. Its path is empty unless asked for."""
+        typed = self.lexicon.typed_list
+        rows, columns = self.batch.rows.tolist(), self.batch.columns.tolist()
+        for start, stop in self.slices():
+            found = self.matches(start, stop)
+            entries = self.lexicon.entry(found.puzzle, found.word)
+            table = zip(*(column.tolist() for column in (entries, *vars(found).values())), strict=True)
+            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, start):
+                path: tuple[Cell, ...]
+                if not with_cells:
+                    path = ()
+                elif self.paths:
+                    cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
+                    path = tuple(divmod(cell, columns[puzzle]) for cell in cells.tolist())
+                else:
+                    path = straight_cells((row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle])
+                direction = None if code == NO_DIRECTION else DIRECTIONS[code]
+                yield word, Match(typed[entry], row, column, end_row, end_column, direction, path)
+
+    def results(self) -> Iterator[Result]:
+        occurrences = self.occurrences()
+        for index, count in enumerate(self.counts.tolist()):
+            id, puzzle = self.batch.ids[index], self.batch.puzzle(index)
+            if index in self.errors:
+                yield Result(id, puzzle, [], [], error=self.errors[index])
+                continue
+            words = self.words(index)
+            matches = [next(occurrences)[1] for _ in range(count)]
+            missing = [words[word] for word in self.missing(index)]
+            yield Result(id, puzzle, matches, missing, int(self.scores[index]) if self.rules.boggle else None)

@@ -1,0 +1,136 @@
+"""A report in parts that a broken run can resume."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from fastsearch.parts.job import PartsJob, segments_of
+from fastsearch.parts.manifest import MANIFEST, Manifest, Part, Place, locked
+from fastsearch.parts.writer import PartWriter
+from fastsearch.puzzle.model import word_list
+from fastsearch.puzzle.rules import RuleOptions, Rules, require_choice
+from fastsearch.readers.collection import Collection, read
+from fastsearch.reports import report_class
+from fastsearch.reports.base import ReportOptions
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.errors import UsageError
+from fastsearch.support.notes import note
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+PART_MEGABYTES = 64
+_OWN_FILE = re.compile(rf"part-\d+\.(jsonl|parquet)|{MANIFEST}")
+
+
+@dataclass(frozen=True)
+class PartsSummary:
+    """The whole job's totals, with what earlier runs did. `written` is the parts that this run wrote."""
+
+    parts: int
+    written: int
+    puzzles: int
+    failed: int
+    occurrences: int
+
+
+def solve_parts(
+    puzzles: Collection | str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    folder: str | os.PathLike[str],
+    words: Iterable[str] | None = None,
+    *,
+    client: Client | None = None,
+    format: str = "jsonl",
+    part_size: float = PART_MEGABYTES,
+    base: int = 0,
+    count: bool = False,
+    missing: bool | None = None,
+    leftover: bool = False,
+    engine: str = "auto",
+    jobs: int | None = 1,
+    **rules: Unpack[RuleOptions],
+) -> PartsSummary:
+    """Do what `fastsearch solve --parts` does, here or on a Dask client's cluster.
+
+    `puzzles` is what `read` returns, or what it takes.
+    """
+    if isinstance(client, str):
+        raise UsageError("client must be a dask.distributed.Client, not an address")
+    collection = puzzles if isinstance(puzzles, Collection) else read(puzzles)
+    searcher = Searcher(None if words is None else word_list(words), Rules.of(**rules), engine, jobs)
+    job = plan(collection, folder, searcher, format, ReportOptions(base, count, missing, leftover), part_size)
+
+    def write(manifest: Manifest) -> Iterator[Part]:
+        if client is None:
+            return write_here(job, manifest, searcher)
+        from fastsearch.parts.cluster import write_on_cluster
+
+        return write_on_cluster(job, manifest, client)
+
+    return run(job, write, lambda part: list(map(note, part.errors)))
+
+
+def plan(
+    collection: Collection,
+    folder: str | os.PathLike[str],
+    searcher: Searcher,
+    format: str,
+    options: ReportOptions,
+    part_size: float,
+) -> PartsJob:
+    require_choice("--format with --parts", format, ("jsonl", "parquet"))
+    report_class(format).check(searcher.rules, options)
+    if not 0.001 <= part_size <= 1e6:
+        raise UsageError("--part-size must be from 0.001 to 1,000,000 MB")
+    home = Path(folder).resolve()
+    # The folder may lie in a folder of inputs.
+    paths = [
+        path
+        for path in collection.paths
+        if not (_OWN_FILE.fullmatch(Path(path).name) and Path(path).resolve().parent == home)
+    ]
+    if not any(path == "-" or Path(path).exists() for path in collection.paths):
+        raise UsageError(f"{collection.paths[0]}: there is no such file" if collection.paths else "no input is given")
+    if not paths:
+        raise UsageError(f"{folder}: the parts would overwrite their input; give --parts another folder")
+    part_bytes = int(part_size * 1e6)
+    words = None if searcher.shared is None else searcher.shared.typed_list
+    inputs = segments_of(paths, part_bytes), str(Path.cwd()), home, collection.reading
+    return PartsJob(*inputs, words, searcher.rules, searcher.engine, format, options, part_bytes)
+
+
+def run(job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callable[[Part], object]) -> PartsSummary:
+    """`tell` hears of every part: first those that were done already, then each as it is written."""
+    with locked(job.folder):
+        manifest = Manifest(job)
+        for part in manifest.parts.values():
+            tell(part)
+        written = 0
+        for part in () if manifest.is_complete else write(manifest):
+            manifest.add(part)
+            written += 1
+            tell(part)
+    for stray in sorted(set(job.folder.glob("part-*")) - set(map(job.part_path, manifest.parts))):
+        note(f"{stray} is not a part of this report, though its name says so")
+    parts = manifest.parts.values()
+    totals = (sum(getattr(part, name) for part in parts) for name in ("puzzles", "failed", "occurrences"))
+    return PartsSummary(len(parts), written, *totals)
+
+
+def write_here(job: PartsJob, manifest: Manifest, searcher: Searcher) -> Iterator[Part]:
+    writer = PartWriter(job, manifest.identity, searcher)
+    number, place = 0, Place(0)
+    while place.segment < len(job.segments):
+        if number in manifest.parts:
+            number, place = number + 1, manifest.parts[number].next
+            continue
+        for part in writer.write_from(number, place):
+            yield part
+            number, place = number + 1, part.next
+            if number in manifest.parts:
+                break

@@ -1,0 +1,102 @@
+"""Reads a share of the input and writes its parts. A local run and a Dask worker both use this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+from fastsearch.packed.batch import Batch, batched
+from fastsearch.parts.job import PartsJob, stamp_of
+from fastsearch.parts.manifest import Part, Place, is_for
+from fastsearch.puzzle.model import Puzzle
+from fastsearch.readers.collection import Collection
+from fastsearch.readers.files.sources import Document, InputFile
+from fastsearch.readers.layouts import Cuts, can_be_entered
+from fastsearch.readers.reading import Item, Mark
+from fastsearch.reports import report_class
+from fastsearch.search.advice import Adviser
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.errors import InputError, UsageError
+from fastsearch.support.output import Output, whole_file
+
+_ERRORS_TOLD = 1000
+
+
+def items_from(job: PartsJob, segment: int, start: Mark | None, quiet: bool = False) -> Iterator[Item]:
+    collection = Collection(list(job.segments[segment].paths), replace(job.reading, quiet=quiet), job.root)
+    return collection.items(job.words is not None, Cuts(job.part_bytes, start))
+
+
+def marks_from(job: PartsJob, segment: int, start: Mark | None) -> Iterator[Mark]:
+    return (item for item in items_from(job, segment, start, quiet=True) if isinstance(item, Mark))
+
+
+def is_open_anywhere(job: PartsJob, segment: int) -> bool:
+    """Whether a part of the segment can be read without reading those before it."""
+    path, *others = job.segments[segment].paths
+    if others or job.segments[segment].size <= job.part_bytes:
+        return False
+    for document in InputFile(path, job.root).documents():
+        reading = replace(job.reading, name=path, quiet=True)
+        return isinstance(document, Document) and bool(document.seek) and can_be_entered(document, reading)
+    return False
+
+
+class PartWriter:
+    def __init__(self, job: PartsJob, identity: dict[str, Any], searcher: Searcher) -> None:
+        self._job, self._identity, self._searcher = job, identity, searcher
+        self._adviser = Adviser(searcher)
+        searcher.expect(sum(segment.size for segment in job.segments))
+
+    def write_from(self, first: int, place: Place) -> Iterator[Part]:
+        """Write a segment's parts from this one on, for as long as they are asked for."""
+        if place.mark and is_open_anywhere(self._job, place.segment):
+            items = items_from(self._job, place.segment, place.mark)
+        else:
+            items = items_from(self._job, place.segment, None)
+            for _ in islice((item for item in items if isinstance(item, Mark)), place.cuts):
+                pass
+        for number in count(first):
+            part = self._write(number, place, items)
+            yield part
+            if part.next.segment != place.segment:
+                return
+            place = part.next
+
+    def _write(self, number: int, place: Place, items: Iterator[Item]) -> Part:
+        job, path, following = self._job, self._job.part_path(number), Place(place.segment + 1)
+
+        def until_mark() -> Iterator[Puzzle | Batch]:
+            nonlocal following
+            for item in items:
+                if isinstance(item, Mark):
+                    following = Place(place.segment, place.cuts + 1, item)
+                    return
+                yield item
+
+        puzzles = failed = occurrences = 0
+        errors: list[str] = []
+        with whole_file(path, durable=True) as file:
+            report = report_class(job.format)(Output(file, str(path)), job.rules, job.options)
+            for solved in self._searcher.solve(batched(until_mark()), report.detail):
+                self._adviser.consider(solved)
+                report.add(solved)
+                puzzles, failed = puzzles + len(solved), failed + len(solved.errors)
+                occurrences += int(solved.counts.sum())
+                errors += islice(solved.errors.values(), _ERRORS_TOLD - len(errors))
+            report.finish()
+            self._check_unchanged(place.segment)
+            size = file.tell()
+        return Part(number, following, size, puzzles, failed, occurrences, errors)
+
+    def _check_unchanged(self, segment: int) -> None:
+        files = self._job.segments[segment]
+        for path, stamp in zip(files.paths, files.stamps, strict=True):
+            if stamp_of(Path(self._job.root, path)) != stamp:
+                raise InputError("this file changed while it was being read", path)
+        # A worker can outlive the run that gave it the task.
+        if not is_for(self._job.folder, self._identity):
+            raise UsageError(f"{self._job.folder}: the folder was emptied or given to another job in mid-run")

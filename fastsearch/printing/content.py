@@ -1,0 +1,101 @@
+"""What a puzzle's pages say, before anything is measured."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.cells import Grid, row_of
+from fastsearch.puzzle.model import Match, Result
+from fastsearch.puzzle.nesting import answers_among
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support.terminal import printable
+
+# A shared list longer than this is a dictionary: a page lists only the words that its grid holds.
+LONGEST_SHOWN_LIST = 100
+DEFAULT_TITLE = "Word search"
+
+# The ids that the readers and the generator make up are no titles.
+_MADE_UP_ID = re.compile(r"(#|^puzzle-)\d+$")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Every word on a page that is not the puzzle's own. None stands for a default that varies."""
+
+    title: str | None
+    instructions: str | None
+    words_heading: str
+    answers_heading: str
+    missing_label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A listed word, with one match for each set of cells that it covers."""
+
+    text: str
+    matches: list[Match]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """`number` is the puzzle's place in the input, from 1. `place` is its file and line."""
+
+    number: int
+    place: str
+    title: str | None
+    id: str | None
+    grid: Grid
+    entries: list[Entry]
+    rules: Rules
+
+    @classmethod
+    def of(cls, solved: Solved, index: int, result: Result, number: int) -> Sheet:
+        placements: dict[str, dict[frozenset[tuple[int, int]], Match]] = {}
+        for match in answers_among(result.matches):
+            placements.setdefault(match.word, {}).setdefault(frozenset(match.path), match)
+        words = solved.words(index)
+        if solved.lexicon.shared and len(words) > LONGEST_SHOWN_LIST:
+            listed = list(placements)
+        else:
+            searched = {*placements, *result.missing}
+            listed = [word for word in dict.fromkeys(words) if word in searched]
+        return cls(
+            number,
+            solved.batch.places[index],
+            plain(result.puzzle.title or "") or None,
+            None if _MADE_UP_ID.search(result.id) else plain(result.id),
+            tuple(
+                row if isinstance(row, str) and row.isascii() else row_of(list(map(plain, row)))
+                for row in result.puzzle.grid
+            ),
+            [Entry(plain(word), list(placements.get(word, {}).values())) for word in listed],
+            solved.rules,
+        )
+
+    @property
+    def rows(self) -> int:
+        return len(self.grid)
+
+    @property
+    def columns(self) -> int:
+        return len(self.grid[0])
+
+    @property
+    def missing(self) -> list[str]:
+        return [entry.text for entry in self.entries if not entry.matches]
+
+    def heading(self, wording: Wording, in_book: bool) -> str:
+        if not in_book:
+            return wording.title or self.title or self.id or DEFAULT_TITLE
+        own = self.title or (None if wording.title else self.id)
+        return own or f"{wording.title or DEFAULT_TITLE} {self.number}"
+
+
+def plain(text: str) -> str:
+    """Users' text as one line that XML can hold, with accents joined to their letters."""
+    line = printable(unicodedata.normalize("NFC", " ".join(text.split())))
+    return line.replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

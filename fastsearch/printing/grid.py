@@ -1,0 +1,133 @@
+"""Draws a grid: its frame, its rings and its letters."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from fastsearch.printing.content import Sheet
+from fastsearch.printing.drawing import (
+    FAINT,
+    INK,
+    Box,
+    Group,
+    Item,
+    Letters,
+    Shape,
+    Step,
+    polyline,
+    rounded,
+    word_colour,
+)
+from fastsearch.printing.measure import Ruler
+from fastsearch.printing.rings import ring
+from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.geometry import DIRECTION_SETS, Cell
+from fastsearch.puzzle.model import Match
+
+SMALLEST_CELL = 8.5
+# The room between the outer cells and the frame, in cells.
+PADDING = 0.2
+_SMALLEST_LETTER = 6
+_SMALLEST_SQUEEZED_LETTER = 4
+# The widest that a cell's text may be, in cells, to stay inside a ring.
+_TEXT_ROOM = 0.66
+
+
+def span(cells: int) -> float:
+    """A side of the frame, in cells."""
+    return cells + 2 * PADDING
+
+
+class GridArt:
+    def __init__(self, sheet: Sheet, ruler: Ruler) -> None:
+        self._sheet = sheet
+        self._matches = {word: entry.matches for word, entry in enumerate(sheet.entries) if entry.matches}
+        texts = dict.fromkeys(text for row in sheet.grid for text in row if text)
+        self._widths = {text: ruler.width(text, True) for text in texts}
+
+    @property
+    def smallest_cell(self) -> float:
+        """Below this the letters cannot be read."""
+        widest = max(self._widths.values(), default=0)
+        return max(SMALLEST_CELL, widest * _SMALLEST_SQUEEZED_LETTER / _TEXT_ROOM)
+
+    def puzzle(self, x: float, y: float, cell: float, *, peeks: bool) -> Iterator[Item]:
+        yield _frame(self._sheet.grid, x, y, cell)
+        if peeks:
+            for word, shapes in self._rings(self._matches, x, y, cell, nest=False):
+                yield Group("peek", word, shapes)
+        yield from self._letters(x, y, cell, None)
+
+    def answer(self, x: float, y: float, cell: float, only: int | None = None) -> Iterator[Item]:
+        """With every ring, or with the first ring of one word."""
+        words = self._matches if only is None else {only: self._matches[only][:1]}
+        yield _frame(self._sheet.grid, x, y, cell)
+        for word, shapes in self._rings(words, x, y, cell, nest=True):
+            yield Group("ring", word, shapes)
+        ringed = {place for matches in words.values() for match in matches for place in match.path}
+        yield from self._letters(x, y, cell, ringed)
+
+    def _rings(
+        self, words: dict[int, list[Match]], x: float, y: float, cell: float, *, nest: bool
+    ) -> Iterator[tuple[int, list[Shape]]]:
+        origin = complex(x, y) + (PADDING + 0.5) * cell * (1 + 1j)
+        line = min(1.4, max(0.5, cell * 0.045))
+        # Where words share a step their rings would merge, so the shorter word's is drawn narrower.
+        taken: Counter[frozenset[Cell]] = Counter()
+        for word in sorted(words, key=lambda word: -len(words[word][0].path)):
+            colour, shapes = word_colour(word), []
+            for match in words[word]:
+                steps = _steps(match) if nest else []
+                depth = min(2, max((taken[step] for step in steps), default=0))
+                taken.update(steps)
+                # Diagonals lie closer together than rows do.
+                widest = 0.38 if match.direction in DIRECTION_SETS["orthogonal"] else 0.34
+                area, outline = ring(match, origin, cell, cell * (widest - 0.06 * depth))
+                if area == outline:
+                    shapes.append(Shape(outline, colour, line, colour, 0.13))
+                else:
+                    shapes += [Shape(area, fill=colour, fill_opacity=0.13), Shape(outline, colour, line)]
+            yield word, shapes
+
+    def _letters(self, x: float, y: float, cell: float, ringed: set[Cell] | None) -> Iterator[Letters]:
+        usual = max(_SMALLEST_LETTER, cell * (0.58 if ringed is None else 0.52))
+        room = max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
+        sizes = {text: min(usual, room / max(width, 0.1)) for text, width in self._widths.items()}
+        styles: dict[tuple[float, bool], list[tuple[float, float, str]]] = {}
+        for row, texts in enumerate(self._sheet.grid):
+            middle = y + (PADDING + row + 0.5) * cell
+            for column, text in enumerate(texts):
+                if text:
+                    size = sizes[text]
+                    # Capitals and small letters have their optical middles at different heights.
+                    baseline = middle + size * (0.29 if text.islower() else 0.355)
+                    cells = styles.setdefault((size, ringed is not None and (row, column) in ringed), [])
+                    cells.append((x + (PADDING + column + 0.5) * cell, baseline, text))
+        for (size, is_ringed), cells in styles.items():
+            yield Letters(cells, size, INK if is_ringed or ringed is None else FAINT, is_ringed)
+
+
+def _steps(match: Match) -> list[frozenset[Cell]]:
+    return list(map(frozenset, pairwise(match.path)))
+
+
+def _frame(grid: Grid, x: float, y: float, cell: float) -> Shape:
+    line = min(1.4, max(0.7, cell * 0.05))
+    if all(map(all, grid)):
+        box = Box(x, y, span(len(grid[0])) * cell, span(len(grid)) * cell)
+        return Shape(rounded(box, min(10, cell * 0.45)), INK, line)
+    return Shape(list(_shore(grid, x + PADDING * cell, y + PADDING * cell, cell)), INK, line)
+
+
+def _shore(grid: Grid, x: float, y: float, cell: float) -> Iterator[Step]:
+    """The sides that part a shaped puzzle's cells from its holes and from the outside."""
+    filled = {(row, column) for row, texts in enumerate(grid) for column, text in enumerate(texts) if text}
+    for row, column in sorted(filled):
+        left, top = x + column * cell, y + row * cell
+        corners = [(left, top), (left + cell, top), (left + cell, top + cell), (left, top + cell)]
+        beyond = [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)]
+        for side, neighbour in enumerate(beyond):
+            if neighbour not in filled:
+                yield from polyline(corners[side], corners[(side + 1) % 4])

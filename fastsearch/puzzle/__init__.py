@@ -1,0 +1,1 @@
+"""What a puzzle and an answer are, in plain Python."""

@@ -1,0 +1,131 @@
+"""The types that callers see: a puzzle going in, and its result coming out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from fastsearch.puzzle.alphabet import is_filler
+from fastsearch.puzzle.cells import Grid, GridLike, to_grid
+from fastsearch.puzzle.geometry import WRAPS, Cell
+from fastsearch.puzzle.rules import require_choice
+from fastsearch.support.errors import UsageError
+
+
+@dataclass(frozen=True, slots=True)
+class KeyEntry:
+    """Where an answer key puts a word, counted from 0. None stands for what the key does not say."""
+
+    word: str
+    row: int
+    column: int
+    direction: str | None = None
+    end_row: int | None = None
+    end_column: int | None = None
+    path: tuple[Cell, ...] | None = None
+
+
+@dataclass(slots=True, init=False)
+class Puzzle:
+    """A grid, perhaps with its own words. `grid[row][column]` is a cell, and "" is a hole.
+
+    A puzzle that could not be read has an `error` and an empty grid.
+    """
+
+    grid: Grid
+    words: list[str] | None
+    id: str | None
+    title: str | None
+    key: list[KeyEntry] | None
+    wrap: str | None
+    error: str | None
+    _place: str | None = field(compare=False, repr=False)
+
+    def __init__(
+        self,
+        grid: GridLike,
+        words: Iterable[str] | None = None,
+        *,
+        id: str | None = None,
+        title: str | None = None,
+        key: Iterable[KeyEntry] | None = None,
+        wrap: str | None = None,
+    ) -> None:
+        if wrap is not None:
+            require_choice("wrap", wrap, WRAPS)
+        self.grid = to_grid(grid)
+        self.words = None if words is None else word_list(words)
+        self.id, self.title, self.wrap = id, title, wrap
+        self.key = None if key is None else list(key)
+        if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
+            raise UsageError("every entry of a key must be a KeyEntry")
+        self.error = self._place = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.grid)
+
+    @property
+    def columns(self) -> int:
+        return len(self.grid[0]) if self.grid else 0
+
+
+def checked_puzzle(grid: Grid, place: str | None = None, *, error: str | None = None) -> Puzzle:
+    """A puzzle around a grid that is known to be sound. `place` is its file and line."""
+    puzzle = object.__new__(Puzzle)
+    puzzle.grid, puzzle._place, puzzle.error = grid, place, error
+    puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = None
+    return puzzle
+
+
+def failed_puzzle(error: Exception) -> Puzzle:
+    return checked_puzzle((), error=str(error))
+
+
+def word_list(words: Iterable[str]) -> list[str]:
+    if isinstance(words, str | bytes):
+        raise UsageError("words must be a list of strings, not one string")
+    listed = list(words)
+    if not all(isinstance(word, str) for word in listed):
+        raise UsageError("every word must be a string")
+    return listed
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One occurrence. `direction` is None for a bending word and for a word in one cell."""
+
+    word: str
+    row: int
+    column: int
+    end_row: int
+    end_column: int
+    direction: str | None
+    path: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A puzzle's occurrences, in report order. If `error` is set, the puzzle was not solved."""
+
+    id: str
+    puzzle: Puzzle = field(repr=False)
+    matches: list[Match]
+    missing: list[str]
+    score: int | None = None
+    error: str | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.matches)
+
+    @property
+    def leftover(self) -> str:
+        """The cells that no occurrence covers, in reading order, without holes and fillers."""
+        covered = {cell for match in self.matches for cell in match.path}
+        return "".join(
+            text
+            for row, cells in enumerate(self.puzzle.grid)
+            for column, text in enumerate(cells)
+            if (row, column) not in covered and not is_filler(text)
+        )

@@ -1,0 +1,1 @@
+"""Workbooks, and tables with a puzzle in each row."""

@@ -1,0 +1,1 @@
+"""Puzzles in lines of text and rows of cells."""

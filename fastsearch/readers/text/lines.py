@@ -1,0 +1,183 @@
+"""The first step of recognising text: what one line is, seen alone."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from fastsearch.puzzle.alphabet import letters_of
+from fastsearch.puzzle.cells import Row
+from fastsearch.readers.files.stream import TextStream
+from fastsearch.support import limits
+
+
+class Kind(Enum):
+    BLANK = auto()
+    # The lines of a table's frame, which neither join nor part its rows.
+    FRAME = auto()
+    # Cells with a separator between them, perhaps with words beside.
+    SEPARATED = auto()
+    # No spaces: a row of packed cells, or a word.
+    PACKED = auto()
+    TEXT = auto()
+    UNREADABLE = auto()
+
+
+@dataclass(slots=True)
+class Line:
+    number: int
+    offset: int
+    kind: Kind
+    # Without margins. For an unreadable line, why it is so.
+    text: str
+    # The cells of a line that holds nothing else and needs no second look.
+    cells: Row = ""
+    # The parts between commas, semicolons, tabs or bars.
+    fields: list[str] | None = None
+    # Of a line without those: the text with its margins, in which spaces may stand for holes.
+    raw: str = ""
+
+    @property
+    def width(self) -> int:
+        return len(self.cells or self.fields or self.text.split())
+
+
+DELIMITERS = "\t;,|"
+WIDE_GAP = re.compile(r" {2,}|\t")
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x0c\x1a]")
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("\xa0\u2002\u2003\u2009\u202f\u3000\x0b", " "),
+        **dict.fromkeys("│┃║", "|"),
+        **{"，": ",", "、": ",", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
+    }
+)
+# What programs print around the cells of a row: ['C', 'A', 'T'].
+_CODE = str.maketrans("", "", "[]{}()'\" ")
+_FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
+_RULE = re.compile(r"={3,}|[\u2500-\u257f—]{3,}|```\w*")
+
+
+def lines_of(stream: TextStream, raw_lines: Iterable[tuple[int, int, bytes]] | None = None) -> Iterator[Line]:
+    for number, offset, data in stream.lines() if raw_lines is None else raw_lines:
+        try:
+            yield classify(data.decode(), number, offset)
+        except UnicodeDecodeError:
+            yield Line(number, offset, Kind.UNREADABLE, stream.undecodable())
+
+
+def tidy(text: str) -> str:
+    """The text without what pages and PDF files add when it is copied from them."""
+    if text.isascii() and text.isprintable():
+        return text
+    return _INVISIBLE.sub("", text).translate(_LOOKALIKES)
+
+
+def classify(raw: str, number: int, offset: int) -> Line:
+    text = raw.strip()
+    if not text:
+        return Line(number, offset, Kind.BLANK, "")
+    if text.isalpha() and text.isascii() and "\t" not in raw:
+        return Line(number, offset, Kind.PACKED, text, text, None, raw)
+    raw = raw.rstrip("\r")
+    if text.isascii() and (cells := _evenly_separated(text, raw)):
+        return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
+    raw = tidy(raw)
+    text = raw.strip()
+    if _FRAME.fullmatch(text):
+        return Line(number, offset, Kind.FRAME, "")
+    if not text or _RULE.fullmatch(text):
+        return Line(number, offset, Kind.BLANK, "")
+    if text[0] in "[{(":
+        bare = text.replace("][", ",").translate(_CODE).strip(",;")
+        if cells := _evenly_separated(bare, bare):
+            return Line(number, offset, Kind.SEPARATED, bare, cells, None, bare)
+    if cells := _evenly_separated(text, raw):
+        return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
+    if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
+        return Line(number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts")
+    if fields := split_fields(raw):
+        return line_of_fields(fields, number, offset)
+    return _plain_line(text, raw, number, offset)
+
+
+def _evenly_separated(text: str, raw: str) -> Row:
+    """The usual row, single letters with one separator, is read without a string for each cell."""
+    if len(text) < 3 or not len(text) % 2 or text[1] not in " " + DELIMITERS or "\t" in (raw[0], raw[-1]):
+        return ""
+    letters = text[::2]
+    if text.count(text[1]) == len(letters) - 1 and letters.isalpha() and letters_of(letters) == letters:
+        return letters
+    return ""
+
+
+def split_fields(raw: str) -> list[str] | None:
+    """The parts of a line that has a delimiter or quotes, as a spreadsheet would read them."""
+    delimiter = max(DELIMITERS, key=raw.count)
+    text = raw.strip(" ")
+    if '"' in text and (delimiter in text or text[0] == '"' == text[-1]) and len(text) < csv.field_size_limit():
+        unquoted = re.sub('"[^"]*"', "", text)
+        delimiter = max(DELIMITERS, key=unquoted.count)
+        try:
+            fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
+            return [field.strip() for field in fields]
+        except csv.Error:
+            pass
+    return [field.strip() for field in text.split(delimiter)] if delimiter in text else None
+
+
+def line_of_fields(fields: list[str], number: int, offset: int) -> Line:
+    filled = [field for field in fields if field]
+    if not filled:
+        return Line(number, offset, Kind.BLANK, "")
+    if _holds_cells(filled):
+        return Line(number, offset, Kind.SEPARATED, "\t".join(filled), "", fields)
+    # A whole row may sit in one field, with words in others.
+    if _holds_cells(filled[0].split()) or len(filled) == 1:
+        line = _plain_line("   ".join(filled), "   ".join(filled), number, offset)
+        line.fields = None if line.kind is Kind.SEPARATED else fields
+        return line
+    return Line(number, offset, Kind.TEXT, "\t".join(filled), "", fields)
+
+
+def _plain_line(text: str, raw: str, number: int, offset: int) -> Line:
+    parts = text.split()
+    if len(parts) == 1:
+        return Line(number, offset, Kind.PACKED, text, letters_of(text), None, raw)
+    return Line(number, offset, Kind.SEPARATED if _holds_cells(parts) else Kind.TEXT, text, "", None, raw)
+
+
+def letter_total(line: Line) -> int:
+    return sum(map(str.isalpha, line.text))
+
+
+def letter_count(part: str) -> int:
+    return len(part) if len(part) < 2 else len(letters_of(part))
+
+
+def _holds_cells(parts: list[str]) -> bool:
+    """Whether the parts are a row, perhaps with words beside it, rather than words or a sentence."""
+    if len(parts) < 2:
+        return False
+    sizes = "".join(str(min(letter_count(part), 4)) for part in parts)
+    singles = sizes.count("1")
+    if "1111" in sizes or ("11" in sizes and 2 * singles > len(sizes)):
+        return True
+    # Cells of several letters, such as QU, in a narrow grid.
+    is_short = max(sizes) <= "2" or (max(sizes) == "3" and 2 * singles > len(sizes))
+    joined = "".join(parts).replace("Qu", "QU")
+    return is_short and 2 * singles >= len(sizes) and letter_case(joined) != "mixed" and not parts[0].endswith(".")
+
+
+def letter_case(text: str) -> str:
+    """Scripts without case count as upper case."""
+    text = text.replace("ß", "")
+    return "lower" if text.islower() else "upper" if text == text.upper() else "mixed"
+
+
+def case_of(lines: list[Line]) -> str:
+    return letter_case("".join(line.text[:100] for line in lines[:20]))

@@ -1,0 +1,74 @@
+"""What the kernels that write reports share: escaped texts, and the loop that empties their buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.solved import Solved
+from fastsearch.support.arrays import I32, I64, U8, OutU8
+from fastsearch.support.texts import Numbered, Texts
+
+# Small enough to stay in the processor's cache between being filled and being written.
+CHUNK = 1 << 18
+# Texts are copied 16 bytes at a time, so a copy may read and write this far past its end.
+SLACK = bytes(64)
+_NONE = np.empty(0, np.int64)
+
+
+class Escaper:
+    """Escapes many texts at once. `special` are the bytes without which a text stays as it is."""
+
+    def __init__(self, escape: Callable[[str], str], special: bytes, special_first: bytes = b"") -> None:
+        self.escape = escape
+        self._ordinary = bytes(code for code in range(256) if code not in special)
+        self._special_first = np.isin(np.arange(256), list(special_first))
+        self._shared: WeakKeyDictionary[Lexicon, tuple[U8, I64]] = WeakKeyDictionary()
+
+    def texts(self, texts: Texts) -> tuple[U8, I64]:
+        is_plain = len(texts.data.translate(None, self._ordinary)) == 0 and texts.zero_free
+        if not is_plain or self._special_first[texts.array[texts.offsets[:-1]]].any():
+            texts = Texts.of(list(map(self.escape, texts.tolist())))
+        return padded(texts)
+
+    def words(self, lexicon: Lexicon) -> tuple[U8, I64]:
+        if lexicon not in self._shared:
+            self._shared[lexicon] = self.texts(lexicon.typed)
+        return self._shared[lexicon]
+
+    def ids(self, ids: Sequence[str]) -> tuple[U8, I64, I64]:
+        """The ids' texts and no numbers, or one prefix and a number for each."""
+        if isinstance(ids, Numbered) and (escaped := self.escape(f"{ids.prefix}0")).endswith("0"):
+            return *padded(Texts.of([escaped[:-1]])), np.ascontiguousarray(ids.numbers)
+        return *self.texts(Texts.of(list(ids))), _NONE
+
+
+def padded(texts: Texts) -> tuple[U8, I64]:
+    return np.frombuffer(texts.data + SLACK, np.uint8), texts.offsets
+
+
+def longest(offsets: I64) -> int:
+    return int(np.diff(offsets).max(initial=0))
+
+
+def paths_of(solved: Solved, start: int, stop: int) -> tuple[I32, I64]:
+    """Empty for straight words."""
+    if not solved.paths:
+        return np.empty(0, np.int32), _NONE
+    return solved.paths.cells, solved.paths.offsets[start : stop + 1]
+
+
+def match_room(solved: Solved) -> int:
+    """The most bytes that one occurrence takes, apart from its word and its puzzle's id."""
+    return 256 + 24 * solved.lexicon.longest * solved.rules.bends
+
+
+def drained(fill: Callable[[OutU8], int], buffer: OutU8) -> Iterator[memoryview]:
+    """`fill` stops soon after CHUNK bytes, and goes on from there when it is called again."""
+    while size := fill(buffer):
+        yield buffer[:size].data
+        if size < CHUNK:
+            return

@@ -1,0 +1,88 @@
+"""Notes about options that would change an answer, or that a file overrules."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from fastsearch.packed.lexicon import SKIPPED
+from fastsearch.packed.solved import Solved
+from fastsearch.puzzle.alphabet import fold_cell
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.arrays import Array, run_starts
+from fastsearch.support.errors import excerpt
+from fastsearch.support.notes import note
+
+# Some word of a dictionary is always missing, and a second search of every batch would double the job.
+_LONG_LIST, _BATCHES_FOR_A_LONG_LIST = 1000, 1
+
+
+class Adviser:
+    """Each piece of advice is given once."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._accents = _AccentHint(searcher)
+        self._wrap = searcher.rules.wrap
+
+    def consider(self, solved: Solved) -> None:
+        if self._wrap not in ("none", solved.rules.wrap):
+            self._wrap = "none"
+            note(f"{solved.batch.places[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
+        self._accents.consider(solved)
+
+
+class _AccentHint:
+    """Searches again, without accents, where words are missing and accents are present."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        rules, shared = searcher.rules, searcher.shared
+        self._rules = replace(rules, ignore_accents=True, first=True)
+        self._shared = shared
+        self._plain: Searcher | None = None
+        self._tries = 0 if rules.exact or rules.ignore_accents else -1
+        if self._tries and shared and len(shared) > _LONG_LIST:
+            self._tries = _BATCHES_FOR_A_LONG_LIST
+
+    def consider(self, solved: Solved) -> None:
+        if not self._tries or not self._has_accents(solved) or len(solved.keys) < solved.counts.sum():
+            return
+        lexicon = solved.lexicon
+        found = np.bincount(_words_found(solved)[0], minlength=len(solved))
+        wanted = np.diff(np.concatenate(([0], np.cumsum(lexicon.wanted)))[lexicon.starts])
+        if (found == wanted).all():
+            return
+        self._tries -= 1
+        self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
+        first = 0
+        for plain in self._plain.solve([solved.batch], "places"):
+            if message := self._gain(solved, plain, first, found):
+                self._tries = 0
+                note(message)
+                return
+            first += len(plain)
+
+    def _has_accents(self, solved: Solved) -> bool:
+        letters = [letter for letter in (*solved.lexicon.alphabet, *solved.batch.extra) if not letter.isascii()]
+        return any(fold_cell(f"a{letter}", self._rules) != fold_cell(f"a{letter}", solved.rules) for letter in letters)
+
+    def _gain(self, solved: Solved, plain: Solved, first: int, found: Array) -> str | None:
+        # Without accents, several words of the list may be one.
+        start = solved.lexicon.entries_of(first).start
+        merged = plain.lexicon.first[solved.lexicon.wanted[start : start + len(plain.lexicon)] > 0]
+        spellings = np.bincount(merged[merged != SKIPPED], minlength=len(plain.lexicon))
+        puzzles, words = _words_found(plain)
+        would_find = np.bincount(puzzles, spellings[plain.lexicon.entry(puzzles, words)], len(plain))
+        for puzzle in np.flatnonzero(would_find > found[first : first + len(plain)]).tolist():
+            entries, hits = plain.lexicon.entries_of(puzzle), set(words[puzzles == puzzle].tolist())
+            for word in () if first + puzzle in solved.errors else solved.missing(first + puzzle):
+                if plain.lexicon.first[entries[word]] - entries.start in hits:
+                    typed = excerpt(plain.words(puzzle)[word])
+                    return f"{plain.batch.places[puzzle]}: {typed} is missing, but --ignore-accents would find it"
+        return None
+
+
+def _words_found(solved: Solved) -> tuple[Array, Array]:
+    """Each puzzle and word that has an occurrence, once."""
+    keys = solved.keys[run_starts(solved.keys >> solved.layout.word_shift)]
+    return solved.layout.puzzle(keys), solved.layout.word(keys)

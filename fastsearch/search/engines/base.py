@@ -1,0 +1,59 @@
+"""What every engine is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.hits import Collector
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.puzzle.rules import Rules
+from fastsearch.support import limits
+
+
+class Engine(ABC):
+    """An index of a lexicon, and a search with it."""
+
+    name: ClassVar[str]
+    compiled: ClassVar[bool] = False
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        if lexicon.shared and len(lexicon.words):
+            self.build()
+
+    @abstractmethod
+    def build(self) -> None:
+        """Index a shared list."""
+
+    @abstractmethod
+    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        """Search every grid for the one list. `jobs` threads may share a large grid."""
+
+    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        """Search each grid for its own list."""
+        for puzzle in range(len(batch)):
+            if puzzle not in batch.errors and puzzle not in hits.errors:
+                hits.first_puzzle = puzzle
+                type(self)(self.lexicon.own(puzzle)).search(batch.slice(puzzle, puzzle + 1), rules, hits, jobs)
+        hits.first_puzzle = 0
+
+    def search(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        if len(batch.cells) and self.lexicon.wanted.any():
+            (self.search_shared if self.lexicon.shared else self.search_own)(batch, rules, hits, jobs)
+
+
+def add_one_cell_words(batch: Batch, lexicon: Lexicon, hits: Collector) -> None:
+    """Words that fill one cell have no direction, so the engines that scan lines leave them to this."""
+    if lexicon.shortest > lexicon.spell_cells(batch).lengths.max():
+        return
+    word_in = np.array([lexicon.word_of.get(cell, -1) for cell in lexicon.folded_cells(batch)])
+    for start in range(0, len(batch.cells), limits.BATCH_CELLS):
+        words = word_in[batch.cells[start : start + limits.BATCH_CELLS]]
+        found = np.flatnonzero(words >= 0)
+        puzzle = np.searchsorted(batch.starts, found + start, "right") - 1
+        row, column = np.divmod(found + start - batch.starts[puzzle], batch.columns[puzzle])
+        hits.add(hits.layout.pack(puzzle, words[found], row, column, 0))

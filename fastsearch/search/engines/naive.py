@@ -1,0 +1,125 @@
+"""Each word, each cell, each direction, in plain Python: the definition of an occurrence."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.hits import Collector, Paths
+from fastsearch.puzzle.geometry import Cell, distinct_directions, step
+from fastsearch.puzzle.rules import Rules
+from fastsearch.search.engines.base import Engine
+from fastsearch.support.arrays import offsets_of
+
+# A step in Python counts for this many against the budget, so that the budget bounds the time alike.
+STEP_WEIGHT = 40
+
+
+class OverBudgetError(Exception):
+    pass
+
+
+class Board:
+    def __init__(self, grid: list[list[str]], rules: Rules) -> None:
+        self.rows, self.columns, self.wrap = len(grid), len(grid[0]), rules.wrap
+        self.text = {(r, c): grid[r][c] for r, c in product(range(self.rows), range(self.columns)) if grid[r][c]}
+        self.letters = Counter("".join(self.text.values()))
+        self.directions = distinct_directions(rules.direction_codes, self.rows, self.columns, self.wrap)
+        self.steps_left = rules.step_budget(self.rows * self.columns)
+
+    def step(self, cell: Cell, direction: int) -> Cell | None:
+        return step(cell, direction, self.rows, self.columns, self.wrap)
+
+    def straight(self, word: str) -> Iterator[tuple[list[Cell], int]]:
+        for start, text in self.text.items():
+            if word == text:
+                yield [start], 0
+            elif word.startswith(text):
+                for direction in self.directions:
+                    if path := self.line(word, start, direction):
+                        yield path, direction
+
+    def line(self, word: str, start: Cell, direction: int) -> list[Cell] | None:
+        path, spelled = [start], len(self.text[start])
+        while spelled < len(word):
+            cell = self.step(path[-1], direction)
+            if cell not in self.text or cell == start or not word.startswith(self.text[cell], spelled):
+                return None
+            path.append(cell)
+            spelled += len(self.text[cell])
+        return path
+
+    def bending(self, word: str) -> Iterator[tuple[list[Cell], int]]:
+        if self.letters.keys() >= set(word) and self.letters >= Counter(word):
+            for start, text in self.text.items():
+                if word.startswith(text) and (path := self.first_path(word, start)):
+                    yield path, 0
+
+    def first_path(self, word: str, start: Cell) -> list[Cell] | None:
+        """Depth first, trying cells by row and then column. The path is a dict, for order and lookup."""
+        path: dict[Cell, None] = {}
+        untried, spelled = [iter([start])], 0
+        while untried:
+            self.steps_left -= STEP_WEIGHT
+            if self.steps_left < 0:
+                raise OverBudgetError
+            cell = next(untried[-1], None)
+            if cell is None:
+                untried.pop()
+                spelled -= len(self.text[path.popitem()[0]]) if path else 0
+            elif cell not in path and word.startswith(self.text[cell], spelled):
+                path[cell] = None
+                spelled += len(self.text[cell])
+                if spelled == len(word):
+                    return list(path)
+                around = (self.step(cell, direction) for direction in self.directions)
+                untried.append(iter(sorted(other for other in around if other in self.text)))
+        return None
+
+
+class Naive(Engine):
+    name = "naive"
+
+    def build(self) -> None:
+        pass
+
+    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        self.search_shared(batch, rules, hits, jobs)
+
+    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        folded = self.lexicon.folded_cells(batch)
+        for puzzle in range(len(batch)):
+            codes = batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]]
+            if len(codes):
+                grid = [[folded[code] for code in row] for row in codes.reshape(batch.rows[puzzle], -1).tolist()]
+                try:
+                    self._search_board(puzzle, Board(grid, rules), rules, hits)
+                except OverBudgetError:
+                    hits.fail(puzzle, rules.over_budget)
+
+    def _search_board(self, puzzle: int, board: Board, rules: Rules, hits: Collector) -> None:
+        entries = self.lexicon.entries_of(puzzle)
+        keys: list[int] = []
+        paths: list[list[Cell]] = []
+
+        def deliver() -> None:
+            cells = np.array([row * board.columns + column for path in paths for row, column in path], np.int32)
+            hits.add(np.array(keys, np.int64), Paths(cells, offsets_of(np.array(list(map(len, paths))))))
+            keys.clear()
+            paths.clear()
+
+        for place in np.flatnonzero(self.lexicon.wanted[entries.start : entries.stop]).tolist():
+            word = self.lexicon.folded_list[entries[place]]
+            for path, direction in board.bending(word) if rules.bends else board.straight(word):
+                keys.append(hits.layout.pack(puzzle, place, *path[0], direction))
+                paths.append(path)
+                if rules.first:
+                    break
+            if len(keys) > 10_000:
+                deliver()
+        if keys:
+            deliver()

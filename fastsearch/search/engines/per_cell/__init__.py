@@ -1,0 +1,44 @@
+"""A walk of the word trie from each cell. It serves every rule, with the fastest kernel that the job allows."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from fastsearch.packed.batch import Batch
+from fastsearch.packed.hits import Collector
+from fastsearch.puzzle.rules import Rules
+from fastsearch.search.engines.base import Engine
+from fastsearch.search.engines.per_cell import bending, own_lists, straight
+from fastsearch.search.engines.per_cell.prefiltered import Screen
+from fastsearch.search.engines.trie import WordTrie
+
+
+class PerCell(Engine):
+    name = "per-cell"
+    compiled = True
+
+    def build(self) -> None:
+        self._trie = WordTrie(self.lexicon)
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.lexicon, self._trie)
+
+    def _is_plain(self, batch: Batch, rules: Rules) -> bool:
+        return not rules.bends and rules.wrap == "none" and not self.lexicon.has_long_cells(batch)
+
+    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        if rules.bends:
+            bending.search(batch, self.lexicon, self._trie, rules, hits)
+        elif self._is_plain(batch, rules) and self._trie.packs:
+            self._screen.search(batch, rules, hits, jobs)
+        else:
+            straight.search(batch, self.lexicon, self._trie, rules, hits, jobs)
+
+    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+        if self._is_plain(batch, rules) and batch.cells.dtype == np.uint8 and own_lists.suits(batch, self.lexicon):
+            own_lists.search(batch, self.lexicon, rules, hits)
+        else:
+            super().search_own(batch, rules, hits, jobs)

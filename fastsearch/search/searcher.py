@@ -1,0 +1,190 @@
+"""Runs batches through an engine: picks it, spreads the work over threads, and keeps the results in order."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from fastsearch import kernels
+from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.solved import SLICE, Matches, Solved
+from fastsearch.puzzle.rules import Rules
+from fastsearch.search.engines.base import Engine
+from fastsearch.search.engines.choose import (
+    COMPILED,
+    NUMBA_START_UP,
+    Choice,
+    best_compiled,
+    best_interpreted,
+    check_engine,
+    engine_class,
+)
+from fastsearch.support import limits
+from fastsearch.support.errors import InputError
+from fastsearch.support.notes import detail as explain
+from fastsearch.support.notes import note
+from fastsearch.support.threads import ordered_map, worker_count
+
+NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
+_TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
+# What `auto` lets an interpreted engine do in one batch before it loads numba after all.
+_TRIAL_STEPS, _TRIAL_OCCURRENCES = 10_000_000, 1_000_000
+
+
+class Searcher:
+    def __init__(self, words: list[str] | None, rules: Rules, engine: str = "auto", jobs: int | None = 1) -> None:
+        check_engine(engine, rules)
+        self.rules, self.engine, self.jobs = rules, engine, worker_count(jobs)
+        self.seconds = {"build": 0.0, "search": 0.0}
+        self._engines: dict[str, Engine] = {}
+        self._lock = threading.RLock()
+        self._expected_cells = 0
+        self._interpreted_seconds = 0.0
+        self._explained: set[str] = set()
+        self.shared = None
+        if words is not None:
+            started = time.perf_counter()
+            self.shared = Lexicon(WordLists.of([words]), rules, shared=True)
+            self.seconds["build"] += time.perf_counter() - started
+            if faults := self.shared.faults():
+                raise InputError(faults[0])
+            if engine != "auto":
+                self._engine_for(engine, self.shared)
+
+    def expect(self, cells: int) -> None:
+        """Say roughly how large the job is, so that `auto` need not find out by starting slowly."""
+        self._expected_cells = cells
+
+    def solve(self, batches: Iterable[Batch], detail: Detail) -> Iterator[Solved]:
+        for outcome in ordered_map(partial(self._attempt, detail=detail), batches, self._threads):
+            yield from self._completed(outcome, detail)
+
+    def columns(self, batches: Iterable[Batch]) -> Matches:
+        """All the batches' occurrences as one set of columns."""
+
+        pieces: list[tuple[Solved, int, int, int, int]] = []
+        puzzles = size = 0
+        for solved in self.solve(batches, "paths"):
+            if solved.errors:
+                raise InputError(next(iter(solved.errors.values())))
+            pieces += ((solved, start, stop, size, puzzles) for start, stop in solved.slices())
+            puzzles, size = puzzles + len(solved), size + len(solved.keys)
+        found = Matches._blank(size)
+
+        def decode(share: int) -> None:
+            for solved, start, stop, before, first in pieces[share * each : (share + 1) * each]:
+                part = solved.matches(start, stop, found._part(before + start, before + stop))
+                np.add(part.puzzle, first, out=part.puzzle)
+
+        shares = self.jobs if size > SLICE else 1
+        each = -(-len(pieces) // shares)
+        deque(ordered_map(decode, range(shares), shares), 0)
+        return found
+
+    @property
+    def _threads(self) -> int:
+        """The engines that hold the GIL gain nothing from threads."""
+        return self.jobs if self.engine in ("auto", *COMPILED) else 1
+
+    def _completed(self, outcome: Solved | Batch, detail: Detail) -> Iterator[Solved]:
+        """A batch with too many occurrences to hold comes back unsolved, and is taken by halves."""
+        if isinstance(outcome, Solved):
+            yield outcome
+            return
+        half = len(outcome) // 2
+        for part in (outcome.slice(0, half), outcome.slice(half, len(outcome))):
+            yield from self._completed(self._attempt(part, detail), detail)
+
+    def _attempt(self, batch: Batch, detail: Detail) -> Solved | Batch:
+        rules = self.rules if batch.wrap is None else replace(self.rules, wrap=batch.wrap)
+        lexicon = self.shared
+        if lexicon is None:
+            lexicon = Lexicon(batch.words or WordLists.of([()] * len(batch)), self.rules, shared=False)
+        faults = {} if lexicon.shared else lexicon.faults()
+        if faults and len(batch) > 1:
+            return batch
+        hits = Collector(batch, lexicon, detail)
+        try:
+            if not faults:
+                hits = self._search(batch, lexicon, rules, hits, detail)
+        except TooManyHitsError:
+            if len(batch) > 1:
+                return batch
+            hits, faults = Collector(batch, lexicon, detail), {0: _TOO_MANY}
+        if not lexicon.shared:
+            faults.update(dict.fromkeys(np.flatnonzero(np.diff(lexicon.starts) == 0).tolist(), NO_WORDS))
+        started = time.perf_counter()
+        keys, paths = hits.finish(self.jobs if len(batch) == 1 else 1)
+        self.seconds["search"] += time.perf_counter() - started
+        errors = {puzzle: f"{batch.places[puzzle]}: {cause}" for puzzle, cause in (hits.errors | faults).items()}
+        errors = dict(sorted((errors | batch.errors).items()))
+        return Solved(batch, lexicon, rules, hits.layout, keys, paths, hits.counts, hits.scores, errors)
+
+    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, detail: Detail) -> Collector:
+        if not len(batch.cells) or not len(lexicon):
+            return hits
+        choice = self._choose(batch, lexicon, rules)
+        if self.engine == "auto" and choice.engine not in COMPILED:
+            if self._passes_trial(choice, batch, lexicon, rules, hits):
+                return hits
+            hits = Collector(batch, lexicon, detail)
+            if not kernels.failure():
+                choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
+        self._run(choice, batch, lexicon, rules, hits)
+        return hits
+
+    def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> bool:
+        """The size of a job does not show a board with endless paths, or a grid of one repeated letter."""
+        hits.allowance = _TRIAL_OCCURRENCES
+        try:
+            self._run(choice, batch, lexicon, replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS)), hits)
+        except AllowanceSpentError:
+            return False
+        return not hits.errors
+
+    def _run(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> None:
+        if choice.engine not in self._explained:
+            self._explained.add(choice.engine)
+            explain(f"engine: {choice.engine}, because {choice.reason}")
+        engine = self._engine_for(choice.engine, lexicon)
+        started = time.perf_counter()
+        engine.search(batch, rules, hits, self.jobs)
+        elapsed = time.perf_counter() - started
+        self.seconds["search"] += elapsed
+        if not engine.compiled:
+            self._interpreted_seconds += elapsed
+
+    def _choose(self, batch: Batch, lexicon: Lexicon, rules: Rules) -> Choice:
+        if self.engine != "auto":
+            return Choice(self.engine, "it was asked for")
+        if not kernels.is_loaded():
+            scale = max(1.0, self._expected_cells / len(batch.cells))
+            choice = best_interpreted(lexicon, rules, len(batch) * scale, len(batch.cells) * scale)
+            # Many small calls add up: once they have cost as much as loading numba, it is loaded.
+            if max(choice.seconds, self._interpreted_seconds) < NUMBA_START_UP:
+                return choice
+            with self._lock:
+                if failure := kernels.failure():
+                    if failure not in self._explained:
+                        self._explained.add(failure)
+                        note(f"{failure}, so the slower {choice.engine} engine is used")
+                    return replace(choice, reason="numba cannot be loaded")
+        return best_compiled(lexicon, rules, batch)
+
+    def _engine_for(self, name: str, lexicon: Lexicon) -> Engine:
+        if not lexicon.shared:
+            return engine_class(name)(lexicon)
+        with self._lock:
+            if name not in self._engines:
+                started = time.perf_counter()
+                self._engines[name] = engine_class(name)(lexicon)
+                self.seconds["build"] += time.perf_counter() - started
+            return self._engines[name]

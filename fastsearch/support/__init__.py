@@ -1,0 +1,1 @@
+"""What any program needs: errors, limits, notes, threads and output."""

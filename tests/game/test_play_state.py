@@ -1,0 +1,111 @@
+"""The game's state, with no screen."""
+
+import pytest
+
+import fastsearch
+from fastsearch.game import messages
+from fastsearch.game.selection import Selection
+from fastsearch.game.state import Game, Outcome, Verdict
+from fastsearch.puzzle.rules import Rules
+
+
+def new_game(grid=("CATX", "XDOG", "XPIG"), words=("cat", "dog", "emu"), *, options=None, **rules):
+    result = fastsearch.solve(grid, words, engine="naive", **{"first": True, **rules})
+    return Game(result, Rules.of(**rules), **(options or {}))
+
+
+def test_each_kind_of_guess():
+    game = new_game()
+    assert [game.guess(text) for text in ("pig", " C-A-T ", "cat", "EMU")] == [
+        Outcome(Verdict.WRONG, "pig"),
+        Outcome(Verdict.FOUND, "cat"),
+        Outcome(Verdict.ALREADY_FOUND, "cat"),
+        Outcome(Verdict.NOT_IN_GRID, "emu"),
+    ]
+    assert (game.mistakes, game.unfound, game.is_over) == (2, ["dog"], False)
+    game.guess("dog")
+    assert game.is_over and game.is_won
+
+
+def test_guesses_fold_as_the_rules_say():
+    assert new_game(["CAFÉ"], ["café"]).guess("cafe").verdict is Verdict.WRONG
+    assert new_game(["CAFÉ"], ["café"], ignore_accents=True).guess("cafe").verdict is Verdict.FOUND
+    assert new_game(["CAT"], ["CAT"], exact=True).guess("cat").verdict is Verdict.WRONG
+
+
+@pytest.mark.parametrize(
+    ("grid", "rules", "ends", "verdict"),
+    [
+        (["CAT"], {}, [(0, 2), (0, 0)], Verdict.FOUND),
+        (["CAT", "XXX", "CAT"], {}, [(2, 0), (2, 2)], Verdict.FOUND),
+        (["CAT", "TAC"], {"directions": "E"}, [(1, 2), (1, 0)], Verdict.AGAINST_RULES),
+        (["CAT", "XXT"], {}, [(0, 0), (1, 2)], Verdict.WRONG),
+        (["TXXCA"], {"wrap": "horizontal"}, [(0, 3), (0, 0)], Verdict.FOUND),
+        ([["C", "", "A", "T"], ["C", "A", "T", "X"]], {}, [(0, 0), (0, 3)], Verdict.WRONG),
+        ([["CA", "T"]], {}, [(0, 0), (0, 1)], Verdict.FOUND),
+    ],
+)
+def test_picking_two_ends(grid, rules, ends, verdict):
+    game = new_game(grid, ["cat"], **rules)
+    assert game.span(*ends).verdict is verdict
+    if verdict is Verdict.FOUND:
+        assert {game.found["cat"][0], game.found["cat"][-1]} == set(ends)
+
+
+def test_the_same_cells_give_a_word_and_then_its_reverse():
+    game = new_game(["STOP"], ["pots", "stop"])
+    assert [game.span((0, 0), (0, 3)).text for _ in range(2)] == ["stop", "pots"]
+
+
+def test_a_bending_word_may_take_any_sound_path():
+    game = new_game(["CAT", "ATX"], ["cat"], path="bend")
+    assert game.trace([(0, 0), (1, 0), (0, 2)]).verdict is Verdict.AGAINST_RULES
+    assert game.trace([(0, 0), (1, 0), (1, 1)]).verdict is Verdict.FOUND
+
+
+def test_hints_give_away_more_each_time():
+    game = new_game(options={"hide_words": True})
+    assert messages.clue(game.hint(), game) == "Hint: ___ starts in the 1st row, 1st column."
+    assert game.hint().clue.endswith("runs to the right")
+    assert [game.hint().cells for _ in range(2)] == [((0, 0), (0, 1), (0, 2))] * 2
+    game.guess("cat")
+    assert (game.hint().cells, game.hints, game.shown("cat")) == (((1, 1),), 5, "cat")
+
+
+def test_the_clock_stops_when_the_game_ends():
+    now = [100]
+    game = new_game(options={"clock": lambda: now[0]})
+    now[0] = 3825
+    game.end()
+    now[0] = 9000
+    assert messages.clock(game.seconds) == "1:02:05"
+
+
+def test_two_clicks_pick_a_word_and_a_second_click_takes_one_back():
+    game = new_game()
+    selection = Selection(game)
+    outcomes = []
+    for cell in [(2, 2), (2, 2), (1, 1), (1, 3)]:
+        selection.press(cell)
+        outcomes.append(selection.release())
+    assert outcomes == [None, None, None, Outcome(Verdict.FOUND, "dog")]
+    assert game.mistakes == 0
+
+
+def test_a_drag_forgets_a_stray_click():
+    selection = Selection(new_game())
+    selection.press((2, 3))
+    selection.release()
+    selection.press((0, 0))
+    selection.drag((0, 2))
+    assert selection.release() == Outcome(Verdict.FOUND, "cat")
+
+
+def test_a_bending_drag_can_go_back_and_a_word_can_fill_one_cell():
+    selection = Selection(new_game(["CX", "AT"], ["cat", "x"], path="bend"))
+    selection.press((0, 0))
+    for cell in [(0, 1), (0, 0), (1, 0), (1, 1)]:
+        selection.drag(cell)
+    assert selection.release() == Outcome(Verdict.FOUND, "cat")
+    selection.move(-1, 0)
+    assert [selection.pick(), selection.pick()] == [None, Outcome(Verdict.FOUND, "x")]

@@ -1,0 +1,169 @@
+"""Reports in parts: equal to the single report, whatever breaks on the way."""
+
+import gzip
+import json
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from random import Random
+
+import pytest
+
+import fastsearch
+from fastsearch.parts.manifest import locked
+from fastsearch.puzzle.rules import Rules
+from fastsearch.reports import report_class
+from fastsearch.reports.base import ReportOptions
+from fastsearch.search.searcher import Searcher
+from fastsearch.support.output import Output
+from tests import layouts
+from tests.conftest import ROOT
+
+WORDS = ["ab", "cab", "bad", "ae"]
+
+
+def collection(count, seed=0):
+    """Grids of several sizes, one in fifty ragged."""
+    random = Random(seed)
+
+    def grid():
+        width = random.choice([6, 6, 6, 9])
+        rows = ["".join(random.choices("ABCDEFGH", k=width)) for _ in range(6)]
+        return "\n".join(rows) + "X" * (random.random() < 0.02)
+
+    return "\n\n".join(grid() for _ in range(count)) + "\n"
+
+
+def single_report(inputs, words, path):
+    searcher = Searcher(words, Rules.of())
+    with path.open("wb") as file:
+        report = report_class("jsonl")(Output(file, "report"), searcher.rules, ReportOptions())
+        for solved in searcher.solve(fastsearch.read(inputs).batches(words is not None), "paths"):
+            report.add(solved)
+    return path.read_bytes()
+
+
+def joined(folder):
+    return b"".join(path.read_bytes() for path in sorted(folder.glob("part-*")))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("write", [layouts.grids, layouts.puzzle, layouts.sized, layouts.judge, layouts.json_text])
+def test_parts_hold_the_single_report_and_any_of_them_can_be_made_again(tmp_path, write):
+    for seed in range(8):
+        random, folder = Random(seed), tmp_path / f"parts{seed}"
+        words = WORDS if write is layouts.grids else None
+        text = write(layouts.random_samples(random, 40, words is None), random)
+        (tmp_path / "in").write_bytes(layouts.saved(text, random))
+        summary = fastsearch.solve_parts(tmp_path / "in", folder, words, part_size=0.001)
+        assert joined(folder) == single_report(tmp_path / "in", words, tmp_path / "single"), seed
+        assert (summary.puzzles, summary.failed) == (40, 0)
+        whole, lost = contents(folder), sorted(folder.glob("part-*"))[1::2]
+        for path in lost:
+            path.unlink()
+        assert fastsearch.solve_parts(tmp_path / "in", folder, words, part_size=0.001).written == len(lost)
+        assert contents(folder) == whole, seed
+
+
+def test_small_files_share_a_part_and_an_archive_is_cut_by_what_it_holds(tmp_path):
+    (tmp_path / "in").mkdir()
+    for number in range(30):
+        (tmp_path / f"in/{number:02}.txt").write_text(collection(5, number))
+    (tmp_path / "in/y.gz").write_bytes(gzip.compress(collection(400).encode()))
+    (tmp_path / "in/z.zip").write_bytes(layouts.zipped({f"{n:03}": collection(1, n) for n in range(300)}))
+    expected = single_report(tmp_path / "in", WORDS, tmp_path / "single")
+    for written in (True, False):
+        summary = fastsearch.solve_parts(tmp_path / "in", tmp_path / "in/parts", WORDS, part_size=0.004)
+        assert joined(tmp_path / "in/parts") == expected
+        assert 10 <= summary.parts <= 14
+        assert summary.written == summary.parts * written
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"words": ["ab"]}, "words"),
+        ({"wrap": "both"}, r"rules.*\(--wrap\)"),
+        ({"base": 1}, "options"),
+        ({}, "inputs"),
+    ],
+)
+def test_a_changed_job_is_refused_and_the_folder_is_untouched(tmp_path, change, named):
+    (tmp_path / "in").write_text(collection(50))
+    fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS)
+    before = contents(tmp_path / "parts")
+    if not change:
+        (tmp_path / "in").write_text(collection(50).replace("A", "B", 1))
+    with pytest.raises(fastsearch.UsageError, match=f"the {named}"):
+        fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", **{"words": WORDS, **change})
+    assert contents(tmp_path / "parts") == before
+
+
+def test_two_runs_cannot_share_a_folder(cli, tmp_path):
+    with locked(tmp_path / "parts"):
+        run = cli("solve", "g", "--word", "cat", "--parts", "parts", files={"g": "CAT"})
+    assert (run.status, "another run" in run.err) == (2, True)
+    assert not list((tmp_path / "parts").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [({"parts/part-00000.jsonl": ""}, "no _manifest"), ({"parts/_manifest.json": "{"}, "damaged")],
+)
+def test_a_foreign_folder_is_refused(cli, files, said):
+    run = cli("solve", "g", "--word", "cat", "--parts", "parts", files={"g": "CAT", **files})
+    assert (run.status, said in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "parquet"])
+def test_a_killed_run_resumes_to_the_same_bytes(cli, tmp_path, format):
+    arguments = ["solve", "g", "--word", "cab", "-f", format, "--part-size", "0.002", "--parts"]
+    unbroken = cli(*arguments, "unbroken", files={"g": collection(3000)})
+    for parts in (1, 20):
+        process = subprocess.Popen([sys.executable, "-m", "fastsearch", *arguments, "broken"], cwd=tmp_path)
+        wait_for((tmp_path / f"broken/part-{parts:05}.{format}").exists)
+        process.kill()
+        assert process.wait() == -signal.SIGKILL
+    resumed = cli(*arguments, "broken")
+    assert "done before" in resumed.err
+    assert resumed.status == unbroken.status == 2
+    assert contents(tmp_path / "broken") == contents(tmp_path / "unbroken")
+
+
+def test_a_run_that_cannot_write_resumes(cli, tmp_path):
+    arguments = ["solve", "g", "--word", "ab", "--part-size", "0.01", "--parts"]
+    cli(*arguments, "unbroken", files={"g": "XXXX\nXXXX\n\n" * 1000 + "ABAB\nABAB\n\n" * 2000})
+    full = cli(*arguments, "broken", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000,) * 2))
+    assert (full.status, "part-00001.jsonl: cannot be written" in full.err) == (2, True)
+    assert sorted(contents(tmp_path / "broken")) == ["_manifest.json", "part-00000.jsonl"]
+    assert cli(*arguments, "broken").status == 0
+    assert contents(tmp_path / "broken") == contents(tmp_path / "unbroken")
+
+
+def test_a_stored_folder_of_format_1_is_resumed(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests/stored/parts-1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    summary = fastsearch.solve_parts("grids.txt", "parts", WORDS, part_size=0.001)
+    assert (summary.parts, summary.written) == (3, 2)
+    assert joined(tmp_path / "parts") == single_report("grids.txt", WORDS, tmp_path / "single")
+    assert json.loads((tmp_path / "parts/_manifest.json").read_text())["complete"]
+
+
+def test_a_mistyped_input_leaves_no_folder_and_a_stray_part_is_told(cli, tmp_path):
+    arguments = ["--word", "cat", "--parts", "out"]
+    assert (cli("solve", "typo", *arguments).status, (tmp_path / "out").exists()) == (2, False)
+    assert cli("solve", "g", *arguments, files={"g": "CAT"}).status == 0
+    assert "part-00009.jsonl is not a part" in cli("solve", "g", *arguments, files={"out/part-00009.jsonl": ""}).err

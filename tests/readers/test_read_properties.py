@@ -1,0 +1,120 @@
+"""Seeded properties of the readers: what is written is read back, and damage is met with an error."""
+
+import os
+import re
+from random import Random
+
+import pytest
+
+import fastsearch
+from fastsearch import kernels
+from fastsearch.packed.batch import Batch
+from fastsearch.readers import layouts as documents
+from fastsearch.readers.json import puzzles as json_puzzles
+from fastsearch.readers.json.kernel import packed_strings
+from tests import layouts
+
+ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
+
+
+def read_back(path, words_given):
+    batches = fastsearch.read(path).batches(words_given)
+    return [batch.puzzle(index) for batch in batches for index in range(len(batch))]
+
+
+@pytest.mark.parametrize(
+    ("write", "with_words", "words_given"),
+    [(write, True, given) for write in layouts.WITH_WORDS for given in (False, True)]
+    + [(write, False, True) for write in layouts.WITHOUT_WORDS],
+)
+def test_what_is_written_is_read_back(tmp_path, write, with_words, words_given):
+    for seed in range(ROUNDS // (5 if write is layouts.workbook else 1)):
+        random = Random(seed)
+        samples = layouts.random_samples(random, random.randint(1, 3), with_words)
+        text = write(samples, random)
+        (tmp_path / "p").write_bytes(layouts.saved(text, random))
+        puzzles = read_back(tmp_path / "p", words_given)
+        context = f"seed {seed}\n{text if isinstance(text, str) else ''}"
+        assert [one.error or list(one.grid) for one in puzzles] == [one.grid for one in samples], context
+        if not words_given:
+            assert [one.words for one in puzzles] == [one.words for one in samples], context
+
+
+def damaged(data, random):
+    data = bytearray(data)
+    for _ in range(random.choice([1, 1, 2, 10])):
+        place = random.randrange(len(data) + 1)
+        insert = random.choice(
+            [b"", b"", b"\n", b"\n\n", b" ", b",", b'"', b"7", b"Q", b"[", b"\r", random.randbytes(1)]
+        )
+        data[place : place + random.choice([0, 1, 1, 5, 40, len(data)])] = insert
+    return bytes(data)
+
+
+@pytest.mark.parametrize("write", [layouts.grids, *layouts.WITH_WORDS])
+def test_damaged_bytes_give_a_result_or_an_error_that_names_the_file(tmp_path, write):
+    path = tmp_path / "p"
+    for seed in range(ROUNDS):
+        random = Random(seed)
+        text = write(layouts.random_samples(random, 3, write is not layouts.grids), random)
+        path.write_bytes(damaged(layouts.saved(text, random), random))
+        results = list(fastsearch.Solver(["cat"] if seed % 2 else None).solve_many(fastsearch.read(path)))
+        assert results, seed
+        for result in results:
+            assert re.match(rf"{re.escape(str(path))}.*: \S", result.error) if result.error else result.puzzle.grid
+        try:
+            assert fastsearch.read_words(path)
+        except fastsearch.InputError as error:
+            assert str(error).startswith(str(path))
+
+
+def clean_collection(random):
+    samples = layouts.random_samples(random, 40, with_words=False)
+    for sample in samples:
+        size = (random.randint(1, 9), random.randint(1, 20)) if random.random() < 0.2 else (6, 6)
+        sample.grid = ["".join(random.choices("ABCDEFG.", k=size[1])) for _ in range(size[0])]
+    text = random.choice([layouts.grids, layouts.grids, layouts.sized])(samples, random)
+    return text.replace("\n", random.choice(["\n", "\r\n"])).encode()
+
+
+def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
+    assert not kernels.failure()
+    scanned = 0
+    for seed in range(ROUNDS):
+        random = Random(seed)
+        data = clean_collection(random)
+        (tmp_path / "p").write_bytes(damaged(data, random) if seed % 3 else data)
+        monkeypatch.setattr(documents, "_SCANNER_BYTES_ONCE_LOADED", 1 << 30)
+        careful = read_back(tmp_path / "p", True)
+        monkeypatch.setattr(documents, "_SCANNER_BYTES_ONCE_LOADED", 1)
+        compiled = read_back(tmp_path / "p", True)
+        assert compiled == careful, seed
+        assert [one._place for one in compiled] == [one._place for one in careful], seed
+        scanned += sum(len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch))
+    assert scanned > 8 * ROUNDS
+
+
+@pytest.mark.parametrize("way", ["compiled", "decoded"])
+def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch, way):
+    assert not kernels.failure()
+    monkeypatch.setattr(kernels, "is_loaded", lambda: way == "compiled")
+    for seed in range(ROUNDS):
+        random = Random(seed)
+        data = layouts.json_text(layouts.random_samples(random, 5, seed % 2), random).encode()
+        (tmp_path / "p").write_bytes(damaged(data, random) if seed % 3 else data)
+        batched = read_back(tmp_path / "p", False)
+        with monkeypatch.context() as patch:
+            patch.setattr(json_puzzles, "_plain_batch", lambda *_: None)
+            assert read_back(tmp_path / "p", False) == batched, seed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('["a", "],[é"],[ ],[""]', [["a", "],[é"], [], [""]]),
+        *((f'["a"],{odd},["b"]', None) for odd in ('["\\""]', '[["a"]]', '"a"', "[1]", "null", '{"a":[]}')),
+    ],
+)
+def test_the_json_kernel_takes_only_arrays_of_plain_strings(text, expected):
+    lists = packed_strings(text.encode(), 3)
+    assert (lists and [lists.slice(index, index + 1).entries.tolist() for index in range(3)]) == expected
