@@ -7,7 +7,7 @@ from typing import Unpack
 
 from fastsearch.audit.auditor import Auditor, every_occurrence
 from fastsearch.audit.findings import Verdict
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.cells import GridLike
 from fastsearch.puzzle.model import Puzzle, word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
@@ -38,11 +38,11 @@ def check(
     searcher = Searcher(listed, every_occurrence(Rules.of(**rules)), engine, jobs)
     auditor = Auditor(searcher, None if ban is None else word_list(ban))
     batches = batches_of([puzzles] if isinstance(puzzles, Puzzle) else puzzles, searcher)
-    audits = auditor.audit_all(_noting_errors(searcher.solve(batches, "places")), note)
+    audits = auditor.audit_all(_noting_errors(searcher.solve(batches, "starts")), note)
     return (verdict for audited in audits for verdict in audited.verdicts())
 
 
-def _noting_errors(searches: Iterable[Solved]) -> Iterator[Solved]:
+def _noting_errors(searches: Iterable[SolvedBatch]) -> Iterator[SolvedBatch]:
     for solved in searches:
         for error in solved.errors.values():
             note(error)

@@ -12,7 +12,7 @@ from fastsearch.audit.keys import is_right
 from fastsearch.audit.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.solved import NO_DIRECTION, Solved
+from fastsearch.packed.solved import NO_DIRECTION, SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry, Match
@@ -27,7 +27,7 @@ _HINTED_WORDS = 50
 class Layer:
     """The placements of one search, set against those of the listed words."""
 
-    def __init__(self, solved: Solved, placements: Placements, listed: Placements) -> None:
+    def __init__(self, solved: SolvedBatch, placements: Placements, listed: Placements) -> None:
         self.solved, self.placements = solved, placements
         self.distinct = distinct(placements)
         self.cover = covers(placements, listed, len(solved.batch.cells))
@@ -61,7 +61,7 @@ class Layer:
         return tuple(matches)
 
 
-class Audited:
+class AuditedBatch:
     """`layers` are those of the listed words and then of the banned ones. A failed batch has none."""
 
     def __init__(
@@ -107,7 +107,7 @@ class Audited:
             try:
                 wrong = [entry for entry in batch.keys[puzzle] or () if not is_right(entry, walker, solved.rules)]
             except OverBudgetError:
-                errors[puzzle] = f"{batch.places[puzzle]}: {solved.rules.over_budget}"
+                errors[puzzle] = f"{batch.locations[puzzle]}: {solved.rules.over_budget}"
             else:
                 if wrong:
                     self._wrong_keys[puzzle], self.faulty[puzzle] = wrong, True

@@ -8,14 +8,14 @@ from itertools import filterfalse
 
 import numpy as np
 
-from fastsearch.audit.audited import Audited, Layer
+from fastsearch.audit.audited import AuditedBatch, Layer
 from fastsearch.audit.bending import bending_placements
 from fastsearch.audit.key_columns import KeyColumns, key_columns
 from fastsearch.audit.keys import doubtful_puzzles
 from fastsearch.audit.placements import MOST_CELLS, TooManyCellsError, straight_placements
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import SKIPPED
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import plural
@@ -42,7 +42,7 @@ class Auditor:
             note("with --exact, a banned word is found only in the case in which it is typed")
         self._may_skip = searcher.rules.min_length > 1
 
-    def audit_all(self, searches: Iterable[Solved], tell: Callable[[str], None]) -> Iterator[Audited]:
+    def audit_all(self, searches: Iterable[SolvedBatch], tell: Callable[[str], None]) -> Iterator[AuditedBatch]:
         """`tell` hears of each puzzle that was solved and yet could not be checked."""
         work = ordered_map(lambda solved: (solved, list(self.audit(solved))), searches, self._searcher.jobs)
         for solved, audits in work:
@@ -55,25 +55,25 @@ class Auditor:
                     tell(error)
                 yield audited
 
-    def solve_and_audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[Audited]:
+    def solve_and_audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[AuditedBatch]:
         """`key` stands for `batch.keys`."""
         start = 0
-        for solved in self._searcher.solve([batch], "places"):
+        for solved in self._searcher.solve([batch], "starts"):
             whole = len(solved) == len(batch)
             yield from self.audit(solved, key if whole else key and key.slice(start, start + len(solved)))
             start += len(solved)
 
-    def audit(self, solved: Solved, key: KeyColumns | None = None) -> Iterator[Audited]:
+    def audit(self, solved: SolvedBatch, key: KeyColumns | None = None) -> Iterator[AuditedBatch]:
         """A batch with too many occurrences to hold comes back in parts."""
         batch = solved.batch
-        searches = [solved, next(self._ban.solve([batch], "places"))] if self._ban else [solved]
+        searches = [solved, next(self._ban.solve([batch], "starts"))] if self._ban else [solved]
         try:
             if len(searches[-1]) < len(batch):
                 raise TooManyCellsError
             audited = _audit(searches, key)
         except TooManyCellsError:
             if len(batch) == 1:
-                yield Audited(batch, {0: f"{batch.places[0]}: {_TOO_MANY}"})
+                yield AuditedBatch(batch, {0: f"{batch.locations[0]}: {_TOO_MANY}"})
                 return
             for start, stop in ((0, len(batch) // 2), (len(batch) // 2, len(batch))):
                 yield from self.solve_and_audit(batch.slice(start, stop), key and key.slice(start, stop))
@@ -81,7 +81,7 @@ class Auditor:
             yield audited
 
 
-def _audit(searches: list[Solved], key: KeyColumns | None) -> Audited:
+def _audit(searches: list[SolvedBatch], key: KeyColumns | None) -> AuditedBatch:
     listed, batch = searches[0], searches[0].batch
     errors = searches[-1].errors | listed.errors
     doubtful = np.zeros(len(batch), bool)
@@ -89,13 +89,13 @@ def _audit(searches: list[Solved], key: KeyColumns | None) -> Audited:
         placements = bending_placements(searches, errors)
         doubtful[:] = batch.keys is not None
     else:
-        if sum(len(solved.keys) for solved in searches) > MOST_CELLS:
+        if sum(len(solved.hits) for solved in searches) > MOST_CELLS:
             raise TooManyCellsError
-        found = [solved.matches(0, len(solved.keys)) for solved in searches]
+        found = [solved.matches(0, len(solved.hits)) for solved in searches]
         placements = list(map(straight_placements, searches, found))
         key = key or (key_columns(batch.keys) if batch.keys else None)
         if key:
             doubtful[doubtful_puzzles(listed, found[0], key)] = True
             doubtful[key.irregular] = True
     layers = [Layer(solved, own, placements[0]) for solved, own in zip(searches, placements, strict=True)]
-    return Audited(batch, errors, layers, doubtful)
+    return AuditedBatch(batch, errors, layers, doubtful)

@@ -12,12 +12,12 @@ import numpy as np
 from fastsearch.audit.findings import MOST_PLACES
 from fastsearch.audit.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.audit.walks import Walker
-from fastsearch.packed.solved import NO_DIRECTION, Solved
+from fastsearch.packed.solved import NO_DIRECTION, SolvedBatch
 from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import offsets_of
 
 
-def bending_placements(searches: list[Solved], errors: dict[int, str]) -> list[Placements]:
+def bending_placements(searches: list[SolvedBatch], errors: dict[int, str]) -> list[Placements]:
     """For each search of one batch, its placements. A puzzle that is too hard gets an entry in `errors`."""
     batch, rules = searches[0].batch, searches[0].rules
     folded_cells = searches[0].lexicon.folded_cells(batch)
@@ -38,7 +38,7 @@ def bending_placements(searches: list[Solved], errors: dict[int, str]) -> list[P
                 for of_search in words
             ]
         except OverBudgetError:
-            errors[puzzle] = f"{batch.places[puzzle]}: {rules.over_budget}"
+            errors[puzzle] = f"{batch.locations[puzzle]}: {rules.over_budget}"
             continue
         for rows, more in zip(found, walked, strict=True):
             rows += more
@@ -55,11 +55,11 @@ def bending_placements(searches: list[Solved], errors: dict[int, str]) -> list[P
     return placements
 
 
-def _starts_by_word(solved: Solved, puzzle: int) -> Iterator[tuple[int, str, list[int]]]:
-    keys, layout = solved.keys[solved.edges[puzzle] : solved.edges[puzzle + 1]], solved.layout
-    starts = layout.row(keys) * solved.batch.columns[puzzle] + layout.column(keys)
+def _starts_by_word(solved: SolvedBatch, puzzle: int) -> Iterator[tuple[int, str, list[int]]]:
+    hits, layout = solved.hits[solved.edges[puzzle] : solved.edges[puzzle + 1]], solved.layout
+    starts = layout.row(hits) * solved.batch.columns[puzzle] + layout.column(hits)
     entries = solved.lexicon.entries_of(puzzle)
-    for place, pairs in groupby(zip(layout.word(keys).tolist(), starts.tolist(), strict=True), itemgetter(0)):
+    for place, pairs in groupby(zip(layout.word(hits).tolist(), starts.tolist(), strict=True), itemgetter(0)):
         yield place, solved.lexicon.folded_list[entries[place]], [start for _, start in pairs]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from fastsearch.audit.key_columns import UNSAID, KeyColumns
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.lexicon import SKIPPED, Lexicon
-from fastsearch.packed.solved import Matches, Solved
+from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word, fold_words
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry
@@ -19,7 +19,7 @@ from fastsearch.support.arrays import Array
 _UNLISTED = -1
 
 
-def doubtful_puzzles(solved: Solved, found: Matches, key: KeyColumns) -> Array:
+def doubtful_puzzles(solved: SolvedBatch, found: Matches, key: KeyColumns) -> Array:
     """The puzzles with an entry that no straight occurrence confirms. It may yet be right."""
     if not len(found):
         return key.puzzle
@@ -27,9 +27,9 @@ def doubtful_puzzles(solved: Solved, found: Matches, key: KeyColumns) -> Array:
     rows, columns = solved.batch.rows.take(key.puzzle), solved.batch.columns.take(key.puzzle)
     on_grid = (word >= 0) & (key.row >= 0) & (key.row < rows) & (key.column >= 0) & (key.column < columns)
     sought = solved.layout.pack(key.puzzle, word, key.row, key.column, np.maximum(key.direction, 0))
-    at = np.minimum(np.searchsorted(solved.keys, sought), len(found) - 1)
+    at = np.minimum(np.searchsorted(solved.hits, sought), len(found) - 1)
     # Without a direction, the first occurrence from that cell will do.
-    right = on_grid & ((solved.keys.take(at) ^ sought) >> 3 * (key.direction == UNSAID) == 0)
+    right = on_grid & ((solved.hits.take(at) ^ sought) >> 3 * (key.direction == UNSAID) == 0)
     for said, actual in ((key.end_row, found.end_row), (key.end_column, found.end_column)):
         right &= (said == UNSAID) | (said == actual.take(at))
     doubtful: Array = key.puzzle[~right]

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.solved import Matches, Solved
+from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import I64, Array, offsets_of, ranges, run_starts
 
@@ -52,7 +52,7 @@ class Placements:
         return range(*np.searchsorted(self.puzzle, np.array([puzzle, puzzle + 1], self.puzzle.dtype)))
 
 
-def straight_placements(solved: Solved, found: Matches) -> Placements:
+def straight_placements(solved: SolvedBatch, found: Matches) -> Placements:
     batch = solved.batch
     sizes = _cells_spanned(batch, found, wraps=solved.rules.wrap != "none")
     offsets = offsets_of(sizes)

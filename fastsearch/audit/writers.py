@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.audit.audited import Audited
+from fastsearch.audit.audited import AuditedBatch
 from fastsearch.audit.findings import KINDS, Finding
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import KeyEntry, Match
@@ -37,7 +37,7 @@ class Summary:
     def sound(self) -> int:
         return self.puzzles - self.failed - self.faulty
 
-    def count(self, audited: Audited) -> Iterator[tuple[int, list[Finding]]]:
+    def count(self, audited: AuditedBatch) -> Iterator[tuple[int, list[Finding]]]:
         """Counts a batch, and gives the findings of each puzzle that is not sound."""
         self.puzzles += len(audited)
         self.failed += len(audited.errors)
@@ -48,7 +48,7 @@ class Summary:
             yield puzzle, findings
 
 
-def write_report(audits: Iterable[Audited], format: str, rules: Rules, base: int, output: Output) -> Summary:
+def write_report(audits: Iterable[AuditedBatch], format: str, rules: Rules, base: int, output: Output) -> Summary:
     summary = Summary()
     if format == "text":
         _write_text(audits, summary, base, output)
@@ -65,11 +65,11 @@ def write_report(audits: Iterable[Audited], format: str, rules: Rules, base: int
     return summary
 
 
-def _write_text(audits: Iterable[Audited], summary: Summary, base: int, output: Output) -> None:
+def _write_text(audits: Iterable[AuditedBatch], summary: Summary, base: int, output: Output) -> None:
     for audited in audits:
         for puzzle, findings in summary.count(audited):
-            id, place = audited.batch.ids[puzzle], audited.batch.places[puzzle]
-            lines = [id if place == id else f"{id} ({place})"]
+            id, location = audited.batch.ids[puzzle], audited.batch.locations[puzzle]
+            lines = [id if location == id else f"{id} ({location})"]
             if puzzle in audited.errors:
                 lines.append(f"  not checked: {audited.errors[puzzle]}")
             for finding in findings:
@@ -121,7 +121,7 @@ def _json(value: Any) -> str:
     return quoted(value) if isinstance(value, str) else str(value) if type(value) is int else json.dumps(value)
 
 
-def _records(audits: Iterable[Audited], summary: Summary, bends: bool, base: int, between: str) -> Iterator[str]:
+def _records(audits: Iterable[AuditedBatch], summary: Summary, bends: bool, base: int, between: str) -> Iterator[str]:
     """Runs of records. Those of sound puzzles differ only in their ids, so they are made by one join."""
     for audited in audits:
         ids, start = audited.batch.ids, 0

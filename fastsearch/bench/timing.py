@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from fastsearch import kernels
 from fastsearch.bench.workload import Workload
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.choose import check_engine
 from fastsearch.search.searcher import Searcher
@@ -82,7 +82,7 @@ class Stopwatch:
             seconds,
             sample.cells,
             words or None,
-            sum(len(batch.keys) for batch in solved),
+            sum(len(batch.hits) for batch in solved),
             sample.cells < whole.cells or share < 1,
             sample.cells * share / seconds,
             reference,
@@ -94,7 +94,7 @@ class Stopwatch:
         _search(searcher, workload.first_cells(1))
         return searcher
 
-    def _best_search(self, workload: Workload, searcher: Searcher) -> tuple[Workload, float, list[Solved]]:
+    def _best_search(self, workload: Workload, searcher: Searcher) -> tuple[Workload, float, list[SolvedBatch]]:
         """Search ever larger samples while time allows, and the whole workload several times."""
         cells, spent = _FIRST_SAMPLE, 0.0
         while True:
@@ -124,13 +124,13 @@ def _timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), time.perf_counter() - started
 
 
-def _search(searcher: Searcher, workload: Workload) -> list[Solved]:
+def _search(searcher: Searcher, workload: Workload) -> list[SolvedBatch]:
     return list(searcher.solve(workload.batches, "paths"))
 
 
-def _digest(batches: list[Solved]) -> bytes:
+def _digest(batches: list[SolvedBatch]) -> bytes:
     digest = hashlib.blake2b()
     for solved in batches:
-        digest.update(solved.keys.tobytes())
+        digest.update(solved.hits.tobytes())
         digest.update(solved.paths.cells.tobytes() if solved.paths else b"")
     return digest.digest()

@@ -40,6 +40,6 @@ def check(
     job = Job(inputs, layout, words, every_occurrence(rules.rules()), engine, jobs)
     auditor = Auditor(job.searcher, banned_words(ban, words))
     with job.output(output, ban or ()) as out, job.progress():
-        audits = auditor.audit_all(job.solved("places"), lambda error: say(f"error: {error}"))
+        audits = auditor.audit_all(job.solved("starts"), lambda error: say(f"error: {error}"))
         summary = write_report(audits, format, job.searcher.rules, base, out)
     return FAILED if summary.failed else FINDINGS if summary.faulty else 0

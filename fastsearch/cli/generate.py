@@ -62,7 +62,7 @@ def generate(
         note(f"solve may misread {named(awkward)} in the text format; --format jsonl is safe")
     made = 0
     with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, puzzles)):
-        for count, written in Maker(plan, jobs).make(lambda pages: (len(pages), write(pages))):
+        for count, written in Maker(plan, jobs).make(lambda generated: (len(generated), write(generated))):
             if isinstance(written, bytes):
                 out.write(written)
             else:

@@ -13,7 +13,7 @@ from fastsearch.cli.options import WordOptions
 from fastsearch.cli.progress import hide_progress, progress, say
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.readers.collection import read
 from fastsearch.readers.words import read_words
@@ -104,7 +104,7 @@ class Job:
     def progress(self) -> AbstractContextManager[None]:
         return progress(lambda: (plural(self.puzzles, "puzzle"), *self.collection.progress()))
 
-    def solved(self, detail: Detail) -> Iterator[Solved]:
+    def solved(self, detail: Detail) -> Iterator[SolvedBatch]:
         adviser = Adviser(self.searcher)
         for solved in self.searcher.solve(self._batches(), detail):
             adviser.consider(solved)

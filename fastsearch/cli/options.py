@@ -34,7 +34,7 @@ class WordOptions:
     word: Annotated[list[str] | None, Option("--word", metavar="WORD", help="One word. May be repeated.")] = None
     split: Annotated[
         str,
-        Option(metavar="auto|lines|spaces", help="Whether spaces in a list make phrases (lines) or part words."),
+        Option(metavar="auto|lines|spaces", help="Whether spaces in a list make phrases (lines) or separate words."),
     ] = "auto"
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The encoding of files that are not UTF-8, such as cp1252.")

@@ -16,7 +16,7 @@ from fastsearch.support.notes import note
 
 if TYPE_CHECKING:
     from fastsearch.packed.batch import Batch
-    from fastsearch.packed.solved import Solved
+    from fastsearch.packed.solved import SolvedBatch
 
 # Of a longer shared list, most words are not expected to be in the grid.
 _MOST_MISSING_NOTED = 100
@@ -85,7 +85,7 @@ def play(
     return 0
 
 
-def _with_every_place(solved: "Solved") -> "Solved":
+def _with_every_place(solved: "SolvedBatch") -> "SolvedBatch":
     """A hint should skip the CAT inside CATFISH, so an ordinary puzzle is searched in full."""
     from fastsearch.search.searcher import Searcher
 
@@ -120,7 +120,7 @@ def _guesses(*, prompt: bool) -> Iterator[str]:
         print(flush=True)
 
 
-def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "Solved":
+def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "SolvedBatch":
     from fastsearch.cli.job import given_words
     from fastsearch.generator import generate
     from fastsearch.packed.batch import batched
@@ -130,7 +130,7 @@ def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "Solv
     return next(Searcher(None, rules).solve(batched(puzzles), "paths"))
 
 
-def _read(source: str, layout: str, words: WordOptions, number: int | None, rules: Rules) -> "Solved":
+def _read(source: str, layout: str, words: WordOptions, number: int | None, rules: Rules) -> "SolvedBatch":
     from fastsearch.cli.job import Job
     from fastsearch.search.solver import batches_of
 

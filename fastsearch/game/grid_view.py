@@ -19,7 +19,7 @@ from fastsearch.support.terminal import padded, printable, width
 _LEFT_BUTTON = 1
 
 
-class Board(ScrollView, can_focus=False):
+class GridView(ScrollView, can_focus=False):
     class Changed(Message):
         """The mouse changed the selection, and perhaps gave an answer."""
 

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from fastsearch.game.state import Game, Hint, Outcome, Verdict
+from fastsearch.game.state import Game, Hint, Judgement, Outcome
 from fastsearch.support.errors import plural
 from fastsearch.support.terminal import printable
 
 _VERDICTS = {
-    Verdict.FOUND: "Yes: {}.",
-    Verdict.ALREADY_FOUND: "Already found: {}.",
-    Verdict.NOT_IN_GRID: "No: {} is listed, but it is not in the grid.",
-    Verdict.AGAINST_RULES: "No: {} may not run that way.",
-    Verdict.WRONG: "No: {} is not on the list.",
+    Judgement.FOUND: "Yes: {}.",
+    Judgement.ALREADY_FOUND: "Already found: {}.",
+    Judgement.NOT_IN_GRID: "No: {} is listed, but it is not in the grid.",
+    Judgement.AGAINST_RULES: "No: {} may not run that way.",
+    Judgement.WRONG: "No: {} is not on the list.",
 }
 _LONGEST_ECHO = 40
 _MOST_NAMED = 20
 
 
-def verdict(outcome: Outcome, game: Game) -> str:
+def judgement(outcome: Outcome, game: Game) -> str:
     if not outcome.text:
         return "No: those cells are not in a straight line."
     text = outcome.text if len(outcome.text) <= _LONGEST_ECHO else f"{outcome.text[:_LONGEST_ECHO]}..."
-    said = _VERDICTS[outcome.verdict].format(printable(text))
-    if outcome.verdict is Verdict.FOUND and not game.is_won:
+    said = _VERDICTS[outcome.judgement].format(printable(text))
+    if outcome.judgement is Judgement.FOUND and not game.is_won:
         said += f" {len(game.words) - len(game.found):,} to go."
     return said
 

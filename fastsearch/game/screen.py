@@ -12,16 +12,16 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from fastsearch.game import colours, messages
-from fastsearch.game.grid_view import Board
+from fastsearch.game.grid_view import GridView
 from fastsearch.game.selection import Selection
-from fastsearch.game.state import Game, Outcome, Verdict
+from fastsearch.game.state import Game, Judgement, Outcome
 from fastsearch.game.word_panel import WordPanel
 from fastsearch.puzzle.instructions import instructions
 from fastsearch.support.errors import plural
 from fastsearch.support.terminal import printable
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_VERDICT_COLOURS = {Verdict.FOUND: colours.GOOD, Verdict.ALREADY_FOUND: colours.ACCENT}
+_VERDICT_COLOURS = {Judgement.FOUND: colours.GOOD, Judgement.ALREADY_FOUND: colours.ACCENT}
 _KEYS = (
     ("Drag", "or type a word"),
     ("Arrows Space", "pick"),
@@ -51,14 +51,14 @@ class GameApp(App[bool]):
     #title {{ width: 1fr; text-style: bold }}
     #progress {{ width: auto }}
     #table {{ height: 1fr; align: center middle }}
-    Board, WordPanel {{
+    GridView, WordPanel {{
         background: {colours.BACKGROUND}; scrollbar-size: 1 1;
         scrollbar-color: {colours.DIM}; scrollbar-background: {colours.PANEL};
         scrollbar-corner-color: {colours.PANEL};
     }}
-    Board {{ overflow: auto auto; max-height: 100% }}
+    GridView {{ overflow: auto auto; max-height: 100% }}
     WordPanel {{ overflow: hidden auto; margin-left: 1; max-height: 100%; border-title-color: {colours.DIM} }}
-    Board.framed, WordPanel {{ border: round {colours.EDGE} }}
+    GridView.framed, WordPanel {{ border: round {colours.EDGE} }}
     #message, #keys {{ text-align: center }}
     #message {{ height: auto; max-height: 2; text-wrap: wrap }}
     #message.summary {{ max-height: 4; margin: 0 2; border: round {colours.ACCENT} }}
@@ -68,14 +68,14 @@ class GameApp(App[bool]):
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.game, self.selection = game, Selection(game)
-        self.board, self._words = Board(game, self.selection), WordPanel(game)
+        self.view, self._words = GridView(game, self.selection), WordPanel(game)
         self._progress, self._message, self._keys = (Static(id=id) for id in ("progress", "message", "keys"))
         self._typed = ""
         self._remark = Text(instructions(game.rules), colours.DIM)
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Static(Text(printable(self.game.title)), id="title"), self._progress, id="header")
-        yield Horizontal(self.board, self._words, id="table")
+        yield Horizontal(self.view, self._words, id="table")
         yield self._message
         yield self._keys
 
@@ -85,12 +85,12 @@ class GameApp(App[bool]):
 
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = event.size.width, max(1, event.size.height - _BARS)
-        self.board.fit(max(columns // 2, columns - self._words.least_width - 1), lines)
-        board_columns = int(self.board.styles.width.value) if self.board.styles.width else 0
+        self.view.fit(max(columns // 2, columns - self._words.least_width - 1), lines)
+        board_columns = int(self.view.styles.width.value) if self.view.styles.width else 0
         self._words.fit(max(1, columns - board_columns - 1), lines, self.game.rows)
         self.call_after_refresh(self._redraw)
 
-    def on_board_changed(self, changed: Board.Changed) -> None:
+    def on_board_changed(self, changed: GridView.Changed) -> None:
         self._typed = ""
         self._report(changed.outcome)
         self._redraw()
@@ -105,7 +105,7 @@ class GameApp(App[bool]):
             self._words.scroll_relative(y=self._words.size.height * (1 if event.key == "pagedown" else -1))
         elif event.key in _ARROWS:
             self.selection.move(*_ARROWS[event.key])
-            self.board.bring_into_view(self.selection.cursor)
+            self.view.bring_into_view(self.selection.cursor)
         elif not self.game.is_over:
             self._play_key(event)
         elif event.key in ("enter", "escape", "q"):
@@ -140,21 +140,21 @@ class GameApp(App[bool]):
         elif typed:
             outcome = self.game.guess(typed)
             self._report(outcome)
-            if outcome.verdict is Verdict.FOUND:
-                self.board.bring_into_view(self.game.place_of(outcome.text)[0])
+            if outcome.judgement is Judgement.FOUND:
+                self.view.bring_into_view(self.game.place_of(outcome.text)[0])
 
     def _report(self, outcome: Outcome | None) -> None:
         if outcome:
-            colour = _VERDICT_COLOURS.get(outcome.verdict, colours.BAD)
-            self._remark = Text(messages.verdict(outcome, self.game), colour)
-            if outcome.verdict is Verdict.FOUND:
+            colour = _VERDICT_COLOURS.get(outcome.judgement, colours.BAD)
+            self._remark = Text(messages.judgement(outcome, self.game), colour)
+            if outcome.judgement is Judgement.FOUND:
                 self._words.bring_into_view(outcome.text)
 
     def _hint(self) -> None:
         hint = self.game.hint()
         self.selection.cancel()
         self._remark = Text(messages.clue(hint, self.game), colours.ACCENT)
-        self.board.bring_into_view(hint.cells[-1])
+        self.view.bring_into_view(hint.cells[-1])
         self._words.bring_into_view(hint.word)
 
     def action_give_up(self) -> None:
@@ -168,7 +168,7 @@ class GameApp(App[bool]):
         self.exit(True)
 
     def _redraw(self) -> None:
-        self.board.redraw()
+        self.view.redraw()
         self._words.redraw()
         self._show_progress()
         has_room = self.size.height >= _BARS + self.game.rows + 4

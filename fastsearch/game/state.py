@@ -22,7 +22,7 @@ _HEADINGS = {
 }
 
 
-class Verdict(Enum):
+class Judgement(Enum):
     """From best to worst."""
 
     FOUND = auto()
@@ -36,7 +36,7 @@ class Verdict(Enum):
 class Outcome:
     """`text` is the word as the list spells it, or else what the player gave."""
 
-    verdict: Verdict
+    judgement: Judgement
     text: str
 
 
@@ -118,7 +118,7 @@ class Game:
         """Answer with the two ends of a straight word, in either order. It may wrap between them."""
         lines = sorted(self._lines(start, end), key=len)
         if not lines:
-            return self._settle(Outcome(Verdict.WRONG, ""), None)
+            return self._settle(Outcome(Judgement.WRONG, ""), None)
         return self._best_of([way for line in lines for way in (line, line[::-1])])
 
     def _lines(self, start: Cell, end: Cell) -> Iterator[tuple[Cell, ...]]:
@@ -136,23 +136,23 @@ class Game:
         return any(step(cell, code, self.rows, self.columns, self.rules.wrap) == other for code in range(8))
 
     def is_word(self, cell: Cell) -> bool:
-        return self._judge_cells((cell,)).verdict is not Verdict.WRONG
+        return self._judge_cells((cell,)).judgement is not Judgement.WRONG
 
     def spelled(self, cells: Sequence[Cell]) -> str:
         return "".join(self.grid[row][column] or " " for row, column in cells)
 
     def _best_of(self, readings: list[tuple[Cell, ...]]) -> Outcome:
         judged = [(self._judge_cells(cells), cells) for cells in readings]
-        return self._settle(*min(judged, key=lambda pair: pair[0].verdict.value))
+        return self._settle(*min(judged, key=lambda pair: pair[0].judgement.value))
 
     def _judge_cells(self, cells: tuple[Cell, ...]) -> Outcome:
         # The search reports one path for each word, so any other is judged here, by the same definition.
         folded = [fold_cell(self.grid[row][column], self.rules) for row, column in cells]
         if not all(folded):
-            return Outcome(Verdict.WRONG, self.spelled(cells))
+            return Outcome(Judgement.WRONG, self.spelled(cells))
         outcome = self._judge("".join(folded), self.spelled(cells))
-        if outcome.verdict is not Verdict.WRONG and not self._is_allowed(cells):
-            return Outcome(Verdict.AGAINST_RULES, outcome.text)
+        if outcome.judgement is not Judgement.WRONG and not self._is_allowed(cells):
+            return Outcome(Judgement.AGAINST_RULES, outcome.text)
         return outcome
 
     def _is_allowed(self, cells: tuple[Cell, ...]) -> bool:
@@ -164,19 +164,19 @@ class Game:
     def _judge(self, folded: str, given: str) -> Outcome:
         word = self._listed.get(folded)
         if word is None:
-            return Outcome(Verdict.WRONG, given)
+            return Outcome(Judgement.WRONG, given)
         if word not in self._places:
-            return Outcome(Verdict.NOT_IN_GRID, word)
-        return Outcome(Verdict.ALREADY_FOUND if word in self.found else Verdict.FOUND, word)
+            return Outcome(Judgement.NOT_IN_GRID, word)
+        return Outcome(Judgement.ALREADY_FOUND if word in self.found else Judgement.FOUND, word)
 
     def _settle(self, outcome: Outcome, cells: tuple[Cell, ...] | None) -> Outcome:
-        if outcome.verdict is Verdict.FOUND:
+        if outcome.judgement is Judgement.FOUND:
             self.found[outcome.text] = cells or self._places[outcome.text].path
             if self.last_hint and self.last_hint.word == outcome.text:
                 self.last_hint = None
             if self.is_won:
                 self.end()
-        elif outcome.verdict is not Verdict.ALREADY_FOUND:
+        elif outcome.judgement is not Judgement.ALREADY_FOUND:
             self.mistakes += 1
         return outcome
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from fastsearch.generator.generated import Pages
+from fastsearch.generator.generated import GeneratedBatch
 from fastsearch.generator.maker import Maker
 from fastsearch.generator.plan import Plan, Size
 from fastsearch.puzzle.model import Puzzle
@@ -38,4 +38,4 @@ def generate(
         ban=ban,
         message=message,
     )
-    return chain.from_iterable(Maker(plan, jobs).make(Pages.puzzles))
+    return chain.from_iterable(Maker(plan, jobs).make(GeneratedBatch.puzzles))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastsearch.generator.generated import DOWN, RIGHT, Pages
+from fastsearch.generator.generated import DOWN, RIGHT, GeneratedBatch
 from fastsearch.generator.kernels import building, chance, strays
 from fastsearch.generator.kernels.canvas import TALLY_SIZE, WORD_ARRAYS
 from fastsearch.generator.plan import Plan
@@ -20,9 +20,9 @@ _GROWTH = 8
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """`pages` holds the unfinished puzzles too: there a word that was left over has a negative place."""
+    """`generated` holds the unfinished puzzles too: there a word that was left over has a negative place."""
 
-    pages: Pages
+    generated: GeneratedBatch
     outcomes: I32
     strays: I32
 
@@ -77,7 +77,7 @@ class Builder:
         place = places[puzzle, leaders[puzzle, word]]
         span = (DOWN[place & 7] * columns[puzzle] + RIGHT[place & 7]) * (lengths[puzzle, word] - 1)
         places[puzzle, word] = np.where(place < 0, place, (place + 8 * span) ^ 1)
-        return Attempt(Pages(plan, numbers, rows, columns, grids, picks, places), outcomes, stray_letters)
+        return Attempt(GeneratedBatch(plan, numbers, rows, columns, grids, picks, places), outcomes, stray_letters)
 
     def _states(self, numbers: I64, attempt: int) -> I64:
         """SplitMix64's mixer, over the seed, the puzzle's number and the attempt."""

@@ -26,7 +26,7 @@ DIRECTION_NAMES = (*DIRECTIONS, None)
 
 
 @dataclass(frozen=True, eq=False)
-class Pages:
+class GeneratedBatch:
     """`picks` and `places` have a row for each puzzle. A place is eight times a cell, plus a direction."""
 
     plan: Plan
@@ -41,7 +41,7 @@ class Pages:
         return len(self.numbers)
 
     @classmethod
-    def join(cls, parts: list[Pages]) -> Pages:
+    def join(cls, parts: list[GeneratedBatch]) -> GeneratedBatch:
         """All the parts' puzzles, in the order of their numbers."""
         names = ("numbers", "rows", "columns", "letters", "picks", "places")
         whole = cls(parts[0].plan, *(np.concatenate([getattr(p, name) for p in parts]) for name in names))
@@ -51,10 +51,12 @@ class Pages:
     def starts(self) -> I64:
         return offsets_of(self.rows * self.columns)
 
-    def take(self, chosen: Array) -> Pages:
+    def take(self, chosen: Array) -> GeneratedBatch:
         rows, columns = self.rows[chosen], self.columns[chosen]
         letters = self.letters[ranges(self.starts[:-1][chosen], rows * columns)]
-        return Pages(self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen])
+        return GeneratedBatch(
+            self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen]
+        )
 
     @cached_property
     def ids(self) -> Numbered:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fastsearch.audit.auditor import Auditor
 from fastsearch.generator.attempts import Attempt, Builder
-from fastsearch.generator.generated import Pages
+from fastsearch.generator.generated import GeneratedBatch
 from fastsearch.generator.kernels.building import MADE, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT
 from fastsearch.generator.letters import FOLDING
 from fastsearch.generator.plan import Plan, named
@@ -40,7 +40,7 @@ class Maker:
         self._budgets = _budgets(self._cells, min(plan.typical_letters, 4 * self._cells) + 100)
         self._stopped = threading.Event()
 
-    def make(self, finish: Callable[[Pages], T]) -> Iterator[T]:
+    def make(self, finish: Callable[[GeneratedBatch], T]) -> Iterator[T]:
         """The book in shares, in order. `finish` runs on the worker threads."""
         try:
             yield from ordered_map(lambda numbers: finish(self._share(numbers)), self._shares(), self._jobs)
@@ -59,10 +59,10 @@ class Maker:
             yield np.arange(first, first + size)
             first, size = first + size, 2 * size
 
-    def _share(self, numbers: I64) -> Pages:
-        return Pages.join(list(self._settle(numbers, 0)))
+    def _share(self, numbers: I64) -> GeneratedBatch:
+        return GeneratedBatch.join(list(self._settle(numbers, 0)))
 
-    def _settle(self, numbers: I64, attempt: int) -> Iterator[Pages]:
+    def _settle(self, numbers: I64, attempt: int) -> Iterator[GeneratedBatch]:
         """Depth first, so that a list that cannot be placed costs one puzzle's budget and not a share's."""
         budget = self._budgets[attempt]
         together = max(1, _ONE_CALL // budget)
@@ -71,44 +71,44 @@ class Maker:
                 raise InterruptedError
             tried = self._builder.attempt(numbers[start : start + together], attempt, budget)
             made = tried.outcomes == MADE
-            pages = tried.pages if made.all() else tried.pages.take(made)
-            if len(pages):
-                made[made] = sound = self._sound(pages)
-                yield pages if sound.all() else pages.take(sound)
+            generated = tried.generated if made.all() else tried.generated.take(made)
+            if len(generated):
+                made[made] = sound = self._sound(generated)
+                yield generated if sound.all() else generated.take(sound)
             if made.all():
                 continue
             patient = attempt + 1 < len(self._budgets)
             if not patient or (self._budgets[attempt + 1] > _WITHOUT_NUMBA and not can_compile()):
                 raise InputError(self._failure(tried, int(np.argmin(made))))
-            yield from self._settle(tried.pages.numbers[~made], attempt + 1)
+            yield from self._settle(tried.generated.numbers[~made], attempt + 1)
 
-    def _sound(self, pages: Pages) -> Array:
+    def _sound(self, generated: GeneratedBatch) -> Array:
         """The solver and the auditor share no code with the kernels, so this is a second opinion."""
         verdicts = []
-        for audited in self._auditor.solve_and_audit(pages.batch, pages.key):
+        for audited in self._auditor.solve_and_audit(generated.batch, generated.key):
             if audited.errors:
                 raise InputError(next(iter(audited.errors.values())))
             verdicts.append(~(audited.faulty | audited.doubtful_keys))
         return np.concatenate(verdicts)
 
     def _failure(self, tried: Attempt, index: int) -> str:
-        plan, pages = self._plan, tried.pages
-        words = [plan.words[pick] for pick in pages.picks[index]]
-        grid = f"a grid of {pages.rows[index]}x{pages.columns[index]}"
-        label = f"{pages.ids[index]}: " if pages.numbers[index] > 1 else ""
+        plan, generated = self._plan, tried.generated
+        words = [plan.words[pick] for pick in generated.picks[index]]
+        grid = f"a grid of {generated.rows[index]}x{generated.columns[index]}"
+        label = f"{generated.ids[index]}: " if generated.numbers[index] > 1 else ""
         advice = "try a larger --size, more --directions or fewer words"
         if tried.outcomes[index] == NO_ROOM_FOR_MESSAGE:
             return f"{label}cannot place {named(words)} on {grid} and leave room for the message; {advice}"
         if tried.outcomes[index] == STRAYS_LEFT:
             return f"{label}cannot fill {grid} without {self._stray(tried, index, words)}"
-        left = [word for word, place in zip(words, pages.places[index], strict=True) if place < 0]
+        left = [word for word, place in zip(words, generated.places[index], strict=True) if place < 0]
         others = " together with the other words" if 0 < len(left) < len(words) else ""
         return f"{label}cannot place {named(left or words)} on {grid}{others}; {advice}"
 
     def _stray(self, tried: Attempt, index: int, words: list[str]) -> str:
         plan, numbers = self._plan, tried.strays[index].tolist()
         letters = [plan.letters.small[number & ~1] for number in numbers[: numbers.index(0)]]
-        listed = {plan.folded[pick]: plan.words[pick] for pick in tried.pages.picks[index]}
+        listed = {plan.folded[pick]: plan.words[pick] for pick in tried.generated.picks[index]}
         hint = ", the --message" if len(plan.message) else ""
         for reading in ("".join(letters), "".join(reversed(letters))):
             if reading in listed:

@@ -1,4 +1,4 @@
-"""Keys to columns in one pass, for straight words in cells of one letter. `Solved` has the general twin."""
+"""Hits to columns in one pass, for straight words in cells of one letter. `SolvedBatch` has the general twin."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from fastsearch.support.arrays import I32, I64, OutI8, OutI32
 
 
 @kernel
-def decode_keys(
-    keys: I64,
+def decode_hits(
+    hits: I64,
     shifts: I64,
     column_shift: int,
     lengths: I32,
@@ -24,11 +24,11 @@ def decode_keys(
     directions: OutI8,
 ) -> None:
     row_shift, word_shift, puzzle_shift = shifts[0] & 63, shifts[1] & 63, shifts[2] & 63
-    for index in range(len(keys)):
-        key = keys[index]
-        puzzle, direction = key >> puzzle_shift, key & 7
-        word = (key & (1 << puzzle_shift) - 1) >> word_shift
-        row, column = (key & (1 << word_shift) - 1) >> row_shift, (key & (1 << row_shift) - 1) >> column_shift
+    for index in range(len(hits)):
+        hit = hits[index]
+        puzzle, direction = hit >> puzzle_shift, hit & 7
+        word = (hit & (1 << puzzle_shift) - 1) >> word_shift
+        row, column = (hit & (1 << word_shift) - 1) >> row_shift, (hit & (1 << row_shift) - 1) >> column_shift
         steps = lengths[at(word + (list_starts[at(puzzle)] if len(list_starts) else 0))] - 1
         puzzles[index], words[index], rows[index], columns[index] = puzzle, word, row, column
         end_rows[index], end_columns[index] = (

@@ -54,7 +54,7 @@ class Batch:
     rows: I32
     columns: I32
     ids: Sequence[str]
-    places: Sequence[str]
+    locations: Sequence[str]
     extra: Sequence[str] = ()
     words: WordLists | None = None
     wrap: str | None = None
@@ -93,7 +93,7 @@ class Batch:
             self.rows[start:stop],
             self.columns[start:stop],
             self.ids[start:stop],
-            self.places[start:stop],
+            self.locations[start:stop],
             self.extra,
             self.words and self.words.slice(start, stop),
             self.wrap,
@@ -114,7 +114,7 @@ class Batch:
         return tuple(row_of([texts[code] for code in codes[start:stop].tolist()]) for start, stop in edges)
 
     def puzzle(self, index: int) -> Puzzle:
-        puzzle = checked_puzzle(self.grid(index), self.places[index], error=self.errors.get(index))
+        puzzle = checked_puzzle(self.grid(index), self.locations[index], error=self.errors.get(index))
         puzzle.id, puzzle.wrap = self.ids[index], self.wrap
         puzzle.title = self.titles[index] if self.titles else None
         puzzle.key = self.keys[index] if self.keys else None
@@ -149,10 +149,10 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row)) for row in rows
     )
     ids = [f"#{number}" if p.id is None else p.id for number, p in enumerate(puzzles, first_number)]
-    places = [puzzle._place or id for puzzle, id in zip(puzzles, ids, strict=True)]
+    locations = [puzzle._location or id for puzzle, id in zip(puzzles, ids, strict=True)]
     if len(codes) > limits.DISTINCT_CELLS:
         if len(puzzles) == 1:
-            error = f"{places[0]}: the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
+            error = f"{locations[0]}: the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
             failed = checked_puzzle((), error=error)
             failed.id = ids[0]
             yield from _pack([failed], first_number)
@@ -172,7 +172,7 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         np.array([puzzle.rows for puzzle in puzzles], np.int32),
         np.array([puzzle.columns for puzzle in puzzles], np.int32),
         ids,
-        places,
+        locations,
         list(codes)[128:],
         WordLists.of([puzzle.words or () for puzzle in puzzles]) if has_words else None,
         puzzles[0].wrap,

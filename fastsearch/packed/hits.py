@@ -16,21 +16,21 @@ from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges, run_s
 from fastsearch.support.threads import sort_in_place
 
 # What a report needs: only how many, also where, or also the cells of each bending word.
-Detail: TypeAlias = Literal["count", "places", "paths"]
+Detail: TypeAlias = Literal["count", "starts", "paths"]
 
 COLUMN_SHIFT = 3
 
 
 @dataclass(frozen=True)
-class KeyLayout:
-    """A key is puzzle, word, row, column and direction, from the high bits down: sorted keys are in report order."""
+class HitLayout:
+    """A hit is puzzle, word, row, column and direction, from the high bits down: sorted hits are in report order."""
 
     row_shift: int
     word_shift: int
     puzzle_shift: int
 
     @classmethod
-    def of(cls, batch: Batch, lexicon: Lexicon) -> KeyLayout:
+    def of(cls, batch: Batch, lexicon: Lexicon) -> HitLayout:
         row_shift = COLUMN_SHIFT + int(batch.columns.max()).bit_length()
         word_shift = row_shift + int(batch.rows.max()).bit_length()
         return cls(row_shift, word_shift, word_shift + int(np.diff(lexicon.starts).max()).bit_length())
@@ -43,22 +43,22 @@ class KeyLayout:
         place = row << self.row_shift | column << COLUMN_SHIFT | direction
         return puzzle << self.puzzle_shift | word << self.word_shift | place
 
-    def puzzle(self, keys: I64) -> I32:
-        return _field(keys, self.puzzle_shift, 64)
+    def puzzle(self, hits: I64) -> I32:
+        return _field(hits, self.puzzle_shift, 64)
 
-    def word(self, keys: I64) -> I32:
-        return _field(keys, self.word_shift, self.puzzle_shift)
+    def word(self, hits: I64) -> I32:
+        return _field(hits, self.word_shift, self.puzzle_shift)
 
-    def row(self, keys: I64) -> I32:
-        return _field(keys, self.row_shift, self.word_shift)
+    def row(self, hits: I64) -> I32:
+        return _field(hits, self.row_shift, self.word_shift)
 
-    def column(self, keys: I64) -> I32:
-        return _field(keys, COLUMN_SHIFT, self.row_shift)
+    def column(self, hits: I64) -> I32:
+        return _field(hits, COLUMN_SHIFT, self.row_shift)
 
 
-def _field(keys: I64, low: int, high: int) -> I32:
-    values = np.empty(len(keys), np.int32)
-    np.right_shift(keys, low, out=values, casting="unsafe")
+def _field(hits: I64, low: int, high: int) -> I32:
+    values = np.empty(len(hits), np.int32)
+    np.right_shift(hits, low, out=values, casting="unsafe")
     if high - low < 31:
         values &= (1 << high - low) - 1
     return values
@@ -91,15 +91,15 @@ class TooManyHitsError(Exception):
 
 
 class AllowanceSpentError(Exception):
-    """More keys came than the collector's allowance."""
+    """More hits came than the collector's allowance."""
 
 
 class Collector:
-    """Takes keys in any order, from any thread, and keeps no more than the report needs."""
+    """Takes hits in any order, from any thread, and keeps no more than the report needs."""
 
     def __init__(self, batch: Batch, lexicon: Lexicon, detail: Detail) -> None:
         rules = lexicon.rules
-        self.layout = KeyLayout.of(batch, lexicon)
+        self.layout = HitLayout.of(batch, lexicon)
         self.wants_paths = detail == "paths" and rules.bends
         self.errors: dict[int, str] = {}
         self.counts = np.zeros(len(batch), np.int64)
@@ -112,32 +112,32 @@ class Collector:
         self._thins = rules.first and not rules.bends
         self._keeps = detail != "count" or self._thins
         self._most = limits.OCCURRENCES if len(batch) == 1 else limits.BATCH_OCCURRENCES
-        self._keys = np.empty(0, np.int64)
+        self._hits = np.empty(0, np.int64)
         self._size = self._weight = 0
         self._thin_at = 1 << 20
         self._paths: list[Paths] = []
         self._lock = threading.Lock()
 
-    def add(self, keys: I64, paths: Paths | None = None) -> None:
+    def add(self, hits: I64, paths: Paths | None = None) -> None:
         """The arrays are copied, so an engine may use them again."""
         if self.first_puzzle:
-            keys = keys + (self.first_puzzle << self.layout.puzzle_shift)
+            hits = hits + (self.first_puzzle << self.layout.puzzle_shift)
         with self._lock:
-            self.allowance -= len(keys)
+            self.allowance -= len(hits)
             if self.allowance < 0:
                 raise AllowanceSpentError
             if not self._keeps:
-                self._tally(keys)
+                self._tally(hits)
                 return
             if self.wants_paths and paths:
                 self._paths.append(Paths(paths.cells.copy(), paths.offsets.copy()))
                 self._weight += len(paths.cells)
-            size = self._size + len(keys)
+            size = self._size + len(hits)
             if size + self._weight > self._most and not (self._thins and len(self.counts) == 1):
                 raise TooManyHitsError
-            if size > len(self._keys):
-                self._keys.resize(size + size // 4 * bool(self._size), refcheck=False)
-            self._keys[self._size : size] = keys
+            if size > len(self._hits):
+                self._hits.resize(size + size // 4 * bool(self._size), refcheck=False)
+            self._hits[self._size : size] = hits
             self._size = size
             if self._thins and size > self._thin_at:
                 self._sort()
@@ -147,41 +147,41 @@ class Collector:
         self.errors[self.first_puzzle + puzzle] = cause
 
     def finish(self, jobs: int) -> tuple[I64, Paths | None]:
-        """The keys in report order, and their paths. Completes `counts` and `scores`."""
+        """The hits in report order, and their paths. Completes `counts` and `scores`."""
         paths = None
         if self.wants_paths:
-            order = np.argsort(self._keys[: self._size])
-            keys, paths = self._keys[order], Paths.join(self._paths).take(order)
+            order = np.argsort(self._hits[: self._size])
+            hits, paths = self._hits[order], Paths.join(self._paths).take(order)
         else:
             self._sort(jobs)
-            keys = self._keys[: self._size]
+            hits = self._hits[: self._size]
         if self.errors:
-            sound = ~np.isin(self.layout.puzzle(keys), list(self.errors))
-            keys, paths = keys[sound], paths and paths.take(sound)
+            sound = ~np.isin(self.layout.puzzle(hits), list(self.errors))
+            hits, paths = hits[sound], paths and paths.take(sound)
         if self._keeps:
-            if len(keys) < 8 * len(self.counts):
-                self.counts = np.bincount(keys >> self.layout.puzzle_shift, minlength=len(self.counts))
+            if len(hits) < 8 * len(self.counts):
+                self.counts = np.bincount(hits >> self.layout.puzzle_shift, minlength=len(self.counts))
             else:
-                edges = np.searchsorted(keys, np.arange(len(self.counts)) << self.layout.puzzle_shift)
-                self.counts = np.diff(edges, append=len(keys))
-            self._score(keys)
+                edges = np.searchsorted(hits, np.arange(len(self.counts)) << self.layout.puzzle_shift)
+                self.counts = np.diff(edges, append=len(hits))
+            self._score(hits)
         self.counts[list(self.errors)] = 0
-        return keys, paths
+        return hits, paths
 
     def _sort(self, jobs: int = 1) -> None:
-        keys = self._keys[: self._size]
-        sort_in_place(keys, jobs)
+        hits = self._hits[: self._size]
+        sort_in_place(hits, jobs)
         if self._thins:
-            firsts = keys[run_starts(keys >> self.layout.word_shift)]
+            firsts = hits[run_starts(hits >> self.layout.word_shift)]
             self._size = len(firsts)
-            self._keys[: self._size] = firsts
+            self._hits[: self._size] = firsts
 
-    def _tally(self, keys: I64) -> None:
-        self.counts += np.bincount(keys >> self.layout.puzzle_shift, minlength=len(self.counts))
-        self._score(keys)
+    def _tally(self, hits: I64) -> None:
+        self.counts += np.bincount(hits >> self.layout.puzzle_shift, minlength=len(self.counts))
+        self._score(hits)
 
-    def _score(self, keys: I64) -> None:
+    def _score(self, hits: I64) -> None:
         if self._lexicon.rules.boggle:
-            puzzle = keys >> self.layout.puzzle_shift
-            points = self._lexicon.boggle_points.take(self._lexicon.entry(puzzle, self.layout.word(keys)))
+            puzzle = hits >> self.layout.puzzle_shift
+            points = self._lexicon.boggle_points.take(self._lexicon.entry(puzzle, self.layout.word(hits)))
             self.scores += np.bincount(puzzle, points, len(self.counts)).astype(np.int64)

@@ -11,7 +11,7 @@ import numpy as np
 
 from fastsearch import kernels
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.hits import COLUMN_SHIFT, KeyLayout, Paths
+from fastsearch.packed.hits import COLUMN_SHIFT, HitLayout, Paths
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, straight_cells
@@ -55,12 +55,12 @@ class Matches:
 
 
 @dataclass(eq=False)
-class Solved:
+class SolvedBatch:
     batch: Batch
     lexicon: Lexicon
     rules: Rules
-    layout: KeyLayout
-    keys: I64
+    layout: HitLayout
+    hits: I64
     paths: Paths | None
     counts: I64
     scores: I64
@@ -75,7 +75,7 @@ class Solved:
         return offsets_of(self.counts)
 
     def slices(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
-        stop = len(self.keys) if stop is None else stop
+        stop = len(self.hits) if stop is None else stop
         return ((low, min(low + SLICE, stop)) for low in range(start, stop, SLICE))
 
     def matches(self, start: int, stop: int, into: Matches | None = None) -> Matches:
@@ -83,28 +83,28 @@ class Solved:
         lexicon, found = self.lexicon, Matches._blank(stop - start) if into is None else into
         is_plain = not self.paths and self.rules.wrap == "none" and not lexicon.has_long_cells(self.batch)
         if is_plain and kernels.is_loaded() and stop - start > 500:
-            from fastsearch.kernels.decoding import decode_keys
+            from fastsearch.kernels.decoding import decode_hits
 
             words = lexicon.lengths, lexicon.own_starts
-            decode_keys(self.keys[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values())
+            decode_hits(self.hits[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values())
         else:
             for column, values in zip(vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True):
                 column[:] = values
         return found
 
     def _decoded(self, start: int, stop: int) -> Matches:
-        keys, layout = self.keys[start:stop], self.layout
+        hits, layout = self.hits[start:stop], self.layout
         puzzle, word, row, column = (
-            layout.puzzle(keys),
-            layout.word(keys),
-            layout.row(keys),
-            layout.column(keys),
+            layout.puzzle(hits),
+            layout.word(hits),
+            layout.row(hits),
+            layout.column(hits),
         )
         if self.paths:
             last = self.paths.cells[self.paths.offsets[start + 1 : stop + 1] - 1]
             end_row, end_column = np.divmod(last, self.batch.columns[puzzle])
-            return Matches(puzzle, word, row, column, end_row, end_column, np.full(len(keys), -1, np.int8))
-        codes = keys & 7
+            return Matches(puzzle, word, row, column, end_row, end_column, np.full(len(hits), -1, np.int8))
+        codes = hits & 7
         steps = self.lexicon.lengths.take(self.lexicon.entry(puzzle, word))
         down, right = _DOWN.take(codes), _RIGHT.take(codes)
         if self.lexicon.has_long_cells(self.batch):
@@ -172,7 +172,7 @@ class Solved:
         entries = self.lexicon.entries_of(puzzle)
         lacking = self.lexicon.wanted[entries.start : entries.stop].copy()
         for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
-            lacking[self.layout.word(self.keys[start:stop])] = 0
+            lacking[self.layout.word(self.hits[start:stop])] = 0
         places: list[int] = np.flatnonzero(lacking).tolist()
         return places
 

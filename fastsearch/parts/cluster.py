@@ -1,4 +1,4 @@
-"""Parts on dask.distributed. The client only hands out places; workers read the input and write the parts.
+"""Parts on dask.distributed. The client only hands out origins; workers read the input and write the parts.
 
 A part's ids and line numbers depend on all that comes before it. So workers first survey their shares, each
 from a guess at where a puzzle starts, and the client joins the surveys end to end, which proves the guesses.
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from fastsearch.parts.job import PartsJob, stamp_of
-from fastsearch.parts.manifest import Manifest, Part, Place, is_for
+from fastsearch.parts.manifest import Manifest, Origin, Part, is_for
 from fastsearch.parts.writer import PartWriter, is_open_anywhere, marks_from
 from fastsearch.readers.reading import Mark
 from fastsearch.search.searcher import Searcher
@@ -134,9 +134,9 @@ def _marks(name: str, segment: int, start: Mark | None, most: int | None) -> lis
     return list(islice(marks_from(_site(name).job, segment, start), most))
 
 
-def _write(name: str, number: int, place: Place, parts: int) -> tuple[list[Part], list[str]]:
+def _write(name: str, number: int, origin: Origin, parts: int) -> tuple[list[Part], list[str]]:
     site = _site(name)
-    written = list(islice(site.writer().write_from(number, place), parts))
+    written = list(islice(site.writer().write_from(number, origin), parts))
     notes, site.notes = site.notes, []
     return written, notes
 
@@ -181,14 +181,14 @@ class _Run:
     def __init__(self, job: PartsJob, manifest: Manifest, client: distributed.Client, name: str) -> None:
         self._job, self._client, self._name = job, client, name
         self._done = dict(manifest.parts)
-        self._expected: dict[int, Place] = {}
+        self._expected: dict[int, Origin] = {}
         self._notes: set[str] = set()
         self.futures: list[distributed.Future[Any]] = []
 
     def parts(self) -> Iterator[Part]:
         writing = distributed.as_completed(loop=self._client.loop)
-        for number, place, count in self._shares():
-            writing.add(self._submit(_write, number, place, count, rank=self._rank(place)))
+        for number, origin, count in self._shares():
+            writing.add(self._submit(_write, number, origin, count, rank=self._rank(origin)))
             while writing.has_ready():
                 yield from self._written(next(writing))
         for future in writing:
@@ -199,8 +199,8 @@ class _Run:
         self.futures.append(self._client.submit(task, self._name, *arguments, pure=False, priority=-rank))
         return self.futures[-1]
 
-    def _rank(self, place: Place) -> int:
-        return place.segment << 32 | (place.mark.offset // self._job.part_bytes if place.mark else 0)
+    def _rank(self, origin: Origin) -> int:
+        return origin.segment << 32 | (origin.mark.offset // self._job.part_bytes if origin.mark else 0)
 
     def _written(self, future: distributed.Future[Any]) -> Iterator[Part]:
         parts, notes = future.result()
@@ -215,22 +215,22 @@ class _Run:
                 raise FastsearchError(f"part {part.number} does not end where it was surveyed; run without --scheduler")
             yield part
 
-    def _shares(self) -> Iterator[tuple[int, Place, int]]:
+    def _shares(self) -> Iterator[tuple[int, Origin, int]]:
         """For each task: its first part, where that starts, and how many parts it writes."""
         segments = range(len(self._job.segments))
         is_open = self._client.gather([self._submit(_is_open_anywhere, index, rank=-1) for index in segments])
         known = {part.next[:2] for part in self._done.values()}
         surveys = [self._surveys(index, is_open[index], known) for index in segments]
-        number, place = 0, Place(0)
-        while place.segment in segments:
+        number, origin = 0, Origin(0)
+        while origin.segment in segments:
             if number in self._done:
-                places = [self._done[number].next]
+                origins = [self._done[number].next]
             else:
-                follow = self._next_place if is_open[place.segment] else self._later_places
-                places = follow(place, surveys[place.segment])
-                self._expected.update(enumerate(places, number))
-                yield number, place, len(places)
-            number, place = number + len(places), places[-1]
+                follow = self._next_origin if is_open[origin.segment] else self._later_origins
+                origins = follow(origin, surveys[origin.segment])
+                self._expected.update(enumerate(origins, number))
+                yield number, origin, len(origins)
+            number, origin = number + len(origins), origins[-1]
 
     def _surveys(self, segment: int, is_open: bool, known: set[tuple[int, int]]) -> dict[int, distributed.Future[Any]]:
         """Start the surveys that seem needed, by the share of the segment that each is for."""
@@ -246,8 +246,8 @@ class _Run:
                 surveys[share] = self._submit(_marks, segment, start, 2, rank=(segment << 32 | share) - 64)
         return surveys
 
-    def _next_place(self, place: Place, surveys: dict[int, distributed.Future[Any]]) -> list[Place]:
-        here = place.mark
+    def _next_origin(self, origin: Origin, surveys: dict[int, distributed.Future[Any]]) -> list[Origin]:
+        here = origin.mark
         guess = surveys.pop(here.offset // self._job.part_bytes, None) if here else None
         marks: list[Mark] = self._taken(guess) if guess else []
         if here and marks and marks[0].offset == here.offset:
@@ -255,15 +255,15 @@ class _Run:
             lines, puzzles = here.line - start.line, here.puzzles - start.puzzles
             marks = [Mark(end.offset, end.line + lines, end.puzzles + puzzles) for end in marks]
         else:
-            marks = self._taken(self._submit(_marks, place.segment, here, 1, rank=-64))
-        return [Place(place.segment, place.cuts + 1, marks[0]) if marks else Place(place.segment + 1)]
+            marks = self._taken(self._submit(_marks, origin.segment, here, 1, rank=-64))
+        return [Origin(origin.segment, origin.cuts + 1, marks[0]) if marks else Origin(origin.segment + 1)]
 
-    def _later_places(self, place: Place, surveys: dict[int, distributed.Future[Any]]) -> list[Place]:
+    def _later_origins(self, origin: Origin, surveys: dict[int, distributed.Future[Any]]) -> list[Origin]:
         """A segment that must be read from its start is left to one task."""
-        survey = surveys.pop(0) if surveys else self._submit(_marks, place.segment, None, None, rank=-64)
+        survey = surveys.pop(0) if surveys else self._submit(_marks, origin.segment, None, None, rank=-64)
         marks = self._taken(survey)
-        inner = [Place(place.segment, cuts, mark) for cuts, mark in enumerate(marks, 1)]
-        return [*inner[place.cuts :], Place(place.segment + 1)]
+        inner = [Origin(origin.segment, cuts, mark) for cuts, mark in enumerate(marks, 1)]
+        return [*inner[origin.cuts :], Origin(origin.segment + 1)]
 
     def _taken(self, future: distributed.Future[Any]) -> list[Mark]:
         marks = future.result()

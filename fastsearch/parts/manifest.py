@@ -25,7 +25,7 @@ _LOCK = ".lock"
 _ERRORS_KEPT = 10
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
     """Where a part starts: its segment, how many parts of that come before it, and the mark after them."""
 
     segment: int
@@ -37,7 +37,7 @@ class Place(NamedTuple):
 class Part:
     number: int
     # Where the next one starts.
-    next: Place
+    next: Origin
     bytes: int
     puzzles: int
     failed: int

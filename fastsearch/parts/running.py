@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from fastsearch.parts.job import PartsJob, segments_of
-from fastsearch.parts.manifest import MANIFEST, Manifest, Part, Place, locked
+from fastsearch.parts.manifest import MANIFEST, Manifest, Origin, Part, locked
 from fastsearch.parts.writer import PartWriter
 from fastsearch.puzzle.model import word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules, require_choice
@@ -124,13 +124,13 @@ def run(job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callab
 
 def write_here(job: PartsJob, manifest: Manifest, searcher: Searcher) -> Iterator[Part]:
     writer = PartWriter(job, manifest.identity, searcher)
-    number, place = 0, Place(0)
-    while place.segment < len(job.segments):
+    number, origin = 0, Origin(0)
+    while origin.segment < len(job.segments):
         if number in manifest.parts:
-            number, place = number + 1, manifest.parts[number].next
+            number, origin = number + 1, manifest.parts[number].next
             continue
-        for part in writer.write_from(number, place):
+        for part in writer.write_from(number, origin):
             yield part
-            number, place = number + 1, part.next
+            number, origin = number + 1, part.next
             if number in manifest.parts:
                 break

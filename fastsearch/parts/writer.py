@@ -10,7 +10,7 @@ from typing import Any
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.parts.job import PartsJob, stamp_of
-from fastsearch.parts.manifest import Part, Place, is_for
+from fastsearch.parts.manifest import Origin, Part, is_for
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import Collection
 from fastsearch.readers.files.sources import Document, InputFile
@@ -51,29 +51,29 @@ class PartWriter:
         self._adviser = Adviser(searcher)
         searcher.expect(sum(segment.size for segment in job.segments))
 
-    def write_from(self, first: int, place: Place) -> Iterator[Part]:
+    def write_from(self, first: int, origin: Origin) -> Iterator[Part]:
         """Write a segment's parts from this one on, for as long as they are asked for."""
-        if place.mark and is_open_anywhere(self._job, place.segment):
-            items = items_from(self._job, place.segment, place.mark)
+        if origin.mark and is_open_anywhere(self._job, origin.segment):
+            items = items_from(self._job, origin.segment, origin.mark)
         else:
-            items = items_from(self._job, place.segment, None)
-            for _ in islice((item for item in items if isinstance(item, Mark)), place.cuts):
+            items = items_from(self._job, origin.segment, None)
+            for _ in islice((item for item in items if isinstance(item, Mark)), origin.cuts):
                 pass
         for number in count(first):
-            part = self._write(number, place, items)
+            part = self._write(number, origin, items)
             yield part
-            if part.next.segment != place.segment:
+            if part.next.segment != origin.segment:
                 return
-            place = part.next
+            origin = part.next
 
-    def _write(self, number: int, place: Place, items: Iterator[Item]) -> Part:
-        job, path, following = self._job, self._job.part_path(number), Place(place.segment + 1)
+    def _write(self, number: int, origin: Origin, items: Iterator[Item]) -> Part:
+        job, path, following = self._job, self._job.part_path(number), Origin(origin.segment + 1)
 
         def until_mark() -> Iterator[Puzzle | Batch]:
             nonlocal following
             for item in items:
                 if isinstance(item, Mark):
-                    following = Place(place.segment, place.cuts + 1, item)
+                    following = Origin(origin.segment, origin.cuts + 1, item)
                     return
                 yield item
 
@@ -88,7 +88,7 @@ class PartWriter:
                 occurrences += int(solved.counts.sum())
                 errors += islice(solved.errors.values(), _ERRORS_TOLD - len(errors))
             report.finish()
-            self._check_unchanged(place.segment)
+            self._check_unchanged(origin.segment)
             size = file.tell()
         return Part(number, following, size, puzzles, failed, occurrences, errors)
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fastsearch.printing.content import Sheet
+from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import Box
 from fastsearch.printing.grid import span
 from fastsearch.printing.word_list import Columns, WordList, list_height, rows_within
@@ -35,20 +35,20 @@ class Arrangement:
         return len(self.columns.words) if self.columns else 0
 
 
-def largest_cell(sheet: Sheet, width: float, height: float) -> float:
-    return min(_LARGEST_CELL, width / span(sheet.columns), height / span(sheet.rows))
+def largest_cell(content: Content, width: float, height: float) -> float:
+    return min(_LARGEST_CELL, width / span(content.columns), height / span(content.rows))
 
 
-def arrange(sheet: Sheet, words: WordList, room: Box, smallest_cell: float) -> Arrangement:
+def arrange(content: Content, words: WordList, room: Box, smallest_cell: float) -> Arrangement:
     """The whole list beside or below the grid if the grid can spare the room, else the start of it."""
-    unhindered = largest_cell(sheet, room.width, room.height)
+    unhindered = largest_cell(content, room.width, room.height)
     least = min(unhindered, max(smallest_cell, min(COMFORTABLE_CELL, unhindered * 0.8)))
-    whole = [each for each in _whole_lists(sheet, words, room) if each.cell >= least]
+    whole = [each for each in _whole_lists(content, words, room) if each.cell >= least]
     if whole:
         return max(whole, key=_merit)
     cell = min(unhindered, max(smallest_cell, FITTED_CELL)) if len(words) else unhindered
-    x = room.x + (room.width - span(sheet.columns) * cell) / 2
-    top = room.y + span(sheet.rows) * cell + _GAP
+    x = room.x + (room.width - span(content.columns) * cell) / 2
+    top = room.y + span(content.rows) * cell + _GAP
     rest = Box(room.x, top, room.width, room.y + room.height - top)
     return Arrangement(x, room.y, cell, fill(words, rest, 0))
 
@@ -68,35 +68,35 @@ def _merit(arrangement: Arrangement) -> float:
     return float(size * arrangement.columns.size**0.6 * (1.1 if is_below else 1))
 
 
-def _whole_lists(sheet: Sheet, words: WordList, room: Box) -> Iterator[Arrangement]:
+def _whole_lists(content: Content, words: WordList, room: Box) -> Iterator[Arrangement]:
     everything = range(len(words))
     for size in _LIST_SIZES if everything else ():
         count = words.columns_within(room.width, size)
         count = min(count, max(_MOST_COLUMNS_OF_A_SHORT_LIST, len(words) // 5))
         height = list_height(math.ceil(len(words) / count), size)
-        cell = largest_cell(sheet, room.width, room.height - height - _GAP)
-        grid_width = span(sheet.columns) * cell
+        cell = largest_cell(content, room.width, room.height - height - _GAP)
+        grid_width = span(content.columns) * cell
         # The list lines up with the grid where it can.
         width = grid_width if count * words.column_width(size) <= grid_width else room.width
-        box = Box(room.x + (room.width - width) / 2, room.y + span(sheet.rows) * cell + _GAP, width, height)
+        box = Box(room.x + (room.width - width) / 2, room.y + span(content.rows) * cell + _GAP, width, height)
         x = room.x + (room.width - grid_width) / 2
         yield Arrangement(x, room.y, cell, Columns(box, everything, size, count))
 
         count = math.ceil(len(words) / max(1, rows_within(room.height, size)))
         width = max(_NARROWEST_LIST, count * words.column_width(size))
-        cell = largest_cell(sheet, room.width - width - _GAP, room.height)
-        grid_width = span(sheet.columns) * cell
+        cell = largest_cell(content, room.width - width - _GAP, room.height)
+        grid_width = span(content.columns) * cell
         x = room.x + (room.width - grid_width - _GAP - width) / 2
         box = Box(x + grid_width + _GAP, room.y, width, room.height)
         yield Arrangement(x, room.y, cell, Columns(box, everything, size, count))
 
 
 def fitted(
-    sheet: Sheet, words: WordList, x: float, y: float, cell: float, least_width: float
+    content: Content, words: WordList, x: float, y: float, cell: float, least_width: float
 ) -> tuple[Arrangement, float, float]:
     """For a page cut to its content: the arrangement, and the width and height that it takes."""
     size = 12
-    width, height = span(sheet.columns) * cell, span(sheet.rows) * cell
+    width, height = span(content.columns) * cell, span(content.rows) * cell
     if not len(words):
         return Arrangement(x, y, cell, None), max(width, least_width), height
     count = math.ceil(len(words) / max(1, rows_within(height, size)))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import astuple
 
-from fastsearch.packed.solved import Solved
-from fastsearch.printing.content import DEFAULT_TITLE, Sheet
+from fastsearch.packed.solved import SolvedBatch
+from fastsearch.printing.content import DEFAULT_TITLE, Content
 from fastsearch.printing.drawing import Page
 from fastsearch.printing.layout import Layout, Leaf, Style, require_printable_size
 from fastsearch.printing.measure import UnprintableError
@@ -25,12 +25,12 @@ class Book:
         for text in (*astuple(style.wording), "0123456789 /."):
             style.ruler.width(text or "")
         self._style, self._complain = style, complain
-        self._sheets: list[Sheet] = []
+        self._contents: list[Content] = []
         self._puzzles = 0
         self.leaves: list[Leaf] = []
         self.refused = self.pages_drawn = 0
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         if self._puzzles + len(solved) > MOST_PUZZLES:
             raise UsageError(f"a book holds at most {MOST_PUZZLES:,} puzzles; split the input")
         # Results are lazy, so a huge puzzle at the end of a batch is refused without being built.
@@ -42,12 +42,12 @@ class Book:
             try:
                 self._require_printable(solved, index)
             except UnprintableError as error:
-                self._refuse(solved.batch.places[index], error)
+                self._refuse(solved.batch.locations[index], error)
                 continue
             result = next(result for at, result in results if at == index)
-            self._sheets.append(Sheet.of(solved, index, result, self._puzzles))
+            self._contents.append(Content.of(solved, index, result, self._puzzles))
 
-    def _require_printable(self, solved: Solved, index: int) -> None:
+    def _require_printable(self, solved: SolvedBatch, index: int) -> None:
         batch = solved.batch
         require_printable_size(int(batch.rows[index]), int(batch.columns[index]), self._style.paper)
         if solved.counts[index] > MOST_OCCURRENCES:
@@ -56,26 +56,26 @@ class Book:
                 f"{MOST_OCCURRENCES:,}); use --first, --min-length or a shorter list"
             )
 
-    def _refuse(self, place: str, error: UnprintableError) -> None:
+    def _refuse(self, location: str, error: UnprintableError) -> None:
         self.refused += 1
-        self._complain(f"{place}: {error}")
+        self._complain(f"{location}: {error}")
 
     def lay_out(self) -> None:
         layouts = []
-        for sheet in self._sheets:
+        for content in self._contents:
             try:
-                layouts.append(Layout(sheet, self._style, in_book=self._puzzles > 1))
+                layouts.append(Layout(content, self._style, in_book=self._puzzles > 1))
             except UnprintableError as error:
-                self._refuse(sheet.place, error)
-        _note_missing([layout.sheet for layout in layouts])
+                self._refuse(content.location, error)
+        _note_missing([layout.content for layout in layouts])
         for answers, wanted in ((False, self._style.puzzles), (True, self._style.answers)):
             if wanted:
                 self.leaves += (leaf for layout in layouts for leaf in layout.leaves(answers=answers))
 
     @property
     def title(self) -> str:
-        if self._puzzles == 1 and self._sheets:
-            return self._sheets[0].heading(self._style.wording, in_book=False)
+        if self._puzzles == 1 and self._contents:
+            return self._contents[0].heading(self._style.wording, in_book=False)
         return self._style.wording.title or DEFAULT_TITLE
 
     def pages(self) -> Iterator[Page]:
@@ -84,13 +84,13 @@ class Book:
             self.pages_drawn = number
 
 
-def _note_missing(sheets: list[Sheet]) -> None:
+def _note_missing(contents: list[Content]) -> None:
     """A puzzle page lists a missing word like any other, so whoever prints it must be told."""
-    lacking = [sheet for sheet in sheets if sheet.missing]
-    for sheet in lacking[:_MOST_NOTES]:
-        missing = sheet.missing
+    lacking = [content for content in contents if content.missing]
+    for content in lacking[:_MOST_NOTES]:
+        missing = content.missing
         named = ", ".join(map(excerpt, missing[:5])) + (", ..." if len(missing) > 5 else "")
-        note(f"{sheet.place}: the grid lacks {plural(len(missing), 'listed word')}: {named}")
+        note(f"{content.location}: the grid lacks {plural(len(missing), 'listed word')}: {named}")
     if len(lacking) > _MOST_NOTES:
         others = plural(len(lacking) - _MOST_NOTES, "more puzzle")
         note(f"words are missing from {others}; fastsearch check lists them")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.model import Match, Result
 from fastsearch.puzzle.nesting import answers_among
@@ -41,11 +41,11 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
-    """`number` is the puzzle's place in the input, from 1. `place` is its file and line."""
+class Content:
+    """`number` is the puzzle's place in the input, from 1. `location` is its file and line."""
 
     number: int
-    place: str
+    location: str
     title: str | None
     id: str | None
     grid: Grid
@@ -53,7 +53,7 @@ class Sheet:
     rules: Rules
 
     @classmethod
-    def of(cls, solved: Solved, index: int, result: Result, number: int) -> Sheet:
+    def of(cls, solved: SolvedBatch, index: int, result: Result, number: int) -> Content:
         placements: dict[str, dict[frozenset[tuple[int, int]], Match]] = {}
         for match in answers_among(result.matches):
             placements.setdefault(match.word, {}).setdefault(frozenset(match.path), match)
@@ -65,7 +65,7 @@ class Sheet:
             listed = [word for word in dict.fromkeys(words) if word in searched]
         return cls(
             number,
-            solved.batch.places[index],
+            solved.batch.locations[index],
             plain(result.puzzle.title or "") or None,
             None if _MADE_UP_ID.search(result.id) else plain(result.id),
             tuple(

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fastsearch.printing.content import Sheet
+from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import (
     FAINT,
     INK,
@@ -41,10 +41,10 @@ def span(cells: int) -> float:
 
 
 class GridArt:
-    def __init__(self, sheet: Sheet, ruler: Ruler) -> None:
-        self._sheet = sheet
-        self._matches = {word: entry.matches for word, entry in enumerate(sheet.entries) if entry.matches}
-        texts = dict.fromkeys(text for row in sheet.grid for text in row if text)
+    def __init__(self, content: Content, ruler: Ruler) -> None:
+        self._content = content
+        self._matches = {word: entry.matches for word, entry in enumerate(content.entries) if entry.matches}
+        texts = dict.fromkeys(text for row in content.grid for text in row if text)
         self._widths = {text: ruler.width(text, True) for text in texts}
 
     @property
@@ -54,7 +54,7 @@ class GridArt:
         return max(SMALLEST_CELL, widest * _SMALLEST_SQUEEZED_LETTER / _TEXT_ROOM)
 
     def puzzle(self, x: float, y: float, cell: float, *, peeks: bool) -> Iterator[Item]:
-        yield _frame(self._sheet.grid, x, y, cell)
+        yield _frame(self._content.grid, x, y, cell)
         if peeks:
             for word, shapes in self._rings(self._matches, x, y, cell, nest=False):
                 yield Group("peek", word, shapes)
@@ -63,7 +63,7 @@ class GridArt:
     def answer(self, x: float, y: float, cell: float, only: int | None = None) -> Iterator[Item]:
         """With every ring, or with the first ring of one word."""
         words = self._matches if only is None else {only: self._matches[only][:1]}
-        yield _frame(self._sheet.grid, x, y, cell)
+        yield _frame(self._content.grid, x, y, cell)
         for word, shapes in self._rings(words, x, y, cell, nest=True):
             yield Group("ring", word, shapes)
         ringed = {place for matches in words.values() for match in matches for place in match.path}
@@ -96,7 +96,7 @@ class GridArt:
         room = max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
         sizes = {text: min(usual, room / max(width, 0.1)) for text, width in self._widths.items()}
         styles: dict[tuple[float, bool], list[tuple[float, float, str]]] = {}
-        for row, texts in enumerate(self._sheet.grid):
+        for row, texts in enumerate(self._content.grid):
             middle = y + (PADDING + row + 0.5) * cell
             for column, text in enumerate(texts):
                 if text:

@@ -82,7 +82,7 @@ def document(book: Book, font: bytes | None) -> Iterator[bytes]:
 
 def _paper(index: int, width: float, height: float) -> str:
     name = f"paper-{index}"
-    # A point short of the sheet, or rounding would spill each page onto a second one.
+    # A point short of the content, or rounding would spill each page onto a second one.
     return (
         f"@page {name} {{ size: {number(width)}pt {number(height)}pt; margin: 0 }}\n"
         f".{name} {{ page: {name}; --shape: {width / height:.4f}; --least: {width * 0.8:.0f}px }}\n"

@@ -1,4 +1,4 @@
-"""The one layout: from a sheet to its puzzle pages and its answer pages."""
+"""The one layout: from a content to its puzzle pages and its answer pages."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from fastsearch.printing.arrangement import COMFORTABLE_CELL, FITTED_CELL, Arrangement, arrange, fill, fitted
-from fastsearch.printing.content import Sheet, Wording
+from fastsearch.printing.content import Content, Wording
 from fastsearch.printing.drawing import FAINT, SOFT, Anchor, Box, Item, Page, Text
 from fastsearch.printing.grid import SMALLEST_CELL, GridArt, span
 from fastsearch.printing.measure import Ruler, UnprintableError, is_right_to_left, shortened, wrapped
@@ -48,7 +48,7 @@ class Leaf:
     def page(self, number: int, pages: int) -> Page:
         items = [*self.layout.header(self), *self.content(), *self.layout.footer(self, number, pages)]
         label = self.layout.label(self.is_answer)
-        return Page(self.width, self.height, label, self.layout.sheet.number, self.is_answer, items)
+        return Page(self.width, self.height, label, self.layout.content.number, self.is_answer, items)
 
 
 def require_printable_size(rows: int, columns: int, paper: str) -> None:
@@ -64,15 +64,15 @@ def _too_large(rows: int, columns: int, paper: str) -> UnprintableError:
 
 
 class Layout:
-    """Raises UnprintableError at once if some page of the sheet could not be drawn."""
+    """Raises UnprintableError at once if some page of the content could not be drawn."""
 
-    def __init__(self, sheet: Sheet, style: Style, in_book: bool) -> None:
-        self.sheet, self._style, self._in_book = sheet, style, in_book
-        self._title = sheet.heading(style.wording, in_book)
+    def __init__(self, content: Content, style: Style, in_book: bool) -> None:
+        self.content, self._style, self._in_book = content, style, in_book
+        self._title = content.heading(style.wording, in_book)
         own = style.wording.instructions
-        self._instructions = instructions(sheet.rules) if own is None else own
-        self._art = GridArt(sheet, style.ruler)
-        self._words = WordList(sheet, style.wording, style.ruler)
+        self._instructions = instructions(content.rules) if own is None else own
+        self._art = GridArt(content, style.ruler)
+        self._words = WordList(content, style.wording, style.ruler)
         self._fits_content = style.paper == "fit"
         self._margin = _FITTED_MARGIN if self._fits_content else _MARGIN
         self._footer = _FOOTER if in_book or not self._fits_content else 0
@@ -83,7 +83,7 @@ class Layout:
     def leaves(self, *, answers: bool) -> Iterator[Leaf]:
         leaf = partial(Leaf, self, self._width, self._height, answers)
         room = self._room(self._width, self._height)
-        if answers and is_tangled(self.sheet):
+        if answers and is_tangled(self.content):
             yield from self._miniature_leaves(room)
             return
         yield leaf(partial(self._grid_and_list, answers))
@@ -95,7 +95,7 @@ class Layout:
     def _miniature_leaves(self, room: Box) -> Iterator[Leaf]:
         if self._fits_content:
             room = self._room(self._width, PAPERS["fit"][1])
-        miniatures = Miniatures(self.sheet, self._art, self._style.wording, self._style.ruler, room)
+        miniatures = Miniatures(self.content, self._art, self._style.wording, self._style.ruler, room)
         for words in miniatures.pages():
             cut = room.y + miniatures.height(words) + self._footer + self._margin
             height = cut if self._fits_content else self._height
@@ -113,13 +113,13 @@ class Layout:
     def _on_paper(self) -> tuple[float, float, Arrangement]:
         width, height = PAPERS[self._style.paper]
         smallest = self._art.smallest_cell
-        arrangement = arrange(self.sheet, self._words, self._room(width, height), smallest)
+        arrangement = arrange(self.content, self._words, self._room(width, height), smallest)
         if arrangement.cell < max(COMFORTABLE_CELL, smallest):
-            turned = arrange(self.sheet, self._words, self._room(height, width), smallest)
+            turned = arrange(self.content, self._words, self._room(height, width), smallest)
             if turned.cell > arrangement.cell * (1.2 if arrangement.cell >= smallest else 1):
                 width, height, arrangement = height, width, turned
         if arrangement.cell < SMALLEST_CELL:
-            raise _too_large(self.sheet.rows, self.sheet.columns, self._style.paper)
+            raise _too_large(self.content.rows, self.content.columns, self._style.paper)
         if arrangement.cell < smallest:
             raise UnprintableError(
                 f"the longest cell is too long to be legible on {_PAPER_NAMES[self._style.paper]}; "
@@ -129,9 +129,9 @@ class Layout:
 
     def _cut_to_content(self) -> tuple[float, float, Arrangement]:
         cell = max(FITTED_CELL, self._art.smallest_cell)
-        if cell * span(max(self.sheet.rows, self.sheet.columns)) > FITTED_CELL * span(_MOST_FITTED_SIDE):
+        if cell * span(max(self.content.rows, self.content.columns)) > FITTED_CELL * span(_MOST_FITTED_SIDE):
             raise UnprintableError("the longest cell is too long to be legible on one page")
-        place = partial(fitted, self.sheet, self._words, self._margin, cell=cell, least_width=_NARROWEST_FITTED)
+        place = partial(fitted, self.content, self._words, self._margin, cell=cell, least_width=_NARROWEST_FITTED)
         width = place(0)[1] + 2 * self._margin
         top = self._room(width, 0).y
         arrangement, _, height = place(top)
@@ -165,14 +165,14 @@ class Layout:
     @property
     def _shows_number(self) -> bool:
         """In a book the number leads from a puzzle to its answer, unless the title already ends with it."""
-        number = str(self.sheet.number)
+        number = str(self.content.number)
         return self._in_book and not self._title.removesuffix(number).endswith((" ", "-", "#"))
 
     def header(self, leaf: Leaf) -> Iterator[Item]:
         lines = self._header_lines(leaf.width, leaf.is_answer)
         yield from lines
         if self._shows_number:
-            title, number = lines[0], str(self.sheet.number)
+            title, number = lines[0], str(self.content.number)
             anchor: Anchor = "start" if title.anchor == "end" else "end"
             yield Text(leaf.width - title.x, title.y, number, 18, FAINT, True, anchor)
 

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from fastsearch.printing.content import Sheet, Wording
+from fastsearch.printing.content import Content, Wording
 from fastsearch.printing.drawing import FAINT, INK, Box, Group, Item, Text
 from fastsearch.printing.grid import GridArt, span
 from fastsearch.printing.measure import Ruler, shortened
@@ -17,28 +17,28 @@ _CELL, _GAP, _CAPTION, _CAPTION_SIZE = 17, 12, 16, 10
 _NARROWEST = 72
 
 
-def is_tangled(sheet: Sheet) -> bool:
-    if not sheet.rules.bends or max(sheet.rows, sheet.columns) > _LONGEST_SIDE:
+def is_tangled(content: Content) -> bool:
+    if not content.rules.bends or max(content.rows, content.columns) > _LONGEST_SIDE:
         return False
-    rings = Counter(cell for entry in sheet.entries for match in entry.matches for cell in match.path)
+    rings = Counter(cell for entry in content.entries for match in entry.matches for cell in match.path)
     return max(rings.values(), default=0) > _MOST_RINGS_ON_A_CELL
 
 
 class Miniatures:
-    def __init__(self, sheet: Sheet, art: GridArt, wording: Wording, ruler: Ruler, room: Box) -> None:
-        self._sheet, self._art, self._wording, self._ruler, self._room = sheet, art, wording, ruler, room
+    def __init__(self, content: Content, art: GridArt, wording: Wording, ruler: Ruler, room: Box) -> None:
+        self._content, self._art, self._wording, self._ruler, self._room = content, art, wording, ruler, room
         self._cell = min(
             max(_CELL, art.smallest_cell),
-            room.width / span(sheet.columns),
-            (room.height - _CAPTION) / span(sheet.rows),
+            room.width / span(content.columns),
+            (room.height - _CAPTION) / span(content.rows),
         )
-        self._width = max(_NARROWEST, span(sheet.columns) * self._cell)
-        self._pitch = span(sheet.rows) * self._cell + _CAPTION + _GAP
+        self._width = max(_NARROWEST, span(content.columns) * self._cell)
+        self._pitch = span(content.rows) * self._cell + _CAPTION + _GAP
         self._across = max(1, int((room.width + _GAP) / (self._width + _GAP)))
 
     def pages(self) -> list[range]:
         """The words of each page."""
-        words = range(len(self._sheet.entries))
+        words = range(len(self._content.entries))
         each = self._across * max(1, int((self._room.height + _GAP) / self._pitch))
         return [words[start : start + each] for start in words[::each]]
 
@@ -50,7 +50,7 @@ class Miniatures:
         for place, word in enumerate(words):
             row, column = divmod(place, self._across)
             x, y = self._room.x + column * stride, self._room.y + row * self._pitch
-            entry = self._sheet.entries[word]
+            entry = self._content.entries[word]
             caption = self._line(x, y + _CAPTION_SIZE, entry.text, INK if entry.matches else FAINT)
             if entry.matches:
                 yield Group("word", word, [caption])

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fastsearch.printing.content import Sheet, Wording
+from fastsearch.printing.content import Content, Wording
 from fastsearch.printing.drawing import (
     FAINT,
     INK,
@@ -54,11 +54,11 @@ def rows_within(height: float, size: float) -> int:
 
 
 class WordList:
-    def __init__(self, sheet: Sheet, wording: Wording, ruler: Ruler) -> None:
-        self._entries, self._wording, self._ruler = sheet.entries, wording, ruler
-        self._widths = [ruler.width(entry.text) for entry in sheet.entries]
+    def __init__(self, content: Content, wording: Wording, ruler: Ruler) -> None:
+        self._entries, self._wording, self._ruler = content.entries, wording, ruler
+        self._widths = [ruler.width(entry.text) for entry in content.entries]
         self._widest = max(self._widths, default=0)
-        self._from_right = 2 * sum(is_right_to_left(entry.text) for entry in sheet.entries) > len(self)
+        self._from_right = 2 * sum(is_right_to_left(entry.text) for entry in content.entries) > len(self)
 
     def __len__(self) -> int:
         return len(self._entries)

@@ -39,7 +39,7 @@ class Puzzle:
     key: list[KeyEntry] | None
     wrap: str | None
     error: str | None
-    _place: str | None = field(compare=False, repr=False)
+    _location: str | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Puzzle:
         self.key = None if key is None else list(key)
         if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
             raise UsageError("every entry of a key must be a KeyEntry")
-        self.error = self._place = None
+        self.error = self._location = None
 
     @property
     def rows(self) -> int:
@@ -70,10 +70,10 @@ class Puzzle:
         return len(self.grid[0]) if self.grid else 0
 
 
-def checked_puzzle(grid: Grid, place: str | None = None, *, error: str | None = None) -> Puzzle:
-    """A puzzle around a grid that is known to be sound. `place` is its file and line."""
+def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None = None) -> Puzzle:
+    """A puzzle around a grid that is known to be sound. `location` is its file and line."""
     puzzle = object.__new__(Puzzle)
-    puzzle.grid, puzzle._place, puzzle.error = grid, place, error
+    puzzle.grid, puzzle._location, puzzle.error = grid, location, error
     puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = None
     return puzzle
 

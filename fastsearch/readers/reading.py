@@ -53,7 +53,7 @@ class Reading:
     def of(self, name: str) -> Reading:
         return replace(self, name=name)
 
-    def place(self, line: int) -> str:
+    def location(self, line: int) -> str:
         return f"{self.name}:{line}"
 
     def error(self, cause: str, line: int | None = None) -> InputError:

@@ -106,10 +106,12 @@ def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -
     alone = [row[0] if row[0] in kept else _BARE_NUMBER.sub("", row[0], 1) for row in split if len(row) == 1]
     gapped = sum("  " in entry for entry in alone)
     if gapped > 1 and 2 * gapped > len(split):
-        reading.note(first_line, "wide gaps are read as parting columns of words; --split lines keeps each line whole")
+        reading.note(
+            first_line, "wide gaps are read as separating columns of words; --split lines keeps each line whole"
+        )
         return [part for entry in entries for part in WIDE_GAP.split(entry)]
     if 2 * sum(len(entry.split(maxsplit=2)) == 3 for entry in alone) > len(split):
-        reading.note(first_line, "spaces are read as parting words; --split lines reads each line as one phrase")
+        reading.note(first_line, "spaces are read as separating words; --split lines reads each line as one phrase")
         return " ".join(entries).split()
     return entries
 

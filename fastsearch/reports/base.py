@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from fastsearch import kernels
 from fastsearch.packed.hits import Detail
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules, checked_base
 from fastsearch.support.errors import UsageError
 from fastsearch.support.output import Output
@@ -28,7 +28,7 @@ class ReportOptions:
     def __post_init__(self) -> None:
         checked_base(self.base)
 
-    def lists_missing(self, solved: Solved) -> bool:
+    def lists_missing(self, solved: SolvedBatch) -> bool:
         if self.count or self.missing is not None:
             return not self.count and bool(self.missing)
         return not solved.lexicon.shared or len(solved.lexicon.words) <= _SHORT_LIST
@@ -57,13 +57,13 @@ class Report(ABC):
         return "count" if self.options.count and not self.options.leftover else "paths"
 
     @abstractmethod
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         """Write the next puzzles."""
 
     def finish(self) -> None:  # noqa: B027
         """Write what follows the last puzzle."""
 
 
-def kernel_pays(solved: Solved) -> bool:
-    size = len(solved) + len(solved.keys)
+def kernel_pays(solved: SolvedBatch) -> bool:
+    size = len(solved) + len(solved.hits)
     return size >= (_KERNEL_ONCE_LOADED if kernels.is_loaded() else _KERNEL) and not kernels.failure()

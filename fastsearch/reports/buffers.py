@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.support.arrays import I32, I64, U8, OutU8
 from fastsearch.support.texts import Numbered, Texts
 
@@ -54,14 +54,14 @@ def longest(offsets: I64) -> int:
     return int(np.diff(offsets).max(initial=0))
 
 
-def paths_of(solved: Solved, start: int, stop: int) -> tuple[I32, I64]:
+def paths_of(solved: SolvedBatch, start: int, stop: int) -> tuple[I32, I64]:
     """Empty for straight words."""
     if not solved.paths:
         return np.empty(0, np.int32), _NONE
     return solved.paths.cells, solved.paths.offsets[start : stop + 1]
 
 
-def match_room(solved: Solved) -> int:
+def match_room(solved: SolvedBatch) -> int:
     """The most bytes that one occurrence takes, apart from its word and its puzzle's id."""
     return 256 + 24 * solved.lexicon.longest * solved.rules.bends
 

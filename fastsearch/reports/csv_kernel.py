@@ -10,7 +10,7 @@ import numpy as np
 from fastsearch.kernels.bits import at
 from fastsearch.kernels.compiler import kernel
 from fastsearch.kernels.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.reports.buffers import CHUNK, Escaper, drained, longest, match_room, paths_of
 from fastsearch.reports.csv_rows import field
@@ -22,7 +22,7 @@ _QUOTE, _COMMA, _LF = b'",\n'
 _TABLE = phrases(*(f",{name}," for name in ("", *DIRECTIONS)))
 
 
-def row_chunks(solved: Solved, base: int) -> Iterator[memoryview]:
+def row_chunks(solved: SolvedBatch, base: int) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next."""
     ids, words = _ESCAPER.ids(solved.batch.ids), _ESCAPER.words(solved.lexicon)
     buffer = np.empty(CHUNK + longest(ids[1]) + longest(words[1]) + match_room(solved), np.uint8)

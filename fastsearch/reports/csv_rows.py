@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions, kernel_pays
 from fastsearch.reports.records import path_text
@@ -17,7 +17,7 @@ from fastsearch.support.texts import encodable
 COLUMNS = ("puzzle", "word", "row", "column", "end_row", "end_column", "direction", "path")
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
-# Where a semicolon or a tab parts the columns, one inside a bare field would start a cell of its own.
+# Where a semicolon or a tab separates the columns, one inside a bare field would start a cell of its own.
 _NEEDS_QUOTES = re.compile('[",;\t\r\n]')
 
 
@@ -36,7 +36,7 @@ class CsvReport(Report):
         super().__init__(output, rules, options)
         output.write(",".join(COLUMNS).encode() + b"\n")
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         if self.output.is_terminal:
             for row in row_texts(solved, self.options.base):
                 self.output.text(printable(row[:-1]) + "\n")
@@ -51,7 +51,7 @@ class CsvReport(Report):
                 self.output.write(text.encode())
 
 
-def row_texts(solved: Solved, base: int) -> Iterator[str]:
+def row_texts(solved: SolvedBatch, base: int) -> Iterator[str]:
     """The plain twin of the kernel."""
     occurrences = solved.occurrences(with_cells=solved.rules.bends)
     for id, count in zip(solved.batch.ids, solved.counts.tolist(), strict=True):

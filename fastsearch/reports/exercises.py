@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import groupby, islice
 
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import Match
 from fastsearch.puzzle.rules import Rules
@@ -26,7 +26,7 @@ class _Exercise(Report):
 
     _is_first = True
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         occurrences = solved.occurrences(with_cells=False)
         for puzzle, count in enumerate(solved.counts.tolist()):
             if not self._is_first:
@@ -40,10 +40,10 @@ class _Exercise(Report):
                 self.output.text(text)
 
     @abstractmethod
-    def lines(self, solved: Solved, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]: ...
+    def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]: ...
 
 
-def _searched(solved: Solved, puzzle: int) -> Iterator[tuple[int, str]]:
+def _searched(solved: SolvedBatch, puzzle: int) -> Iterator[tuple[int, str]]:
     """The place and spelling of each word that was searched for."""
     entries, wanted = solved.lexicon.entries_of(puzzle), solved.lexicon.wanted
     return ((place, word) for place, word in enumerate(solved.words(puzzle)) if wanted[entries[place]])
@@ -59,7 +59,7 @@ class ClassicReport(_Exercise):
         if rules.bends:
             raise UsageError("the format classic names a direction, which bending words lack; use positions")
 
-    def lines(self, solved: Solved, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
+    def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
         first, base = dict(found), self.options.base
         grid = solved.batch.grid(puzzle)
         gap = " " * any(len(cell) > 1 for row in grid if not isinstance(row, str) for cell in row)
@@ -78,7 +78,7 @@ class JudgeReport(_Exercise):
     default_base = 1
     shows_first_only = True
 
-    def lines(self, solved: Solved, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
+    def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
         first, base, entries = dict(found), self.options.base, solved.lexicon.entries_of(puzzle)
         for spelling in solved.lexicon.first[entries.start : entries.stop].tolist():
             match = first.get(spelling - entries.start)
@@ -88,7 +88,7 @@ class JudgeReport(_Exercise):
 class PositionsReport(_Exercise):
     name = "positions"
 
-    def lines(self, solved: Solved, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
+    def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
         base = self.options.base
         starts = (start for start, _ in groupby((place, match.row, match.column) for place, match in found))
         start = next(starts, None)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
@@ -56,7 +56,7 @@ class ParquetReport(Report):
         self._waiting = _SCHEMA.empty_table()
         self._words: tuple[Lexicon, Any] | None = None
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         if not self._words or self._words[0] is not solved.lexicon:
             self._words = solved.lexicon, _strings(solved.lexicon.typed)
         ids, base = _ids(solved.batch.ids), self.options.base
@@ -102,7 +102,7 @@ def _ids(ids: Sequence[str]) -> Any:
     return pc.binary_join_element_wise(pa.scalar(ids.prefix, _TEXT), numbers, pa.scalar("", _TEXT))
 
 
-def _paths(solved: Solved, start: int, stop: int, puzzle: Any, base: int) -> Any:
+def _paths(solved: SolvedBatch, start: int, stop: int, puzzle: Any, base: int) -> Any:
     if not solved.paths:
         return pa.nulls(stop - start, _PATH)
     paths = solved.paths.slice(start, stop)

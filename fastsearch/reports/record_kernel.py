@@ -10,7 +10,7 @@ import numpy as np
 from fastsearch.kernels.bits import at
 from fastsearch.kernels.compiler import kernel
 from fastsearch.kernels.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
-from fastsearch.packed.solved import Matches, Solved
+from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.reports.base import ReportOptions
 from fastsearch.reports.buffers import (
@@ -39,7 +39,7 @@ _ID, _ROWS, _COLUMNS, _COUNT, _SCORE, _MATCHES = 9, *range(11, 16)
 _WORD, _ROW, _COLUMN, _END_ROW, _END_COLUMN, _PATH, _UNLISTED, _LISTED = 16, *range(18, 25)
 
 
-def record_chunks(solved: Solved, options: ReportOptions, in_array: bool) -> Iterator[memoryview]:
+def record_chunks(solved: SolvedBatch, options: ReportOptions, in_array: bool) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next."""
     batch, lexicon = solved.batch, solved.lexicon
     ids, words, endings = _ESCAPER.ids(batch.ids), _ESCAPER.words(lexicon), _endings(solved, options)
@@ -64,7 +64,7 @@ def record_chunks(solved: Solved, options: ReportOptions, in_array: bool) -> Ite
         )
 
 
-def _endings(solved: Solved, options: ReportOptions) -> tuple[U8, I64]:
+def _endings(solved: SolvedBatch, options: ReportOptions) -> tuple[U8, I64]:
     """For each puzzle, the rare fields that close its record; none at all if no puzzle has any."""
     endings = [""] * len(solved) if solved.errors else []
     if options.leftover:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from itertools import islice
 
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.model import Match
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions, kernel_pays
@@ -21,11 +21,11 @@ class JsonLinesReport(Report):
     has_records = True
     in_array = False
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         for chunk in self._chunks(solved):
             self.output.write(chunk)
 
-    def _chunks(self, solved: Solved) -> Iterator[bytes | memoryview]:
+    def _chunks(self, solved: SolvedBatch) -> Iterator[bytes | memoryview]:
         if kernel_pays(solved):
             from fastsearch.reports.record_kernel import record_chunks
 
@@ -46,7 +46,7 @@ class JsonReport(JsonLinesReport):
         self._has_record = False
         output.write(f'{{"schema": {SCHEMA}, "rules": {json.dumps(rules.stated(options.base))}, "puzzles": ['.encode())
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         self._summary["puzzles"] += len(solved)
         self._summary["failed"] += len(solved.errors)
         self._summary["occurrences"] += int(solved.counts.sum())
@@ -58,7 +58,7 @@ class JsonReport(JsonLinesReport):
         self.output.write(f'\n], "summary": {json.dumps(self._summary)}}}\n'.encode())
 
 
-def record_texts(solved: Solved, options: ReportOptions, in_array: bool) -> Iterator[str]:
+def record_texts(solved: SolvedBatch, options: ReportOptions, in_array: bool) -> Iterator[str]:
     """The plain twin of the kernel. In an array, a comma and a new line come before each record."""
     batch, occurrences = solved.batch, solved.occurrences(with_cells=solved.rules.bends)
     leftovers = solved.leftovers() if options.leftover else None

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import Match
@@ -31,11 +31,11 @@ class TextReport(Report):
 
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         super().__init__(output, rules, options)
-        self._held: list[Solved] = []
+        self._held: list[SolvedBatch] = []
         self._puzzles = self._failed = self._occurrences = 0
         self._has_written = False
 
-    def add(self, solved: Solved) -> None:
+    def add(self, solved: SolvedBatch) -> None:
         self._puzzles += len(solved)
         self._failed += len(solved.errors)
         self._occurrences += int(solved.counts.sum())
@@ -57,7 +57,7 @@ class TextReport(Report):
             self.output.text(text)
         self._held = []
 
-    def _lines(self, solved: Solved, is_few: bool) -> Iterator[str]:
+    def _lines(self, solved: SolvedBatch, is_few: bool) -> Iterator[str]:
         draws = is_few and self.output.is_terminal and not self.options.count
         occurrences = solved.occurrences(with_cells=draws or solved.rules.bends)
         leftovers = solved.leftovers() if self.options.leftover else None
@@ -79,7 +79,7 @@ class TextReport(Report):
             if leftovers:
                 yield f"  leftover: {printable(leftovers[puzzle])}"
 
-    def _occurrence_lines(self, solved: Solved, puzzle: int, found: Iterator[Match], draws: bool) -> Iterator[str]:
+    def _occurrence_lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[Match], draws: bool) -> Iterator[str]:
         colours: dict[str, str] = {}
         if draws:
             matches = list(found)
@@ -132,7 +132,7 @@ class TextReport(Report):
             yield f"  {_painted(str(row + base).rjust(margin), dim)} {''.join(shown)}"
         yield ""
 
-    def _missing_lines(self, solved: Solved, puzzle: int, hints: bool) -> Iterator[str]:
+    def _missing_lines(self, solved: SolvedBatch, puzzle: int, hints: bool) -> Iterator[str]:
         words = solved.words(puzzle)
         missing = [words[place] for place in solved.missing(puzzle)]
         if missing:
@@ -146,7 +146,7 @@ class TextReport(Report):
                     yield printable(f"    {word}: {describe(miss, self.options.base)}")
 
 
-def _heading(solved: Solved, puzzle: int, count: int) -> str:
+def _heading(solved: SolvedBatch, puzzle: int, count: int) -> str:
     batch = solved.batch
     if puzzle in solved.errors:
         return f"{batch.ids[puzzle]}: error: {solved.errors[puzzle]}"

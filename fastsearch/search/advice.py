@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastsearch.packed.lexicon import SKIPPED
-from fastsearch.packed.solved import Solved
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_cell
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.arrays import Array, run_starts
@@ -25,10 +25,10 @@ class Adviser:
         self._accents = _AccentHint(searcher)
         self._wrap = searcher.rules.wrap
 
-    def consider(self, solved: Solved) -> None:
+    def consider(self, solved: SolvedBatch) -> None:
         if self._wrap not in ("none", solved.rules.wrap):
             self._wrap = "none"
-            note(f"{solved.batch.places[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
+            note(f"{solved.batch.locations[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
         self._accents.consider(solved)
 
 
@@ -44,8 +44,8 @@ class _AccentHint:
         if self._tries and shared and len(shared) > _LONG_LIST:
             self._tries = _BATCHES_FOR_A_LONG_LIST
 
-    def consider(self, solved: Solved) -> None:
-        if not self._tries or not self._has_accents(solved) or len(solved.keys) < solved.counts.sum():
+    def consider(self, solved: SolvedBatch) -> None:
+        if not self._tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
             return
         lexicon = solved.lexicon
         found = np.bincount(_words_found(solved)[0], minlength=len(solved))
@@ -55,18 +55,18 @@ class _AccentHint:
         self._tries -= 1
         self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
         first = 0
-        for plain in self._plain.solve([solved.batch], "places"):
+        for plain in self._plain.solve([solved.batch], "starts"):
             if message := self._gain(solved, plain, first, found):
                 self._tries = 0
                 note(message)
                 return
             first += len(plain)
 
-    def _has_accents(self, solved: Solved) -> bool:
+    def _has_accents(self, solved: SolvedBatch) -> bool:
         letters = [letter for letter in (*solved.lexicon.alphabet, *solved.batch.extra) if not letter.isascii()]
         return any(fold_cell(f"a{letter}", self._rules) != fold_cell(f"a{letter}", solved.rules) for letter in letters)
 
-    def _gain(self, solved: Solved, plain: Solved, first: int, found: Array) -> str | None:
+    def _gain(self, solved: SolvedBatch, plain: SolvedBatch, first: int, found: Array) -> str | None:
         # Without accents, several words of the list may be one.
         start = solved.lexicon.entries_of(first).start
         merged = plain.lexicon.first[solved.lexicon.wanted[start : start + len(plain.lexicon)] > 0]
@@ -78,11 +78,11 @@ class _AccentHint:
             for word in () if first + puzzle in solved.errors else solved.missing(first + puzzle):
                 if plain.lexicon.first[entries[word]] - entries.start in hits:
                     typed = excerpt(plain.words(puzzle)[word])
-                    return f"{plain.batch.places[puzzle]}: {typed} is missing, but --ignore-accents would find it"
+                    return f"{plain.batch.locations[puzzle]}: {typed} is missing, but --ignore-accents would find it"
         return None
 
 
-def _words_found(solved: Solved) -> tuple[Array, Array]:
+def _words_found(solved: SolvedBatch) -> tuple[Array, Array]:
     """Each puzzle and word that has an occurrence, once."""
-    keys = solved.keys[run_starts(solved.keys >> solved.layout.word_shift)]
-    return solved.layout.puzzle(keys), solved.layout.word(keys)
+    hits = solved.hits[run_starts(solved.hits >> solved.layout.word_shift)]
+    return solved.layout.puzzle(hits), solved.layout.word(hits)

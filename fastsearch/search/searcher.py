@@ -15,7 +15,7 @@ from fastsearch import kernels
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import SLICE, Matches, Solved
+from fastsearch.packed.solved import SLICE, Matches, SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.choose import (
@@ -63,20 +63,20 @@ class Searcher:
         """Say roughly how large the job is, so that `auto` need not find out by starting slowly."""
         self._expected_cells = cells
 
-    def solve(self, batches: Iterable[Batch], detail: Detail) -> Iterator[Solved]:
+    def solve(self, batches: Iterable[Batch], detail: Detail) -> Iterator[SolvedBatch]:
         for outcome in ordered_map(partial(self._attempt, detail=detail), batches, self._threads):
             yield from self._completed(outcome, detail)
 
     def columns(self, batches: Iterable[Batch]) -> Matches:
         """All the batches' occurrences as one set of columns."""
 
-        pieces: list[tuple[Solved, int, int, int, int]] = []
+        pieces: list[tuple[SolvedBatch, int, int, int, int]] = []
         puzzles = size = 0
         for solved in self.solve(batches, "paths"):
             if solved.errors:
                 raise InputError(next(iter(solved.errors.values())))
             pieces += ((solved, start, stop, size, puzzles) for start, stop in solved.slices())
-            puzzles, size = puzzles + len(solved), size + len(solved.keys)
+            puzzles, size = puzzles + len(solved), size + len(solved.hits)
         found = Matches._blank(size)
 
         def decode(share: int) -> None:
@@ -94,16 +94,16 @@ class Searcher:
         """The engines that hold the GIL gain nothing from threads."""
         return self.jobs if self.engine in ("auto", *COMPILED) else 1
 
-    def _completed(self, outcome: Solved | Batch, detail: Detail) -> Iterator[Solved]:
+    def _completed(self, outcome: SolvedBatch | Batch, detail: Detail) -> Iterator[SolvedBatch]:
         """A batch with too many occurrences to hold comes back unsolved, and is taken by halves."""
-        if isinstance(outcome, Solved):
+        if isinstance(outcome, SolvedBatch):
             yield outcome
             return
         half = len(outcome) // 2
         for part in (outcome.slice(0, half), outcome.slice(half, len(outcome))):
             yield from self._completed(self._attempt(part, detail), detail)
 
-    def _attempt(self, batch: Batch, detail: Detail) -> Solved | Batch:
+    def _attempt(self, batch: Batch, detail: Detail) -> SolvedBatch | Batch:
         rules = self.rules if batch.wrap is None else replace(self.rules, wrap=batch.wrap)
         lexicon = self.shared
         if lexicon is None:
@@ -111,52 +111,56 @@ class Searcher:
         faults = {} if lexicon.shared else lexicon.faults()
         if faults and len(batch) > 1:
             return batch
-        hits = Collector(batch, lexicon, detail)
+        collector = Collector(batch, lexicon, detail)
         try:
             if not faults:
-                hits = self._search(batch, lexicon, rules, hits, detail)
+                collector = self._search(batch, lexicon, rules, collector, detail)
         except TooManyHitsError:
             if len(batch) > 1:
                 return batch
-            hits, faults = Collector(batch, lexicon, detail), {0: _TOO_MANY}
+            collector, faults = Collector(batch, lexicon, detail), {0: _TOO_MANY}
         if not lexicon.shared:
             faults.update(dict.fromkeys(np.flatnonzero(np.diff(lexicon.starts) == 0).tolist(), NO_WORDS))
         started = time.perf_counter()
-        keys, paths = hits.finish(self.jobs if len(batch) == 1 else 1)
+        hits, paths = collector.finish(self.jobs if len(batch) == 1 else 1)
         self.seconds["search"] += time.perf_counter() - started
-        errors = {puzzle: f"{batch.places[puzzle]}: {cause}" for puzzle, cause in (hits.errors | faults).items()}
+        errors = {
+            puzzle: f"{batch.locations[puzzle]}: {cause}" for puzzle, cause in (collector.errors | faults).items()
+        }
         errors = dict(sorted((errors | batch.errors).items()))
-        return Solved(batch, lexicon, rules, hits.layout, keys, paths, hits.counts, hits.scores, errors)
+        return SolvedBatch(
+            batch, lexicon, rules, collector.layout, hits, paths, collector.counts, collector.scores, errors
+        )
 
-    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, detail: Detail) -> Collector:
+    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, detail: Detail) -> Collector:
         if not len(batch.cells) or not len(lexicon):
-            return hits
+            return collector
         choice = self._choose(batch, lexicon, rules)
         if self.engine == "auto" and choice.engine not in COMPILED:
-            if self._passes_trial(choice, batch, lexicon, rules, hits):
-                return hits
-            hits = Collector(batch, lexicon, detail)
+            if self._passes_trial(choice, batch, lexicon, rules, collector):
+                return collector
+            collector = Collector(batch, lexicon, detail)
             if not kernels.failure():
                 choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
-        self._run(choice, batch, lexicon, rules, hits)
-        return hits
+        self._run(choice, batch, lexicon, rules, collector)
+        return collector
 
-    def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> bool:
+    def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> bool:
         """The size of a job does not show a board with endless paths, or a grid of one repeated letter."""
-        hits.allowance = _TRIAL_OCCURRENCES
+        collector.allowance = _TRIAL_OCCURRENCES
         try:
-            self._run(choice, batch, lexicon, replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS)), hits)
+            self._run(choice, batch, lexicon, replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS)), collector)
         except AllowanceSpentError:
             return False
-        return not hits.errors
+        return not collector.errors
 
-    def _run(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> None:
+    def _run(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> None:
         if choice.engine not in self._explained:
             self._explained.add(choice.engine)
             explain(f"engine: {choice.engine}, because {choice.reason}")
         engine = self._engine_for(choice.engine, lexicon)
         started = time.perf_counter()
-        engine.search(batch, rules, hits, self.jobs)
+        engine.search(batch, rules, collector, self.jobs)
         elapsed = time.perf_counter() - started
         self.seconds["search"] += elapsed
         if not engine.compiled:

@@ -19,7 +19,7 @@ WORKBOOK_BYTES = 256 << 20
 SHEET_CELLS = 16_000_000
 OCCURRENCES = 100_000_000
 
-# A batch of several puzzles keeps to these, so that an occurrence fits in one 63-bit key.
+# A batch of several puzzles keeps to these, so that an occurrence fits in one 63-bit hit.
 BATCH_PUZZLES = 1 << 14
 BATCH_SIDE = 1 << 12
 BATCH_CELLS = 1 << 20

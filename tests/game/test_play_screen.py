@@ -32,10 +32,10 @@ def shown(pilot):
 
 
 def spot(pilot, letter):
-    """Where the board shows a letter, as a player would find it."""
-    board = pilot.app.board.region
-    for y in board.line_range:
-        before, found, _ = strips(pilot)[y].crop(0, board.right).text.partition(letter)
+    """Where the view shows a letter, as a player would find it."""
+    view = pilot.app.view.region
+    for y in view.line_range:
+        before, found, _ = strips(pilot)[y].crop(0, view.right).text.partition(letter)
         if found:
             return width(before), y
     raise AssertionError(f"{letter} is not on the screen")

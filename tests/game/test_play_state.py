@@ -5,7 +5,7 @@ import pytest
 import fastsearch
 from fastsearch.game import messages
 from fastsearch.game.selection import Selection
-from fastsearch.game.state import Game, Outcome, Verdict
+from fastsearch.game.state import Game, Judgement, Outcome
 from fastsearch.puzzle.rules import Rules
 
 
@@ -17,10 +17,10 @@ def new_game(grid=("CATX", "XDOG", "XPIG"), words=("cat", "dog", "emu"), *, opti
 def test_each_kind_of_guess():
     game = new_game()
     assert [game.guess(text) for text in ("pig", " C-A-T ", "cat", "EMU")] == [
-        Outcome(Verdict.WRONG, "pig"),
-        Outcome(Verdict.FOUND, "cat"),
-        Outcome(Verdict.ALREADY_FOUND, "cat"),
-        Outcome(Verdict.NOT_IN_GRID, "emu"),
+        Outcome(Judgement.WRONG, "pig"),
+        Outcome(Judgement.FOUND, "cat"),
+        Outcome(Judgement.ALREADY_FOUND, "cat"),
+        Outcome(Judgement.NOT_IN_GRID, "emu"),
     ]
     assert (game.mistakes, game.unfound, game.is_over) == (2, ["dog"], False)
     game.guess("dog")
@@ -28,27 +28,27 @@ def test_each_kind_of_guess():
 
 
 def test_guesses_fold_as_the_rules_say():
-    assert new_game(["CAFÉ"], ["café"]).guess("cafe").verdict is Verdict.WRONG
-    assert new_game(["CAFÉ"], ["café"], ignore_accents=True).guess("cafe").verdict is Verdict.FOUND
-    assert new_game(["CAT"], ["CAT"], exact=True).guess("cat").verdict is Verdict.WRONG
+    assert new_game(["CAFÉ"], ["café"]).guess("cafe").judgement is Judgement.WRONG
+    assert new_game(["CAFÉ"], ["café"], ignore_accents=True).guess("cafe").judgement is Judgement.FOUND
+    assert new_game(["CAT"], ["CAT"], exact=True).guess("cat").judgement is Judgement.WRONG
 
 
 @pytest.mark.parametrize(
-    ("grid", "rules", "ends", "verdict"),
+    ("grid", "rules", "ends", "judgement"),
     [
-        (["CAT"], {}, [(0, 2), (0, 0)], Verdict.FOUND),
-        (["CAT", "XXX", "CAT"], {}, [(2, 0), (2, 2)], Verdict.FOUND),
-        (["CAT", "TAC"], {"directions": "E"}, [(1, 2), (1, 0)], Verdict.AGAINST_RULES),
-        (["CAT", "XXT"], {}, [(0, 0), (1, 2)], Verdict.WRONG),
-        (["TXXCA"], {"wrap": "horizontal"}, [(0, 3), (0, 0)], Verdict.FOUND),
-        ([["C", "", "A", "T"], ["C", "A", "T", "X"]], {}, [(0, 0), (0, 3)], Verdict.WRONG),
-        ([["CA", "T"]], {}, [(0, 0), (0, 1)], Verdict.FOUND),
+        (["CAT"], {}, [(0, 2), (0, 0)], Judgement.FOUND),
+        (["CAT", "XXX", "CAT"], {}, [(2, 0), (2, 2)], Judgement.FOUND),
+        (["CAT", "TAC"], {"directions": "E"}, [(1, 2), (1, 0)], Judgement.AGAINST_RULES),
+        (["CAT", "XXT"], {}, [(0, 0), (1, 2)], Judgement.WRONG),
+        (["TXXCA"], {"wrap": "horizontal"}, [(0, 3), (0, 0)], Judgement.FOUND),
+        ([["C", "", "A", "T"], ["C", "A", "T", "X"]], {}, [(0, 0), (0, 3)], Judgement.WRONG),
+        ([["CA", "T"]], {}, [(0, 0), (0, 1)], Judgement.FOUND),
     ],
 )
-def test_picking_two_ends(grid, rules, ends, verdict):
+def test_picking_two_ends(grid, rules, ends, judgement):
     game = new_game(grid, ["cat"], **rules)
-    assert game.span(*ends).verdict is verdict
-    if verdict is Verdict.FOUND:
+    assert game.span(*ends).judgement is judgement
+    if judgement is Judgement.FOUND:
         assert {game.found["cat"][0], game.found["cat"][-1]} == set(ends)
 
 
@@ -59,8 +59,8 @@ def test_the_same_cells_give_a_word_and_then_its_reverse():
 
 def test_a_bending_word_may_take_any_sound_path():
     game = new_game(["CAT", "ATX"], ["cat"], path="bend")
-    assert game.trace([(0, 0), (1, 0), (0, 2)]).verdict is Verdict.AGAINST_RULES
-    assert game.trace([(0, 0), (1, 0), (1, 1)]).verdict is Verdict.FOUND
+    assert game.trace([(0, 0), (1, 0), (0, 2)]).judgement is Judgement.AGAINST_RULES
+    assert game.trace([(0, 0), (1, 0), (1, 1)]).judgement is Judgement.FOUND
 
 
 def test_hints_give_away_more_each_time():
@@ -88,7 +88,7 @@ def test_two_clicks_pick_a_word_and_a_second_click_takes_one_back():
     for cell in [(2, 2), (2, 2), (1, 1), (1, 3)]:
         selection.press(cell)
         outcomes.append(selection.release())
-    assert outcomes == [None, None, None, Outcome(Verdict.FOUND, "dog")]
+    assert outcomes == [None, None, None, Outcome(Judgement.FOUND, "dog")]
     assert game.mistakes == 0
 
 
@@ -98,7 +98,7 @@ def test_a_drag_forgets_a_stray_click():
     selection.release()
     selection.press((0, 0))
     selection.drag((0, 2))
-    assert selection.release() == Outcome(Verdict.FOUND, "cat")
+    assert selection.release() == Outcome(Judgement.FOUND, "cat")
 
 
 def test_a_bending_drag_can_go_back_and_a_word_can_fill_one_cell():
@@ -106,6 +106,6 @@ def test_a_bending_drag_can_go_back_and_a_word_can_fill_one_cell():
     selection.press((0, 0))
     for cell in [(0, 1), (0, 0), (1, 0), (1, 1)]:
         selection.drag(cell)
-    assert selection.release() == Outcome(Verdict.FOUND, "cat")
+    assert selection.release() == Outcome(Judgement.FOUND, "cat")
     selection.move(-1, 0)
-    assert [selection.pick(), selection.pick()] == [None, Outcome(Verdict.FOUND, "x")]
+    assert [selection.pick(), selection.pick()] == [None, Outcome(Judgement.FOUND, "x")]

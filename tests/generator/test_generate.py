@@ -182,7 +182,7 @@ def test_a_puzzle_that_fails_verification_is_never_given_out(monkeypatch):
     def spoil_first_attempts(self, numbers, attempt, budget):
         tried = build(self, numbers, attempt, budget)
         if attempt == 0:
-            tried.pages.letters[tried.pages.places[0, 0] >> 3] = tried.pages.plan.spelled[1]
+            tried.generated.letters[tried.generated.places[0, 0] >> 3] = tried.generated.plan.spelled[1]
         return tried
 
     monkeypatch.setattr(attempts.Builder, "attempt", spoil_first_attempts)

@@ -81,7 +81,7 @@ def test_the_page_lights_words_keeps_text_as_text_and_prints(opened):
     page.emulate_media(media="print")
     assert lit_letters(page, "puzzle") == ""
     printed = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
-    assert ["Answers" in sheet.extract_text() for sheet in printed] == [False, True]
+    assert ["Answers" in content.extract_text() for content in printed] == [False, True]
 
 
 def test_without_answers_the_page_gives_nothing_away(opened):

@@ -277,8 +277,8 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
     [
         (f"FRUIT\n\n{PACKED}", "p:1: this line is read as a title"),
         (f"{PACKED}\n\nXXX\nXXXXXXX\nX\nXXXXX", "p:9: these lines are read as the puzzle's own words"),
-        ("CATS\nXXXX\n\nYYYY\nZZZZ", "p:4: the blank line above parts two grids"),
-        ("C,A,T,S\nX,X,X,X\n\nY,Y,Y,Y", "p:4: the blank line above parts two grids"),
+        ("CATS\nXXXX\n\nYYYY\nZZZZ", "p:4: the blank line above separates two grids"),
+        ("C,A,T,S\nX,X,X,X\n\nY,Y,Y,Y", "p:4: the blank line above separates two grids"),
         ("CA TS\nD O G X\nB I R D", "p:1: this line is as long as a row"),
         ("C,A,T,S\nD,O,G,X\nFISH,,,", "p:3: this line is as long as a row"),
         ("C,A,T,S\nD,O,,X\nB,I,R,D", "p:2: an empty cell in this row is read as a hole"),

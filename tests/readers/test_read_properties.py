@@ -89,7 +89,7 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
         monkeypatch.setattr(documents, "_SCANNER_BYTES_ONCE_LOADED", 1)
         compiled = read_back(tmp_path / "p", True)
         assert compiled == careful, seed
-        assert [one._place for one in compiled] == [one._place for one in careful], seed
+        assert [one._location for one in compiled] == [one._location for one in careful], seed
         scanned += sum(len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch))
     assert scanned > 8 * ROUNDS
 

@@ -11,7 +11,7 @@ from fastsearch.generator.kernels.canvas import (
     WAITING,
     WORD_ARRAYS,
     WORK_LEFT,
-    Board,
+    Canvas,
     dequeue,
     enqueue,
     length_of,
@@ -26,7 +26,7 @@ from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64
 
 # How far an attempt got.
 WORDS_LEFT_OVER, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT, MADE = range(4)
-# The arrays of a board that have an item for each node, and one more for the unusual letters.
+# The arrays of a canvas that have an item for each node, and one more for the unusual letters.
 NODE_ARRAYS = 4
 _VETTING = 200
 
@@ -63,7 +63,7 @@ def build(
     size, stray_size, floor = len(for_words) // WORD_ARRAYS, len(strays) // len(rows), 0
     for puzzle in range(len(rows)):
         cells = rows[puzzle] * columns[puzzle]
-        board = Board(
+        canvas = Canvas(
             rows[puzzle] + 0,
             columns[puzzle] + 0,
             words,
@@ -83,97 +83,97 @@ def build(
             for_words[6 * size :],
         )
         floor += cells
-        _clear(board, trie, budget)
+        _clear(canvas, trie, budget)
         for letter in range(len(openers)):
             openers[letter] = banned_openers[letter]
         longest = _take_words(
-            board, trie, openers, letters, offsets, picks[words * puzzle :], directions[words * puzzle :]
+            canvas, trie, openers, letters, offsets, picks[words * puzzle :], directions[words * puzzle :]
         )
         unusual = for_nodes[3 * nodes :]
-        unusual = unusual[: _find_unusual(board, is_unusual, unusual)]
+        unusual = unusual[: _find_unusual(canvas, is_unusual, unusual)]
         outcomes[puzzle] = _arrange(
-            board,
+            canvas,
             Targets(trie, banned, openers, max(longest, longest_banned), False),
             Filler(message, script_of, script_tables, unusual, strays[stray_size * puzzle :]),
             places[words * puzzle :],
         )
 
 
-def _clear(board: Board, trie: OutI64, budget: int) -> None:
+def _clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
     for index in range(len(trie)):
         trie[index] = 0
-    for cell in range(len(board.top)):
-        board.top[cell] = 0
+    for cell in range(len(canvas.top)):
+        canvas.top[cell] = 0
     for index in range(TALLY_SIZE):
-        board.tally[index] = 0
-    board.tally[WORK_LEFT], board.tally[THROUGH] = budget, NOWHERE
+        canvas.tally[index] = 0
+    canvas.tally[WORK_LEFT], canvas.tally[THROUGH] = budget, NOWHERE
 
 
 def _take_words(
-    board: Board, trie: OutI64, openers: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32
+    canvas: Canvas, trie: OutI64, openers: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32
 ) -> int:
     """Returns the length of the longest."""
     node, longest = 1, 0
-    board.first_node[0] = node
-    for word in range(board.words):
+    canvas.first_node[0] = node
+    for word in range(canvas.words):
         if directions[word]:
             spelling = letters[offsets[picks[word]] : offsets[picks[word] + 1]]
             for index in range(len(spelling)):
-                board.letter_of[node + index], board.word_of[node + index] = spelling[index], word
+                canvas.letter_of[node + index], canvas.word_of[node + index] = spelling[index], word
             node, longest = node + len(spelling), max(longest, len(spelling))
             enter_word(trie, openers, spelling)
-            enqueue(board, word)
-        board.first_node[word + 1], board.directions[word] = node, directions[word]
-        board.place[word], board.weight[word], board.stamp[word] = NOWHERE, length_of(board, word), 0
+            enqueue(canvas, word)
+        canvas.first_node[word + 1], canvas.directions[word] = node, directions[word]
+        canvas.place[word], canvas.weight[word], canvas.stamp[word] = NOWHERE, length_of(canvas, word), 0
     return longest
 
 
-def _find_unusual(board: Board, is_unusual: U8, found: OutI32) -> int:
+def _find_unusual(canvas: Canvas, is_unusual: U8, found: OutI32) -> int:
     count = 0
-    for node in range(1, board.first_node[board.words]):
-        if is_unusual[board.letter_of[node]]:
-            found[count] = board.letter_of[node]
+    for node in range(1, canvas.first_node[canvas.words]):
+        if is_unusual[canvas.letter_of[node]]:
+            found[count] = canvas.letter_of[node]
             count += 1
     return count
 
 
-def _keep_places(board: Board, places: OutI32) -> None:
-    for word in range(board.words):
-        places[word] = board.place[word]
+def _keep_places(canvas: Canvas, places: OutI32) -> None:
+    for word in range(canvas.words):
+        places[word] = canvas.place[word]
 
 
-def _makes_stray(board: Board, targets: Targets, word: int) -> bool:
+def _makes_stray(canvas: Canvas, targets: Targets, word: int) -> bool:
     among_words = Targets(targets.listed, targets.banned, targets.openers, targets.longest, True)
-    place = board.place[word]
-    for index in range(length_of(board, word)):
-        if stray_through(board, among_words, (place >> 3) + index * stride_of(board, place & 7)):
+    place = canvas.place[word]
+    for index in range(length_of(canvas, word)):
+        if stray_through(canvas, among_words, (place >> 3) + index * stride_of(canvas, place & 7)):
             return True
     return False
 
 
-def _arrange(board: Board, targets: Targets, filler: Filler, places: OutI32) -> int:
+def _arrange(canvas: Canvas, targets: Targets, filler: Filler, places: OutI32) -> int:
     """`places` gets the finished puzzle's, or else those from when the fewest words were left over."""
-    tally, outcome = board.tally, WORDS_LEFT_OVER
-    fewest = board.words + 1
+    tally, outcome = canvas.tally, WORDS_LEFT_OVER
+    fewest = canvas.words + 1
     while tally[WORK_LEFT] > 0:
         if tally[WAITING]:
-            before, word = tally[WAITING], dequeue(board)
-            place_word(board, word)
+            before, word = tally[WAITING], dequeue(canvas)
+            place_word(canvas, word)
             # Once a stray has proved hard to mend, each new place is vetted, with rare exceptions.
-            if outcome == STRAYS_LEFT and below(board.random, _VETTING) and _makes_stray(board, targets, word):
-                lift(board, word)
+            if outcome == STRAYS_LEFT and below(canvas.random, _VETTING) and _makes_stray(canvas, targets, word):
+                lift(canvas, word)
                 tally[GREED] = max(0, tally[GREED] - 1)
             if before <= tally[WAITING] < fewest or tally[WORK_LEFT] <= 0 < fewest - tally[WAITING]:
                 fewest = tally[WAITING]
-                _keep_places(board, places)
-                tally[WORK_LEFT] -= board.words
-        elif len(board.letters) - tally[COVERED] < len(filler.message):
+                _keep_places(canvas, places)
+                tally[WORK_LEFT] -= canvas.words
+        elif len(canvas.letters) - tally[COVERED] < len(filler.message):
             outcome = max(outcome, NO_ROOM_FOR_MESSAGE)
             tally[GREED] = min(MOST_GREED, tally[GREED] + 1)
-            lift_any(board)
-            lift_any(board)
-        elif mend(board, targets, filler, fill(board, filler)):
-            _keep_places(board, places)
+            lift_any(canvas)
+            lift_any(canvas)
+        elif mend(canvas, targets, filler, fill(canvas, filler)):
+            _keep_places(canvas, places)
             return MADE
         else:
             outcome = STRAYS_LEFT

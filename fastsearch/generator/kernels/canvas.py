@@ -10,16 +10,16 @@ from fastsearch.support.arrays import OutI32, OutI64
 DOWN = tuple(down for down, _ in STEPS)
 RIGHT = tuple(right for _, right in STEPS)
 
-# The places in `Board.tally`. GREED is how much crossings are worth, THROUGH is a cell that the next word
+# The places in `Canvas.tally`. GREED is how much crossings are worth, THROUGH is a cell that the next word
 # should cover, and the last eight count the words that lie in each direction.
 WORK_LEFT, COVERED, QUEUE_START, WAITING, STAMP, GREED, THROUGH, USES = range(8)
 TALLY_SIZE = USES + 8
 NOWHERE = -1
-# The arrays of a board that have an item for each word.
+# The arrays of a canvas that have an item for each word.
 WORD_ARRAYS = 7
 
 
-class Board(NamedTuple):
+class Canvas(NamedTuple):
     """A node is one letter of one word, numbered from 1. A place is eight times a cell, plus a direction."""
 
     rows: int
@@ -45,69 +45,69 @@ class Board(NamedTuple):
     queue: OutI32
 
 
-def length_of(board: Board, word: int) -> int:
-    length: int = board.first_node[word + 1] - board.first_node[word]
+def length_of(canvas: Canvas, word: int) -> int:
+    length: int = canvas.first_node[word + 1] - canvas.first_node[word]
     return length
 
 
-def stride_of(board: Board, direction: int) -> int:
-    return DOWN[direction] * board.columns + RIGHT[direction]
+def stride_of(canvas: Canvas, direction: int) -> int:
+    return DOWN[direction] * canvas.columns + RIGHT[direction]
 
 
-def enqueue(board: Board, word: int) -> None:
-    board.queue[(board.tally[QUEUE_START] + board.tally[WAITING]) % board.words] = word
-    board.tally[WAITING] += 1
+def enqueue(canvas: Canvas, word: int) -> None:
+    canvas.queue[(canvas.tally[QUEUE_START] + canvas.tally[WAITING]) % canvas.words] = word
+    canvas.tally[WAITING] += 1
 
 
-def dequeue(board: Board) -> int:
-    word: int = board.queue[board.tally[QUEUE_START]] + 0
-    board.tally[QUEUE_START] = (board.tally[QUEUE_START] + 1) % board.words
-    board.tally[WAITING] -= 1
+def dequeue(canvas: Canvas) -> int:
+    word: int = canvas.queue[canvas.tally[QUEUE_START]] + 0
+    canvas.tally[QUEUE_START] = (canvas.tally[QUEUE_START] + 1) % canvas.words
+    canvas.tally[WAITING] -= 1
     return word
 
 
-def lay(board: Board, word: int, place: int) -> None:
-    cell, stride = place >> 3, stride_of(board, place & 7)
-    for node in range(board.first_node[word], board.first_node[word + 1]):
-        if not board.top[cell]:
-            board.tally[COVERED] += 1
-        board.under[node] = board.top[cell]
-        board.top[cell] = node
-        board.letters[cell] = board.letter_of[node]
+def lay(canvas: Canvas, word: int, place: int) -> None:
+    cell, stride = place >> 3, stride_of(canvas, place & 7)
+    for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
+        if not canvas.top[cell]:
+            canvas.tally[COVERED] += 1
+        canvas.under[node] = canvas.top[cell]
+        canvas.top[cell] = node
+        canvas.letters[cell] = canvas.letter_of[node]
         cell += stride
-    board.place[word] = place
-    board.tally[USES + (place & 7)] += 1
+    canvas.place[word] = place
+    canvas.tally[USES + (place & 7)] += 1
 
 
-def lift(board: Board, word: int) -> None:
+def lift(canvas: Canvas, word: int) -> None:
     """Take a word off the grid and put it back in the queue."""
-    place = board.place[word]
-    cell, stride = place >> 3, stride_of(board, place & 7)
-    for node in range(board.first_node[word], board.first_node[word + 1]):
-        above = board.top[cell]
+    place = canvas.place[word]
+    cell, stride = place >> 3, stride_of(canvas, place & 7)
+    for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
+        above = canvas.top[cell]
         if above == node:
-            board.top[cell] = board.under[node]
+            canvas.top[cell] = canvas.under[node]
         else:
-            while board.under[above] != node:
-                above = board.under[above]
-            board.under[above] = board.under[node]
-        if not board.top[cell]:
-            board.letters[cell] = 0
-            board.tally[COVERED] -= 1
+            while canvas.under[above] != node:
+                above = canvas.under[above]
+            canvas.under[above] = canvas.under[node]
+        if not canvas.top[cell]:
+            canvas.letters[cell] = 0
+            canvas.tally[COVERED] -= 1
         cell += stride
-    board.place[word] = ~place
-    board.tally[USES + (place & 7)] -= 1
-    enqueue(board, word)
+    canvas.place[word] = ~place
+    canvas.tally[USES + (place & 7)] -= 1
+    enqueue(canvas, word)
 
 
-def within_a_word(board: Board, one: int, other: int) -> bool:
+def within_a_word(canvas: Canvas, one: int, other: int) -> bool:
     """Whether one word covers both cells, and so the whole line between them."""
-    node = board.top[one]
+    node = canvas.top[one]
     while node:
-        partner = board.top[other]
+        partner = canvas.top[other]
         while partner:
-            if board.word_of[partner] == board.word_of[node]:
+            if canvas.word_of[partner] == canvas.word_of[node]:
                 return True
-            partner = board.under[partner]
-        node = board.under[node]
+            partner = canvas.under[partner]
+        node = canvas.under[node]
     return False

@@ -11,7 +11,7 @@ from fastsearch.generator.kernels.canvas import (
     THROUGH,
     USES,
     WORK_LEFT,
-    Board,
+    Canvas,
     lay,
     length_of,
     lift,
@@ -27,25 +27,25 @@ _WORK_OF_A_TURN = 100
 _DISPLACED, _WEIGHT_COST, _NO_LIMIT = -1, 32, 1 << 60
 
 
-def place_word(board: Board, word: int) -> None:
+def place_word(canvas: Canvas, word: int) -> None:
     """Lay a word, and lift the words that are in its way."""
-    place, through = NOWHERE, board.tally[THROUGH]
-    board.tally[THROUGH] = NOWHERE
-    board.tally[WORK_LEFT] -= _WORK_OF_A_TURN
-    if through != NOWHERE or board.tally[GREED] < MOST_GREED // 4:
-        place = _guess(board, word, through)
+    place, through = NOWHERE, canvas.tally[THROUGH]
+    canvas.tally[THROUGH] = NOWHERE
+    canvas.tally[WORK_LEFT] -= _WORK_OF_A_TURN
+    if through != NOWHERE or canvas.tally[GREED] < MOST_GREED // 4:
+        place = _guess(canvas, word, through)
     if place == NOWHERE:
-        place = _cheapest(board, word)
-        _make_room(board, word, place)
-    lay(board, word, place)
+        place = _cheapest(canvas, word)
+        _make_room(canvas, word, place)
+    lay(canvas, word, place)
 
 
-def _fits(board: Board, word: int, direction: int) -> bool:
-    length = length_of(board, word)
+def _fits(canvas: Canvas, word: int, direction: int) -> bool:
+    length = length_of(canvas, word)
     return bool(
-        board.directions[word] >> direction & 1
-        and (DOWN[direction] == 0 or length <= board.rows)
-        and (RIGHT[direction] == 0 or length <= board.columns)
+        canvas.directions[word] >> direction & 1
+        and (DOWN[direction] == 0 or length <= canvas.rows)
+        and (RIGHT[direction] == 0 or length <= canvas.columns)
     )
 
 
@@ -54,121 +54,121 @@ def _starts(size: int, length: int, step: int) -> tuple[int, int]:
     return (length - 1 if step < 0 else 0), (size - length + 1 if step else size)
 
 
-def _rarest_direction(board: Board, word: int) -> int:
+def _rarest_direction(canvas: Canvas, word: int) -> int:
     rarest, least = 0, _NO_LIMIT
     for direction in range(8):
-        if _fits(board, word, direction):
-            uses = (board.tally[USES + direction] << 16) + below(board.random, 1 << 16)
+        if _fits(canvas, word, direction):
+            uses = (canvas.tally[USES + direction] << 16) + below(canvas.random, 1 << 16)
             if uses < least:
                 rarest, least = direction, uses
     return rarest
 
 
-def _guess(board: Board, word: int, through: int) -> int:
-    length, direction = length_of(board, word), _rarest_direction(board, word)
-    top_row, rows = _starts(board.rows, length, DOWN[direction])
-    left_column, columns = _starts(board.columns, length, RIGHT[direction])
+def _guess(canvas: Canvas, word: int, through: int) -> int:
+    length, direction = length_of(canvas, word), _rarest_direction(canvas, word)
+    top_row, rows = _starts(canvas.rows, length, DOWN[direction])
+    left_column, columns = _starts(canvas.columns, length, RIGHT[direction])
     # Half of the words first try to cross another, which chance alone would seldom do.
-    aimed = _CROSSING_GUESSES if through != NOWHERE or below(board.random, 2) else 0
-    for guess in range(aimed + _GUESSES + min(len(board.letters) >> 6, _WINDOW * _WINDOW)):
-        row, column = top_row + below(board.random, rows), left_column + below(board.random, columns)
+    aimed = _CROSSING_GUESSES if through != NOWHERE or below(canvas.random, 2) else 0
+    for guess in range(aimed + _GUESSES + min(len(canvas.letters) >> 6, _WINDOW * _WINDOW)):
+        row, column = top_row + below(canvas.random, rows), left_column + below(canvas.random, columns)
         if guess < aimed:
-            cell, index = (through, below(board.random, length))
+            cell, index = (through, below(canvas.random, length))
             if through == NOWHERE:
-                cell, index = _crossing(board, word)
-            row = cell // board.columns - index * DOWN[direction]
-            column = cell % board.columns - index * RIGHT[direction]
+                cell, index = _crossing(canvas, word)
+            row = cell // canvas.columns - index * DOWN[direction]
+            column = cell % canvas.columns - index * RIGHT[direction]
             if cell == NOWHERE or not (0 <= row - top_row < rows and 0 <= column - left_column < columns):
                 continue
-        place = (row * board.columns + column) * 8 + direction
-        if _conflicts(board, word, place, 0)[0] == 0:
+        place = (row * canvas.columns + column) * 8 + direction
+        if _conflicts(canvas, word, place, 0)[0] == 0:
             return place
     return NOWHERE
 
 
-def _crossing(board: Board, word: int) -> tuple[int, int]:
+def _crossing(canvas: Canvas, word: int) -> tuple[int, int]:
     """A random cell of another word, and where this word has the same letter; or NOWHERE."""
-    first, length = board.first_node[word], length_of(board, word)
-    node = 1 + below(board.random, board.first_node[board.words] - 1)
-    other, turn = board.word_of[node], below(board.random, length)
-    place = board.place[other]
+    first, length = canvas.first_node[word], length_of(canvas, word)
+    node = 1 + below(canvas.random, canvas.first_node[canvas.words] - 1)
+    other, turn = canvas.word_of[node], below(canvas.random, length)
+    place = canvas.place[other]
     if place >= 0:
         for count in range(length):
             index = (turn + count) % length
-            if board.letter_of[first + index] == board.letter_of[node]:
-                return (place >> 3) + (node - board.first_node[other]) * stride_of(board, place & 7), index
+            if canvas.letter_of[first + index] == canvas.letter_of[node]:
+                return (place >> 3) + (node - canvas.first_node[other]) * stride_of(canvas, place & 7), index
     return NOWHERE, 0
 
 
-def _conflicts(board: Board, word: int, place: int, limit: int) -> tuple[int, int]:
+def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, int]:
     """The weight of the words that a place displaces, counted only until past `limit`, and its crossings.
 
     A word is displaced by a different letter, and when either of the two would lie inside the other.
     """
-    board.tally[STAMP] = stamp = board.tally[STAMP] + 1 & 0x7FFFFFFF
-    cell, stride, length = place >> 3, stride_of(board, place & 7), length_of(board, word)
+    canvas.tally[STAMP] = stamp = canvas.tally[STAMP] + 1 & 0x7FFFFFFF
+    cell, stride, length = place >> 3, stride_of(canvas, place & 7), length_of(canvas, word)
     weight = crossings = 0
     steps = 3
-    for node in range(board.first_node[word], board.first_node[word + 1]):
-        met = board.top[cell]
-        clashes = board.letters[cell] != board.letter_of[node]
+    for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
+        met = canvas.top[cell]
+        clashes = canvas.letters[cell] != canvas.letter_of[node]
         if met and not clashes:
             crossings += 1
         while met:
-            other = board.word_of[met] + 0
-            if board.stamp[other] != stamp:
-                board.stamp[other], board.shared[other] = stamp, 0
-            if board.shared[other] != _DISPLACED:
-                board.shared[other] += 1
-                if clashes or board.shared[other] == min(length, length_of(board, other)):
-                    board.shared[other] = _DISPLACED
-                    weight += board.weight[other]
-            met = board.under[met]
+            other = canvas.word_of[met] + 0
+            if canvas.stamp[other] != stamp:
+                canvas.stamp[other], canvas.shared[other] = stamp, 0
+            if canvas.shared[other] != _DISPLACED:
+                canvas.shared[other] += 1
+                if clashes or canvas.shared[other] == min(length, length_of(canvas, other)):
+                    canvas.shared[other] = _DISPLACED
+                    weight += canvas.weight[other]
+            met = canvas.under[met]
             steps += 1
         steps += 1
         if weight > limit:
             break
         cell += stride
-    board.tally[WORK_LEFT] -= steps
+    canvas.tally[WORK_LEFT] -= steps
     return weight, crossings
 
 
-def _cheapest(board: Board, word: int) -> int:
-    """Displacing costs most. Crossings earn by the board's greed, and a common direction costs a little."""
-    length, greed, last = length_of(board, word), board.tally[GREED], ~board.place[word]
+def _cheapest(canvas: Canvas, word: int) -> int:
+    """Displacing costs most. Crossings earn by the canvas's greed, and a common direction costs a little."""
+    length, greed, last = length_of(canvas, word), canvas.tally[GREED], ~canvas.place[word]
     best, lowest = NOWHERE, _NO_LIMIT
     for direction in range(8):
-        if not _fits(board, word, direction):
+        if not _fits(canvas, word, direction):
             continue
-        top_row, rows = _starts(board.rows, length, DOWN[direction])
-        left_column, columns = _starts(board.columns, length, RIGHT[direction])
-        top_row += below(board.random, max(0, rows - _WINDOW) + 1)
-        left_column += below(board.random, max(0, columns - _WINDOW) + 1)
-        bias = 2 * board.tally[USES + direction]
+        top_row, rows = _starts(canvas.rows, length, DOWN[direction])
+        left_column, columns = _starts(canvas.columns, length, RIGHT[direction])
+        top_row += below(canvas.random, max(0, rows - _WINDOW) + 1)
+        left_column += below(canvas.random, max(0, columns - _WINDOW) + 1)
+        bias = 2 * canvas.tally[USES + direction]
         for row in range(top_row, top_row + min(rows, _WINDOW)):
             for column in range(left_column, left_column + min(columns, _WINDOW)):
-                place = (row * board.columns + column) * 8 + direction
+                place = (row * canvas.columns + column) * 8 + direction
                 limit = ((lowest >> 10) + greed * length - bias) // _WEIGHT_COST
-                weight, crossings = _conflicts(board, word, place, limit)
+                weight, crossings = _conflicts(canvas, word, place, limit)
                 if weight <= limit:
                     # Going straight back to where it was lifted from would make a loop.
-                    weight += board.weight[word] if place == last else 0
+                    weight += canvas.weight[word] if place == last else 0
                     cost = weight * _WEIGHT_COST - greed * crossings + bias
-                    cost = (cost << 10) + below(board.random, 4 << 10)
+                    cost = (cost << 10) + below(canvas.random, 4 << 10)
                     if cost < lowest:
                         best, lowest = place, cost
     return best
 
 
-def _make_room(board: Board, word: int, place: int) -> None:
-    if _conflicts(board, word, place, _NO_LIMIT)[0] == 0:
+def _make_room(canvas: Canvas, word: int, place: int) -> None:
+    if _conflicts(canvas, word, place, _NO_LIMIT)[0] == 0:
         return
     # A word that is hard to place grows heavy, so that in time the others make way for it.
-    board.weight[word] += 1
-    board.tally[GREED] = min(MOST_GREED, board.tally[GREED] + 1)
-    for index in range(length_of(board, word)):
-        met = board.top[(place >> 3) + index * stride_of(board, place & 7)]
+    canvas.weight[word] += 1
+    canvas.tally[GREED] = min(MOST_GREED, canvas.tally[GREED] + 1)
+    for index in range(length_of(canvas, word)):
+        met = canvas.top[(place >> 3) + index * stride_of(canvas, place & 7)]
         while met:
-            other, met = board.word_of[met] + 0, board.under[met]
-            if board.shared[other] == _DISPLACED:
-                lift(board, other)
+            other, met = canvas.word_of[met] + 0, canvas.under[met]
+            if canvas.shared[other] == _DISPLACED:
+                lift(canvas, other)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from fastsearch.generator.kernels.canvas import DOWN, RIGHT, WORK_LEFT, Board, within_a_word
+from fastsearch.generator.kernels.canvas import DOWN, RIGHT, WORK_LEFT, Canvas, within_a_word
 from fastsearch.support.arrays import I32, I64, OutI64
 
 # For each first letter, a mask of the second letters that some word has: most cells fail this at once.
@@ -55,47 +55,47 @@ def enter_words(letters: I32, offsets: I64, trie: OutI64, openers: OutI64) -> No
         enter_word(trie, openers, letters[offsets[word] : offsets[word + 1]])
 
 
-def _room(board: Board, row: int, column: int, direction: int) -> int:
+def _room(canvas: Canvas, row: int, column: int, direction: int) -> int:
     """The cells from here to the edge."""
-    rows = board.rows - row if DOWN[direction] > 0 else row + 1
-    columns = board.columns - column if RIGHT[direction] > 0 else column + 1
+    rows = canvas.rows - row if DOWN[direction] > 0 else row + 1
+    columns = canvas.columns - column if RIGHT[direction] > 0 else column + 1
     return columns if DOWN[direction] == 0 else rows if RIGHT[direction] == 0 else min(rows, columns)
 
 
-def _walk(board: Board, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int) -> int:
+def _walk(canvas: Canvas, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int) -> int:
     node, cell = 0, start
     for length in range(1, room + 1):
-        slot = _slot(trie, node, board.letters[cell])[0]
-        if not trie[slot] or (ignores_filler and not board.top[cell]):
+        slot = _slot(trie, node, canvas.letters[cell])[0]
+        if not trie[slot] or (ignores_filler and not canvas.top[cell]):
             break
-        if trie[slot] & 1 and length >= shortest and not within_a_word(board, start, cell):
+        if trie[slot] & 1 and length >= shortest and not within_a_word(canvas, start, cell):
             return length
         node, cell = slot + 1, cell + stride
     return 0
 
 
-def stray_from(board: Board, targets: Targets, row: int, column: int, direction: int, shortest: int) -> int:
+def stray_from(canvas: Canvas, targets: Targets, row: int, column: int, direction: int, shortest: int) -> int:
     """The length of a stray that starts here and has at least `shortest` cells, or 0."""
-    start, stride = row * board.columns + column, DOWN[direction] * board.columns + RIGHT[direction]
-    room = _room(board, row, column, direction)
-    board.tally[WORK_LEFT] -= 1
-    second = board.letters[start + stride * (room > 1)]
-    if not targets.openers[board.letters[start] >> 1 & 31] >> (second >> 1 & 31) & 1:
+    start, stride = row * canvas.columns + column, DOWN[direction] * canvas.columns + RIGHT[direction]
+    room = _room(canvas, row, column, direction)
+    canvas.tally[WORK_LEFT] -= 1
+    second = canvas.letters[start + stride * (room > 1)]
+    if not targets.openers[canvas.letters[start] >> 1 & 31] >> (second >> 1 & 31) & 1:
         return 0
     for which in range(2 if len(targets.banned) else 1):
-        board.tally[WORK_LEFT] -= 6
+        canvas.tally[WORK_LEFT] -= 6
         trie = targets.banned if which else targets.listed
-        length = _walk(board, trie, targets.ignores_filler, start, stride, shortest, room)
+        length = _walk(canvas, trie, targets.ignores_filler, start, stride, shortest, room)
         if length:
             return length
     return 0
 
 
-def stray_through(board: Board, targets: Targets, cell: int) -> bool:
-    row, column = cell // board.columns, cell % board.columns
+def stray_through(canvas: Canvas, targets: Targets, cell: int) -> bool:
+    row, column = cell // canvas.columns, cell % canvas.columns
     for direction in range(0, 8, 2):
-        for back in range(min(targets.longest, _room(board, row, column, direction ^ 1))):
+        for back in range(min(targets.longest, _room(canvas, row, column, direction ^ 1))):
             start_row, start_column = row - back * DOWN[direction], column - back * RIGHT[direction]
-            if stray_from(board, targets, start_row, start_column, direction, back + 1):
+            if stray_from(canvas, targets, start_row, start_column, direction, back + 1):
                 return True
     return False

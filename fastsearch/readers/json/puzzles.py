@@ -117,7 +117,7 @@ def _puzzle(fields: dict[str, Any], line: int, reading: Reading) -> Puzzle:
             raise InputError('this object has no "grid" (or "puzzle", "board" or "matrix")')
         if not isinstance(id, str | int | float | None):
             raise InputError('"id" must be text or a number')
-        puzzle = checked_puzzle(grid_of(fields), reading.place(line))
+        puzzle = checked_puzzle(grid_of(fields), reading.location(line))
         if may_hold_whole_rows(puzzle.grid):
             reading.note(line, WHOLE_ROWS)
         puzzle.wrap = wrap_of(fields)

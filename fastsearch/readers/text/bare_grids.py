@@ -29,7 +29,7 @@ def read_bare_grids(lines: Iterable[Line], reading: Reading, form: Form) -> Iter
                 if table.beside:
                     raise reading.error(f"{excerpt(table.beside[0].strip())} is not a cell of the grid", first.number)
                 (grid,) = table.grids
-            yield checked_puzzle(grid, reading.place(first.number))
+            yield checked_puzzle(grid, reading.location(first.number))
         except InputError as error:
             yield failed_puzzle(error)
 

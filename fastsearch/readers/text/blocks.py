@@ -38,7 +38,7 @@ class Weight:
     def _too_large(self, first: Line) -> InputError:
         return self._reading.error(
             f"the puzzle that starts here is past the limit of {limits.PUZZLE_BYTES >> 20} MB or "
-            f"{limits.PUZZLE_LINES:,} lines; a blank line must part one grid from the next",
+            f"{limits.PUZZLE_LINES:,} lines; a blank line must separate one grid from the next",
             first.number,
         )
 
@@ -77,7 +77,7 @@ def single_spaced(blocks: Iterable[Block], fewest_rows: int, reading: Reading) -
     run: list[Block] = []
     weight = Weight(reading)
     for block in blocks:
-        # A wider gap than the last two parts one such grid from the next.
+        # A wider gap than the last two separates one such grid from the next.
         if run and (len(block.lines) > 1 or (len(run) > 1 and block.gap > run[-1].gap) or is_title(block.lines[0])):
             yield from _joined(run, fewest_rows)
             run = []

@@ -74,7 +74,7 @@ def finish(draft: Draft, tail: list[Piece], reading: Reading, form: Form) -> Ite
         neighbours += [piece.lines[0] for piece in tail[:1] if piece.holds_text]
     for grid in draft.table.grids:
         note_doubts(grid, draft.grid.lines, neighbours, reading)
-        puzzle = checked_puzzle(grid, reading.place(first.number))
+        puzzle = checked_puzzle(grid, reading.location(first.number))
         puzzle.title, puzzle.words = title, words or None
         puzzle.key = printed_key(key_text, words) or None if key_text else None
         yield puzzle

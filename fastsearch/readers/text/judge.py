@@ -1,4 +1,4 @@
-"""The `judge` layout: a number of cases, each a size, a grid, a count and words, parted by any whitespace."""
+"""The `judge` layout: a number of cases, each a size, a grid, a count and words, separated by any whitespace."""
 
 from __future__ import annotations
 
@@ -86,7 +86,9 @@ def _case(tokens: _Tokens, reading: Reading) -> Puzzle:
     except InputError as error:
         raise reading.error(error.cause, start) from None
     promise = f"line {start} says {rows:,} x {columns:,}"
-    puzzle = checked_puzzle(tuple(_row(tokens, columns, promise, reading) for _ in range(rows)), reading.place(start))
+    puzzle = checked_puzzle(
+        tuple(_row(tokens, columns, promise, reading) for _ in range(rows)), reading.location(start)
+    )
     count = tokens.number(f"the number of words ({promise})")
     count_line = tokens.line
     words: list[str] = []

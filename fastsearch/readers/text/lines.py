@@ -16,7 +16,7 @@ from fastsearch.support import limits
 
 class Kind(Enum):
     BLANK = auto()
-    # The lines of a table's frame, which neither join nor part its rows.
+    # The lines of a table's frame, which neither join nor separate its rows.
     FRAME = auto()
     # Cells with a separator between them, perhaps with words beside.
     SEPARATED = auto()

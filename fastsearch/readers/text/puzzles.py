@@ -40,7 +40,7 @@ def read_puzzles(lines: Iterable[Line], reading: Reading, form: Form) -> Iterato
         split = _lead_start(between, piece, draft.has_words_beside, reading, form) if draft else 0
         if draft:
             if not between and piece.opens_block and may_be_halves(draft.grid, piece, is_last=not following):
-                cause = "the blank line above parts two grids of one width; remove it if they are one grid"
+                cause = "the blank line above separates two grids of one width; remove it if they are one grid"
                 reading.note(piece.lines[0].number, cause)
             yield from finish(draft, between[:split], reading, form)
         opening = between[split] if split < len(between) else piece

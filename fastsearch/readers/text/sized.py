@@ -193,7 +193,7 @@ def _grid_of(section: _Section, header: Line, reading: Reading) -> Puzzle:
     grid = table.grids[0]
     if (len(grid), len(grid[0])) != (section.rows, section.columns) or table.beside or len(table.grids) > 1:
         raise reading.error(f"this row has {plural(lines[0].width, 'cell')}, but {promise}", lines[0].number)
-    return checked_puzzle(grid, reading.place(header.number))
+    return checked_puzzle(grid, reading.location(header.number))
 
 
 def _refuse_extra_rows(section: _Section, rest: list[Line], is_counted: bool, reading: Reading) -> None:
@@ -236,7 +236,7 @@ def _words_of(rest: list[Line], counted: _Section | None, reading: Reading) -> l
     if stray := next(filter(_without_heading, rest), None):
         raise reading.error(f"{excerpt(stray.text)} stands between the grid and its count of words", stray.number)
     lines = list(map(_without_heading, counted.lines))
-    # The count settles whether spaces part words.
+    # The count settles whether spaces separate words.
     for split in ("lines", "spaces") if reading.split == "auto" else (reading.split,):
         words = parse_list(lines, replace(reading, split=split), None)
         if len(words) == counted.rows:

@@ -110,7 +110,7 @@ def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Ta
             if reading.layout == "auto":
                 reading.note(lines[0].number, "the letters on both sides of an empty column are read as one grid")
         else:
-            reading.note(lines[0].number, "an empty column parts grids side by side; --layout grids reads one grid")
+            reading.note(lines[0].number, "an empty column separates grids side by side; --layout grids reads one grid")
     inside = {index for start, stop in spans for index in range(start, stop)}
     beside = ["\t".join(column) for index, column in enumerate(columns) if index not in inside and any(column)]
     return Table([_grid_in(rows, start, stop, lines, reading) for start, stop in spans], beside)

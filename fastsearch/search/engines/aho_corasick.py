@@ -27,8 +27,8 @@ class AhoCorasick(Engine):
         # No word holds a zero, so it stands for every cell outside the alphabet.
         self._letters = np.array([0, *map(ord, self.lexicon.alphabet)], "<u4")
 
-    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
-        search_lines(batch, self.lexicon, rules, hits, self._match)
+    def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
+        search_lines(batch, self.lexicon, rules, collector, self._match)
 
     def _match(self, symbols: U16) -> Iterator[tuple[Array, Array]]:
         found = chain.from_iterable(self._automaton.iter(self._letters.take(symbols).tobytes().decode("utf-32-le")))

@@ -57,8 +57,8 @@ class AhoCorasickJit(Engine):
             np.concatenate([lengths, lengths]),
         )
         # Room for symbol 0 and for the odd states' shift by one, and even so that the shift shows.
-        self._stride = len(lexicon.alphabet) + 3 & ~1
-        if len(trie) * self._stride * 4 > MOST_TABLE_BYTES:
+        self._row_size = len(lexicon.alphabet) + 3 & ~1
+        if len(trie) * self._row_size * 4 > MOST_TABLE_BYTES:
             raise UsageError(
                 f"the engine {self.name} cannot hold these words: its table would take more than "
                 f"{MOST_TABLE_BYTES >> 20:,} MB; use --engine per-cell"
@@ -68,16 +68,16 @@ class AhoCorasickJit(Engine):
         outputs[:, 0] = trie.by_node(trie.ends[: len(words)], words)
         outputs[:, 1] = trie.by_node(trie.ends[len(words) :], words)
         self._outputs = outputs.reshape(-1)
-        self._table = np.zeros(len(trie) * self._stride, np.uint32)
+        self._table = np.zeros(len(trie) * self._row_size, np.uint32)
         states = np.zeros(2 * len(trie), np.uint32)
-        _fill_table(trie.children, trie.labels, self._stride, self._table, self._outputs, states)
+        _fill_table(trie.children, trie.labels, self._row_size, self._table, self._outputs, states)
 
-    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         lexicon = self.lexicon
         if rules.wrap != "none" or lexicon.has_long_cells(batch):
-            search_lines(batch, lexicon, rules, hits, self._match)
+            search_lines(batch, lexicon, rules, collector, self._match)
             return
-        add_one_cell_words(batch, lexicon, hits)
+        add_one_cell_words(batch, lexicon, collector)
         symbol_of = lexicon.spell_cells(batch).symbols
         if batch.cells.dtype == np.uint8:
             symbols = np.empty(len(batch.cells), np.uint16)
@@ -88,7 +88,7 @@ class AhoCorasickJit(Engine):
         fill = self._filler(
             symbols, batch.starts[batch.runs], batch.rows[runs], batch.columns[runs], rules.direction_mask
         )
-        scan(len(symbols), lexicon.longest, fill, placer(batch, lexicon, hits), jobs)
+        scan(len(symbols), lexicon.longest, fill, placer(batch, lexicon, collector), jobs)
 
     def _match(self, symbols: U16) -> Iterator[tuple[Array, Array]]:
         """A text of extracted lines is a grid of one row, read east."""
@@ -104,7 +104,7 @@ class AhoCorasickJit(Engine):
         automaton = (
             self._table,
             self._outputs,
-            self._stride,
+            self._row_size,
             max(2, self.lexicon.shortest),
             self.lexicon.longest,
         )
@@ -124,32 +124,32 @@ def _translate(cells: U8, symbol_of: U16, symbols: OutU16) -> None:
 
 
 @kernel
-def _fill_table(children: I32, labels: U16, stride: int, table: OutU32, outputs: OutI32, states: OutU32) -> None:
+def _fill_table(children: I32, labels: U16, row_size: int, table: OutU32, outputs: OutI32, states: OutU32) -> None:
     """A node's row is that of its longest proper suffix, with its own children written over it.
 
     `states` holds, for each node, its own state and that suffix's.
     """
     for node in range(len(labels)):
         state, suffix = states[2 * node] + 0, states[2 * node + 1] + 0
-        for symbol in range(stride - 1):
+        for symbol in range(row_size - 1):
             table[at(state + symbol)] = table[at(suffix + symbol)]
         for new in range(children[node], children[node + 1]):
             new_suffix = table[at(state + labels[at(new)])] + 0
-            behind = new_suffix // stride
+            behind = new_suffix // row_size
             ends_there = outputs[at(4 * behind)] >= 0 or outputs[at(4 * behind + 1)] >= 0
             outputs[at(4 * new + 2)] = outputs[4 * node + 2] + 1
             outputs[at(4 * new + 3)] = behind if ends_there else outputs[at(4 * behind + 3)]
             ends_here = outputs[at(4 * new)] >= 0 or outputs[at(4 * new + 1)] >= 0
-            states[at(2 * new)] = new * stride + (1 if ends_here else new_suffix & 1)
+            states[at(2 * new)] = new * row_size + (1 if ends_here else new_suffix & 1)
             states[at(2 * new + 1)] = new_suffix
             table[at(state + labels[at(new)])] = states[at(2 * new)]
 
 
 @helper
-def _advance_rows(table: U32, symbols: U16, states: OutU32, lag: int) -> None:
-    """A cell's state follows from the one `lag` cells back, so `lag` lines advance independently."""
+def _advance_rows(table: U32, symbols: U16, states: OutU32, stride: int) -> None:
+    """A cell's state follows from the one `stride` cells back, so `stride` lines advance independently."""
     for index in range(len(symbols)):
-        states[at(index + lag)] = table[at(states[index] + symbols[index])]
+        states[at(index + stride)] = table[at(states[index] + symbols[index])]
 
 
 @helper
@@ -180,7 +180,7 @@ def _scan(
     high: int,
     table: U32,
     outputs: I32,
-    stride: int,
+    row_size: int,
     shortest: int,
     longest: int,
     states: OutU32,
@@ -196,18 +196,18 @@ def _scan(
             extent = axis_extent(axis, rows[at(run)] + 0, columns[at(run)] + 0)
             if extent < shortest or not directions >> 2 * axis & 3:
                 continue
-            lag = down_of(2 * axis) * columns[at(run)] + right_of(2 * axis)
-            warm_up = (min(longest, extent) - 1) * lag
+            stride = down_of(2 * axis) * columns[at(run)] + right_of(2 * axis)
+            warm_up = (min(longest, extent) - 1) * stride
             start = first if axis == 0 else max(floor, first - warm_up)
-            for index in range(lag):
+            for index in range(stride):
                 states[index] = 0
             while start < stop:
-                size = min(max(_BLOCK, lag), stop - start)
+                size = min(max(_BLOCK, stride), stop - start)
                 if axis == 0:
                     _advance_pieces(table, symbols, start, size, warm_up, floor, states)
                 else:
-                    _advance_rows(table, symbols[start : start + size], states, lag)
-                fresh = states[lag : lag + size]
+                    _advance_rows(table, symbols[start : start + size], states, stride)
+                fresh = states[stride : stride + size]
                 for index in range(size):
                     odd[index] = fresh[index]
                 for group in range(0, size, 64):
@@ -217,17 +217,17 @@ def _scan(
                         ending &= ending - 1
                         if index >= size or start + index < first:
                             continue
-                        node = np.int64(fresh[at(index)] // np.uint32(stride))
+                        node = np.int64(fresh[at(index)] // np.uint32(row_size))
                         while node:
                             if count + 2 > len(out):
                                 return FULL
-                            head = start + index - (outputs[at(4 * node + 2)] - 1) * lag
+                            head = start + index - (outputs[at(4 * node + 2)] - 1) * stride
                             for back in range(2):
                                 word = outputs[at(4 * node + back)] + 0
                                 out[at(count)] = raw_hit(word, start + index if back else head, 2 * axis + back)
                                 count += (word >= 0) & (head < start + index) & directions >> 2 * axis + back
                             node = outputs[at(4 * node + 3)] + 0
-                for index in range(lag):
+                for index in range(stride):
                     states[index] = states[at(size + index)]
                 start += size
     return count

@@ -30,23 +30,23 @@ class Engine(ABC):
         """Index a shared list."""
 
     @abstractmethod
-    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         """Search every grid for the one list. `jobs` threads may share a large grid."""
 
-    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_own(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         """Search each grid for its own list."""
         for puzzle in range(len(batch)):
-            if puzzle not in batch.errors and puzzle not in hits.errors:
-                hits.first_puzzle = puzzle
-                type(self)(self.lexicon.own(puzzle)).search(batch.slice(puzzle, puzzle + 1), rules, hits, jobs)
-        hits.first_puzzle = 0
+            if puzzle not in batch.errors and puzzle not in collector.errors:
+                collector.first_puzzle = puzzle
+                type(self)(self.lexicon.own(puzzle)).search(batch.slice(puzzle, puzzle + 1), rules, collector, jobs)
+        collector.first_puzzle = 0
 
-    def search(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         if len(batch.cells) and self.lexicon.wanted.any():
-            (self.search_shared if self.lexicon.shared else self.search_own)(batch, rules, hits, jobs)
+            (self.search_shared if self.lexicon.shared else self.search_own)(batch, rules, collector, jobs)
 
 
-def add_one_cell_words(batch: Batch, lexicon: Lexicon, hits: Collector) -> None:
+def add_one_cell_words(batch: Batch, lexicon: Lexicon, collector: Collector) -> None:
     """Words that fill one cell have no direction, so the engines that scan lines leave them to this."""
     if lexicon.shortest > lexicon.spell_cells(batch).lengths.max():
         return
@@ -56,4 +56,4 @@ def add_one_cell_words(batch: Batch, lexicon: Lexicon, hits: Collector) -> None:
         found = np.flatnonzero(words >= 0)
         puzzle = np.searchsorted(batch.starts, found + start, "right") - 1
         row, column = np.divmod(found + start - batch.starts[puzzle], batch.columns[puzzle])
-        hits.add(hits.layout.pack(puzzle, words[found], row, column, 0))
+        collector.add(collector.layout.pack(puzzle, words[found], row, column, 0))

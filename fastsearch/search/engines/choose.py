@@ -84,11 +84,11 @@ def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
     if lexicon.has_long_cells(batch):
         return Choice("per-cell", "some cells hold several letters")
     if len(lexicon.alphabet) <= PACKED_SYMBOLS and rules.wrap == "none" and has_byte_shuffle():
-        return Choice("per-cell", "a screen of the first letters rules out most cells")
+        return Choice("per-cell", "a prefilter of the first letters rules out most cells")
     if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
         return Choice("per-cell", "a dense table of these words would be too large")
     if rules.wrap != "none":
         if len(batch.cells) <= SMALL_GRID * len(batch) and len(batch.runs) <= 2 + len(batch) // _LONG_RUN:
             return Choice("aho-corasick-jit", "the wrapped lines of small grids of one shape are quickly laid out")
         return Choice("per-cell", "words wrap on large or mixed grids")
-    return Choice("aho-corasick-jit", "the screens do not serve this alphabet or this processor")
+    return Choice("aho-corasick-jit", "the prefilters do not serve this alphabet or this processor")

@@ -38,8 +38,8 @@ class Track:
     reach: Array
 
 
-def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, match: Matcher) -> None:
-    add_one_cell_words(batch, lexicon, hits)
+def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, match: Matcher) -> None:
+    add_one_cell_words(batch, lexicon, collector)
     for first, last in pairwise(batch.runs.tolist()):
         rows, columns = int(batch.rows[first]), int(batch.columns[first])
         if rows * columns < 2:
@@ -60,7 +60,9 @@ def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector, 
                     grid, slot = np.divmod(slot, len(track.cell))
                     real = (span > 1) & (span <= track.reach[slot])
                     row, column = np.divmod(track.cell[slot], columns)
-                    hits.add(hits.layout.pack(first + start + grid, word, row, column, track.direction[slot])[real])
+                    collector.add(
+                        collector.layout.pack(first + start + grid, word, row, column, track.direction[slot])[real]
+                    )
 
 
 def _match_cells(codes: Array, batch: Batch, lexicon: Lexicon, match: Matcher) -> Iterator[tuple[Array, ...]]:

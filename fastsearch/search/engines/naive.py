@@ -23,7 +23,7 @@ class OverBudgetError(Exception):
     pass
 
 
-class Board:
+class PlainGrid:
     def __init__(self, grid: list[list[str]], rules: Rules) -> None:
         self.rows, self.columns, self.wrap = len(grid), len(grid[0]), rules.wrap
         self.text = {(r, c): grid[r][c] for r, c in product(range(self.rows), range(self.columns)) if grid[r][c]}
@@ -87,39 +87,39 @@ class Naive(Engine):
     def build(self) -> None:
         pass
 
-    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
-        self.search_shared(batch, rules, hits, jobs)
+    def search_own(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
+        self.search_shared(batch, rules, collector, jobs)
 
-    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         folded = self.lexicon.folded_cells(batch)
         for puzzle in range(len(batch)):
             codes = batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]]
             if len(codes):
                 grid = [[folded[code] for code in row] for row in codes.reshape(batch.rows[puzzle], -1).tolist()]
                 try:
-                    self._search_board(puzzle, Board(grid, rules), rules, hits)
+                    self._search_board(puzzle, PlainGrid(grid, rules), rules, collector)
                 except OverBudgetError:
-                    hits.fail(puzzle, rules.over_budget)
+                    collector.fail(puzzle, rules.over_budget)
 
-    def _search_board(self, puzzle: int, board: Board, rules: Rules, hits: Collector) -> None:
+    def _search_board(self, puzzle: int, board: PlainGrid, rules: Rules, collector: Collector) -> None:
         entries = self.lexicon.entries_of(puzzle)
-        keys: list[int] = []
+        hits: list[int] = []
         paths: list[list[Cell]] = []
 
         def deliver() -> None:
             cells = np.array([row * board.columns + column for path in paths for row, column in path], np.int32)
-            hits.add(np.array(keys, np.int64), Paths(cells, offsets_of(np.array(list(map(len, paths))))))
-            keys.clear()
+            collector.add(np.array(hits, np.int64), Paths(cells, offsets_of(np.array(list(map(len, paths))))))
+            hits.clear()
             paths.clear()
 
         for place in np.flatnonzero(self.lexicon.wanted[entries.start : entries.stop]).tolist():
             word = self.lexicon.folded_list[entries[place]]
             for path, direction in board.bending(word) if rules.bends else board.straight(word):
-                keys.append(hits.layout.pack(puzzle, place, *path[0], direction))
+                hits.append(collector.layout.pack(puzzle, place, *path[0], direction))
                 paths.append(path)
                 if rules.first:
                     break
-            if len(keys) > 10_000:
+            if len(hits) > 10_000:
                 deliver()
-        if keys:
+        if hits:
             deliver()

@@ -67,20 +67,20 @@ def scan_range(low: int, high: int, longest: int, fill: Callable[[int, int, I64]
             low += size
 
 
-def placer(batch: Batch, lexicon: Lexicon, hits: Collector) -> Callable[[I64], None]:
+def placer(batch: Batch, lexicon: Lexicon, collector: Collector) -> Callable[[I64], None]:
     """Takes the raw hits of a scan that ignores the edges of grids, and delivers those that stay inside one."""
     list_starts = lexicon.own_starts
-    shifts = hits.layout.shifts
+    shifts = collector.layout.shifts
 
     def deliver(raw: I64) -> None:
-        hits.add(raw[: _place(raw, batch.starts, batch.rows, batch.columns, lexicon.lengths, list_starts, shifts)])
+        collector.add(raw[: _place(raw, batch.starts, batch.rows, batch.columns, lexicon.lengths, list_starts, shifts)])
 
     return deliver
 
 
 @kernel
 def _place(raw: OutI64, starts: I64, rows: I32, columns: I32, lengths: I32, list_starts: I64, shifts: I64) -> int:
-    """Turn raw hits into keys, in place. Most batches have one size of grid, so a division finds the puzzle."""
+    """Turn raw hits into hits, in place. Most batches have one size of grid, so a division finds the puzzle."""
     row_shift, word_shift, puzzle_shift = shifts[0], shifts[1], shifts[2]
     first_size = np.uint32(max(starts[1], 1))
     count = 0

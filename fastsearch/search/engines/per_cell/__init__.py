@@ -11,7 +11,7 @@ from fastsearch.packed.hits import Collector
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.per_cell import bending, own_lists, straight
-from fastsearch.search.engines.per_cell.prefiltered import Screen
+from fastsearch.search.engines.per_cell.prefiltered import Prefilter
 from fastsearch.search.engines.trie import WordTrie
 
 
@@ -23,22 +23,22 @@ class PerCell(Engine):
         self._trie = WordTrie(self.lexicon)
 
     @cached_property
-    def _screen(self) -> Screen:
-        return Screen(self.lexicon, self._trie)
+    def _prefilter(self) -> Prefilter:
+        return Prefilter(self.lexicon, self._trie)
 
     def _is_plain(self, batch: Batch, rules: Rules) -> bool:
         return not rules.bends and rules.wrap == "none" and not self.lexicon.has_long_cells(batch)
 
-    def search_shared(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         if rules.bends:
-            bending.search(batch, self.lexicon, self._trie, rules, hits)
+            bending.search(batch, self.lexicon, self._trie, rules, collector)
         elif self._is_plain(batch, rules) and self._trie.packs:
-            self._screen.search(batch, rules, hits, jobs)
+            self._prefilter.search(batch, rules, collector, jobs)
         else:
-            straight.search(batch, self.lexicon, self._trie, rules, hits, jobs)
+            straight.search(batch, self.lexicon, self._trie, rules, collector, jobs)
 
-    def search_own(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search_own(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         if self._is_plain(batch, rules) and batch.cells.dtype == np.uint8 and own_lists.suits(batch, self.lexicon):
-            own_lists.search(batch, self.lexicon, rules, hits)
+            own_lists.search(batch, self.lexicon, rules, collector)
         else:
-            super().search_own(batch, rules, hits, jobs)
+            super().search_own(batch, rules, collector, jobs)

@@ -24,16 +24,16 @@ _STEPS_IN_A_CALL = 1 << 24
 _HITS = 1 << 16
 
 
-def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector) -> None:
+def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, collector: Collector) -> None:
     if not trie.packs:
         for puzzle in range(len(batch)):
-            search_board(batch, puzzle, lexicon, trie, rules, hits)
+            search_board(batch, puzzle, lexicon, trie, rules, collector)
         return
     spelling = lexicon.spell_cells(batch)
     grids = np.asarray(batch.cells, np.uint16), batch.starts, batch.rows, batch.columns
     moves = rules.direction_mask, *WRAPS[rules.wrap], rules.first, min(_MOST_STEPS, rules.max_steps)
-    index = spelling.symbols, spelling.offsets, trie.packed, trie.word_at, hits.layout.shifts
-    keys, path_ends = scratch("keys", _HITS, np.int64), scratch("path_ends", _HITS + 1, np.int64)
+    index = spelling.symbols, spelling.offsets, trie.packed, trie.word_at, collector.layout.shifts
+    hits, path_ends = scratch("bending_hits", _HITS, np.int64), scratch("path_ends", _HITS + 1, np.int64)
     path_cells = scratch("path_cells", _HITS * _MOST_CELLS, np.int32)
     buffers = np.zeros(_MOST_CELLS, np.uint32), np.zeros(4 * (_MOST_CELLS + 1), np.int64)
     puzzle = 0
@@ -41,12 +41,12 @@ def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: C
     found_by = np.zeros(len(lexicon) + 1, np.int32)
     while puzzle < len(batch):
         puzzle, count, stuck = _search_boards(
-            *grids, puzzle, *moves, *index, *buffers, found_by, hits.wants_paths, keys, path_ends, path_cells
+            *grids, puzzle, *moves, *index, *buffers, found_by, collector.wants_paths, hits, path_ends, path_cells
         )
-        paths = Paths(path_cells[: path_ends[count]], path_ends[: count + 1]) if hits.wants_paths else None
-        hits.add(keys[:count], paths)
+        paths = Paths(path_cells[: path_ends[count]], path_ends[: count + 1]) if collector.wants_paths else None
+        collector.add(hits[:count], paths)
         if stuck:
-            search_board(batch, puzzle, lexicon, trie, rules, hits)
+            search_board(batch, puzzle, lexicon, trie, rules, collector)
             puzzle += 1
 
 
@@ -93,11 +93,11 @@ def _search_boards(
     stacks: OutI64,
     found_by: OutI32,
     wants_paths: bool,
-    keys: OutI64,
+    hits: OutI64,
     path_ends: OutI64,
     path_cells: OutI32,
 ) -> tuple[int, int, bool]:
-    """Returns the next board, the number of keys, and whether that board is one for `pruned`.
+    """Returns the next board, the number of hits, and whether that board is one for `pruned`.
 
     Taking the lowest cell first makes the first path found for a word the one to report.
     """
@@ -106,7 +106,7 @@ def _search_boards(
     count = steps = height = width = path_ends[0] = 0
     for puzzle in range(first_puzzle, len(rows)):
         board = cells[starts[at(puzzle)] : starts[at(puzzle + 1)]]
-        if len(board) > _MOST_CELLS or steps > _STEPS_IN_A_CALL or 2 * count > len(keys):
+        if len(board) > _MOST_CELLS or steps > _STEPS_IN_A_CALL or 2 * count > len(hits):
             return puzzle, count, len(board) > _MOST_CELLS
         if height != rows[at(puzzle)] or width != columns[at(puzzle)]:
             height, width = rows[at(puzzle)] + 0, columns[at(puzzle)] + 0
@@ -118,8 +118,8 @@ def _search_boards(
         count_before, last_step = count, steps + most_steps
         for start in range(len(board)):
             found_by[-1] += start == 0 or not first_only
-            search, key = found_by[-1], puzzle << shifts[2] | start // width << shifts[0]
-            key |= start % width << COLUMN_SHIFT
+            search, hit = found_by[-1], puzzle << shifts[2] | start // width << shifts[0]
+            hit |= start % width << COLUMN_SHIFT
             depth, used, node = 0, 0, nodes[0]
             untried = 1 << start if node & letter_bits[start] else 0
             while untried or depth:
@@ -141,11 +141,11 @@ def _search_boards(
                     if number == 0:
                         continue
                 path[at(depth)], reached = cell, nodes[at(number)]
-                if steps > last_step or count == len(keys):
+                if steps > last_step or count == len(hits):
                     return puzzle, count_before, True
                 if reached < 0 and found_by[at(word_at[at(number)])] != search:
                     found_by[at(word_at[at(number)])] = search
-                    keys[at(count)] = key | (word_at[at(number)] + 0) << shifts[1]
+                    hits[at(count)] = hit | (word_at[at(number)] + 0) << shifts[1]
                     count += 1
                     if wants_paths:
                         path_ends[at(count)] = path_ends[at(count - 1)] + depth + 1

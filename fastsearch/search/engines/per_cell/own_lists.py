@@ -27,7 +27,7 @@ def suits(batch: Batch, lexicon: Lexicon) -> bool:
     return bool(np.diff(batch.starts).max() <= _MOST_CELLS and np.diff(lexicon.starts).max() <= _MOST_WORDS)
 
 
-def search(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> None:
+def search(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> None:
     largest = int(np.diff(batch.starts).max()) + 64
     plane_size = largest + 6 * (int(batch.columns.max()) + 1)
     grids = batch.cells, lexicon.spell_cells(batch).symbols, batch.starts, batch.columns, rules.direction_mask
@@ -39,7 +39,7 @@ def search(batch: Batch, lexicon: Lexicon, rules: Rules, hits: Collector) -> Non
         planes = scratch("planes", _PLANES * plane_size, np.uint32)[: _PLANES * plane_size]
         return _scan(*grids, low, high, *words, givers, planes, scratch("flags", largest, np.uint8), out)
 
-    scan(len(batch.cells), lexicon.longest, fill, placer(batch, lexicon, hits), 1)
+    scan(len(batch.cells), lexicon.longest, fill, placer(batch, lexicon, collector), 1)
 
 
 @helper

@@ -1,4 +1,4 @@
-"""Straight words in plain grids: a screen rules out most cells, and the few that pass walk the trie.
+"""Straight words in plain grids: a prefilter rules out most cells, and the few that pass walk the trie.
 
 The batch is scanned as one tall grid, edges ignored, and hits that cross an edge are dropped afterwards.
 """
@@ -16,7 +16,12 @@ from fastsearch.packed.hits import Collector
 from fastsearch.packed.lexicon import LATIN, Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import add_one_cell_words
-from fastsearch.search.engines.per_cell.prefilters import BUCKETS, build_screen, screen_by_buckets, screen_by_hash
+from fastsearch.search.engines.per_cell.prefilters import (
+    BUCKETS,
+    build_prefilter,
+    prefilter_by_buckets,
+    prefilter_by_hash,
+)
 from fastsearch.search.engines.scanning import placer, scan, scratch
 from fastsearch.search.engines.trie import WordTrie
 from fastsearch.support.arrays import I32, I64, U8, U16, Array, OutI64, OutU8, OutU16
@@ -29,18 +34,18 @@ _STRETCH = 4 * _BLOCK
 _ONE_WAY = (1 << LANES) - 1
 
 
-class Screen:
+class Prefilter:
     def __init__(self, lexicon: Lexicon, trie: WordTrie) -> None:
         self._lexicon, self._trie = lexicon, trie
         words = lexicon.words[lexicon.lengths[lexicon.words] > 1]
         self._shortest = int(lexicon.lengths[words].min(initial=lexicon.longest + 1))
-        self._screen = build_screen(lexicon.spelling, words)
+        self._prefilter = build_prefilter(lexicon.spelling, words)
         self._depth = min(3, self._shortest)
         self._openings = trie.nodes_at_depth(self._depth)
 
-    def search(self, batch: Batch, rules: Rules, hits: Collector, jobs: int) -> None:
+    def search(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         lexicon = self._lexicon
-        add_one_cell_words(batch, lexicon, hits)
+        add_one_cell_words(batch, lexicon, collector)
         cells = _in_low_bits(
             batch.cells, lexicon.spell_cells(batch).symbols, lexicon.alphabet == LATIN and not rules.exact, jobs
         )
@@ -54,9 +59,9 @@ class Screen:
                 scratch("masks", 2 * _GROUPS, np.int64),
                 scratch("walkers", 2 * _BLOCK + 64, np.int64),
             )
-            return _scan(*grids, rules.direction_mask, low, high, *self._screen, *trie, *buffers, out)
+            return _scan(*grids, rules.direction_mask, low, high, *self._prefilter, *trie, *buffers, out)
 
-        scan(len(cells), lexicon.longest, fill, placer(batch, lexicon, hits), jobs)
+        scan(len(cells), lexicon.longest, fill, placer(batch, lexicon, collector), jobs)
 
 
 def _in_low_bits(cells: Array, symbol_of: U16, is_latin: bool, jobs: int) -> U8:
@@ -157,30 +162,30 @@ def _scan(
             ways = (directions >> 2 * axis & 1) | (directions >> 2 * axis + 1 & 1) << LANES
             if extent < shortest or not ways:
                 continue
-            lag = down_of(2 * axis) * columns[at(run)] + right_of(2 * axis)
+            stride = down_of(2 * axis) * columns[at(run)] + right_of(2 * axis)
             # The four cells of a shorter word, read backwards, can start before the run does.
-            start = low - max(0, 4 - shortest) * lag if low == floor else low
+            start = low - max(0, 4 - shortest) * stride if low == floor else low
             while start < stop:
                 size = min(_BLOCK, stop - start)
-                room = len(cells) - 4 * lag - start & -LANES
-                is_screened = start >= lag and room > 0
-                size = min(size, room if is_screened else lag - start if start < lag else size)
+                room = len(cells) - 4 * stride - start & -LANES
+                is_filtered = start >= stride and room > 0
+                size = min(size, room if is_filtered else stride - start if start < stride else size)
                 groups = (size + LANES - 1) // LANES
-                if not is_screened:
+                if not is_filtered:
                     # Too near an end of the batch for the window: every cell passes.
                     for group in range(groups):
                         masks[group] = -1
                 elif shift == BUCKETS:
-                    screen_by_buckets(cells, start, groups, lag, table, masks)
+                    prefilter_by_buckets(cells, start, groups, stride, table, masks)
                 else:
-                    screen_by_hash(cells, start, groups, lag, table, shift, hashes, masks)
+                    prefilter_by_hash(cells, start, groups, stride, table, shift, hashes, masks)
                 passed = _list_passed(masks, groups, ways * _ONE_WAY, ways * (_ONE_WAY >> (-size & 31)), walkers)
                 # A walker is its node, its start and whether it goes backwards. Each round takes all of them one
                 # letter on and keeps the survivors, without a branch, so that their cache misses overlap.
                 for index in range(passed):
                     back = walkers[index] >> 5 & 1
-                    place = start + (walkers[index] >> 6 << 5 | walkers[index] & 31) + (3 * lag & -back)
-                    step = (lag ^ -back) + back
+                    place = start + (walkers[index] >> 6 << 5 | walkers[index] & 31) + (3 * stride & -back)
+                    step = (stride ^ -back) + back
                     opening = _symbol(cells, place) << 10 | _symbol(cells, place + step) << 5
                     node = openings[at((opening | _symbol(cells, place + 2 * step)) >> 15 - 5 * opening_depth)] + 0
                     walkers[index] = (node << 32 | place << 1 | back) if at(place - floor) < at(ceiling - floor) else 0
@@ -189,7 +194,7 @@ def _scan(
                 while alive and depth <= extent:
                     if count + alive > len(out):
                         return FULL
-                    ended, reach = out[count:], depth * lag
+                    ended, reach = out[count:], depth * stride
                     for index in range(alive):
                         walker = walkers[index]
                         node, way = nodes[at(walker >> 32)], walker & 0xFFFFFFFF

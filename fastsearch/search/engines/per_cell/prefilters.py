@@ -1,4 +1,4 @@
-"""Two screens that rule out most cells by the first five letters of the words, 32 cells at a time.
+"""Two prefilters that rule out most cells by the first five letters of the words, 32 cells at a time.
 
 Both look at a window of four cells along a line, with the cell after it and the cell before it, and so serve a
 direction and its opposite at once. They give a mask: 32 bits for the forward readings, then 32 for the backward.
@@ -31,7 +31,7 @@ _MOST_BUCKETED_WORDS = 40
 _FIFTH_BITS = np.array([1 << (symbol ^ symbol >> 2) % 4 + half for half in (0, 4) for symbol in range(32)], np.uint8)
 
 
-def build_screen(spelling: Spelling, words: I64) -> tuple[U8, int]:
+def build_prefilter(spelling: Spelling, words: I64) -> tuple[U8, int]:
     """The table for these words, and the shift of its hash."""
     starts, lengths = spelling.offsets[words], spelling.lengths[words]
     if len(words) > _MOST_BUCKETED_WORDS:
@@ -66,15 +66,15 @@ def _fill_hashed(symbols: U16, starts: I64, lengths: I32, shift: int, table: Out
 
 
 @helper
-def screen_by_buckets(cells: U8, start: int, groups: int, lag: int, table: U8, masks: OutI64) -> None:
+def prefilter_by_buckets(cells: U8, start: int, groups: int, stride: int, table: U8, masks: OutI64) -> None:
     """The words share eight buckets. For each place in a word, a shuffle gives the buckets that want a letter."""
     first, second, third = load(table, 0), load(table, 32), load(table, 64)
     fourth, fifth = load(table, 96), load(table, 128)
     for group in range(groups):
         place = start + LANES * group
-        before, a = low_five_bits(load(cells, place - lag)), low_five_bits(load(cells, place))
-        b, c = low_five_bits(load(cells, place + lag)), low_five_bits(load(cells, place + 2 * lag))
-        d, after = low_five_bits(load(cells, place + 3 * lag)), low_five_bits(load(cells, place + 4 * lag))
+        before, a = low_five_bits(load(cells, place - stride)), low_five_bits(load(cells, place))
+        b, c = low_five_bits(load(cells, place + stride)), low_five_bits(load(cells, place + 2 * stride))
+        d, after = low_five_bits(load(cells, place + 3 * stride)), low_five_bits(load(cells, place + 4 * stride))
         forward = both(both(shuffled(first, a), shuffled(second, b)), both(shuffled(third, c), shuffled(fourth, d)))
         backward = both(both(shuffled(first, d), shuffled(second, c)), both(shuffled(third, b), shuffled(fourth, a)))
         forward, backward = both(forward, shuffled(fifth, after)), both(backward, shuffled(fifth, before))
@@ -82,17 +82,17 @@ def screen_by_buckets(cells: U8, start: int, groups: int, lag: int, table: U8, m
 
 
 @helper
-def screen_by_hash(
-    cells: U8, start: int, groups: int, lag: int, table: U8, shift: int, hashes: OutU16, masks: OutI64
+def prefilter_by_hash(
+    cells: U8, start: int, groups: int, stride: int, table: U8, shift: int, hashes: OutU16, masks: OutI64
 ) -> None:
     for group in range(groups):
         place = start + LANES * group
-        a, b = low_five_bits(load(cells, place)), low_five_bits(load(cells, place + lag))
-        c, d = low_five_bits(load(cells, place + 2 * lag)), low_five_bits(load(cells, place + 3 * lag))
+        a, b = low_five_bits(load(cells, place)), low_five_bits(load(cells, place + stride))
+        c, d = low_five_bits(load(cells, place + 2 * stride)), low_five_bits(load(cells, place + 3 * stride))
         store_hashes(hashes, LANES * group, a, b, c, d, shift)
     forward_bits, backward_bits, hashed = load(table, 0), load(table, 32), table[64:]
     for group in range(groups):
         place, found = start + LANES * group, gathered(hashed, hashes, LANES * group)
-        forward = both(found, shuffled(forward_bits, low_five_bits(load(cells, place + 4 * lag))))
-        backward = both(found, shuffled(backward_bits, low_five_bits(load(cells, place - lag))))
+        forward = both(found, shuffled(forward_bits, low_five_bits(load(cells, place + 4 * stride))))
+        backward = both(found, shuffled(backward_bits, low_five_bits(load(cells, place - stride))))
         masks[group] = not_zero(forward) | not_zero(backward) << LANES

@@ -33,7 +33,9 @@ _CELL, _NODE, _UNTRIED, _NEIGHBOURS, _LEVEL = 0, 1, 2, 3, 11
 _ON_PATH, _FLOODED = 1, 2
 
 
-def search_board(batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector) -> None:
+def search_board(
+    batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, rules: Rules, collector: Collector
+) -> None:
     cells = np.asarray(batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]], np.uint16)
     shape = np.array([batch.rows[puzzle], batch.columns[puzzle], rules.direction_mask, *WRAPS[rules.wrap]], np.int64)
     spelling, nodes = lexicon.spell_cells(batch), trie.nodes
@@ -46,13 +48,13 @@ def search_board(batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, ru
     )
     marks, taken = np.zeros(len(cells), np.uint8), np.zeros(len(nodes), np.uint8)
     found, open_words = np.empty(len(nodes.ends), np.int32), np.empty(0, np.int32)
-    keys, path_ends = scratch("keys", _HITS, np.int64), scratch("path_ends", _HITS + 1, np.int64)
+    hits, path_ends = scratch("bending_hits", _HITS, np.int64), scratch("path_ends", _HITS + 1, np.int64)
     path_cells = scratch("path_cells", _PATH_CELLS, np.int32)
     # Pruning starts with a pass over the whole trie, so it waits until the search has cost as much.
     prune_after, budget = 2 * len(nodes) + 8 * len(cells), rules.step_budget(len(cells))
     while state[_START] < len(cells):
         if state[_STEPS] > budget:
-            hits.fail(puzzle, rules.over_budget)
+            collector.fail(puzzle, rules.over_budget)
             return
         if not len(open_words) and state[_STEPS] >= prune_after:
             open_words = np.zeros(len(nodes), np.int32)
@@ -60,9 +62,9 @@ def search_board(batch: Batch, puzzle: int, lexicon: Lexicon, trie: WordTrie, ru
             _count_open_words(*board, nodes.labels, nodes.parents, nodes.ends, taken, stock, pairs, queue, open_words)
         until = min(state[_STEPS] + _STEPS_IN_A_CALL, budget + 1, budget + 1 if len(open_words) else prune_after)
         memory = state, stack, queue, marks, taken, found, open_words
-        count = _walk(*board, *index, rules.first, until, hits.layout.shifts, *memory, keys, path_ends, path_cells)
+        count = _walk(*board, *index, rules.first, until, collector.layout.shifts, *memory, hits, path_ends, path_cells)
         paths = Paths(path_cells[: path_ends[count]], path_ends[: count + 1])
-        hits.add(keys[:count] | puzzle << hits.layout.puzzle_shift, paths)
+        collector.add(hits[:count] | puzzle << collector.layout.puzzle_shift, paths)
 
 
 @helper
@@ -198,14 +200,14 @@ def _walk(
     taken: OutU8,
     found: OutI32,
     open_words: OutI32,
-    keys: OutI64,
+    hits: OutI64,
     path_ends: OutI64,
     path_cells: OutI32,
 ) -> int:
-    """Go on until step `until`, a full buffer or the end of the board. Returns the number of keys."""
+    """Go on until step `until`, a full buffer or the end of the board. Returns the number of hits."""
     start, depth, steps, pruning = state[_START], state[_DEPTH], state[_STEPS], len(open_words) > 0
     count = path_ends[0] = 0
-    while steps < until and count < len(keys) and path_ends[at(count)] + depth < len(path_cells):
+    while steps < until and count < len(hits) and path_ends[at(count)] + depth < len(path_cells):
         level = stack[_LEVEL * depth :]
         if level[_UNTRIED] == 0 or (pruning and depth > 0 and open_words[at(level[_NODE])] == 0):
             if depth:
@@ -238,7 +240,7 @@ def _walk(
             state[_FOUND] += 1
             _change_open_words(parents, open_words, node, -1)
             place = start // shape[_WIDTH] << shifts[0] | start % shape[_WIDTH] << COLUMN_SHIFT
-            keys[at(count)] = (word_at[at(node)] + 0) << shifts[1] | place
+            hits[at(count)] = (word_at[at(node)] + 0) << shifts[1] | place
             for index in range(depth):
                 path_cells[at(path_ends[at(count)] + index)] = stack[at(_LEVEL * (index + 1) + _CELL)]
             path_ends[at(count + 1)] = path_ends[at(count)] + depth

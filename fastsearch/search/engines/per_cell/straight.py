@@ -17,7 +17,7 @@ from fastsearch.search.engines.trie import WordTrie
 from fastsearch.support.arrays import I32, I64, U16, OutI64
 
 
-def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: Collector, jobs: int) -> None:
+def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, collector: Collector, jobs: int) -> None:
     # Directions coincide only along a side of one or two cells, so nine shapes stand for all.
     sides = [(rows, columns) for rows in (1, 2, 3) for columns in (1, 2, 3)]
     directions = [sum(1 << d for d in distinct_directions(rules.direction_codes, *s, rules.wrap)) for s in sides]
@@ -32,12 +32,12 @@ def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, hits: C
         trie.nodes.labels,
         trie.word_at,
     )
-    shifts = hits.layout.shifts
+    shifts = collector.layout.shifts
 
     def fill(low: int, high: int, out: I64) -> int:
         return _scan(*grids, *moves, low, high, *index, shifts, out)
 
-    scan(len(batch.cells), 4 * lexicon.longest, fill, hits.add, jobs)
+    scan(len(batch.cells), 4 * lexicon.longest, fill, collector.add, jobs)
 
 
 @kernel
@@ -60,7 +60,7 @@ def _scan(
     shifts: I64,
     out: OutI64,
 ) -> int:
-    """The keys of the occurrences that start from `low` up to `high`."""
+    """The hits of the occurrences that start from `low` up to `high`."""
     count = 0
     for puzzle in range(owner(starts, low), owner(starts, high - 1) + 1):
         floor, height, width = starts[at(puzzle)], rows[at(puzzle)] + 0, columns[at(puzzle)] + 0
@@ -70,11 +70,11 @@ def _scan(
                 continue
             first_row = (start - floor) // width
             first_column = start - floor - first_row * width
-            key = puzzle << shifts[2] | first_row << shifts[0] | first_column << COLUMN_SHIFT
+            hit = puzzle << shifts[2] | first_row << shifts[0] | first_column << COLUMN_SHIFT
             if word_at[at(opening)] >= 0:
                 if count == len(out):
                     return FULL
-                out[at(count)] = key | (word_at[at(opening)] + 0) << shifts[1]
+                out[at(count)] = hit | (word_at[at(opening)] + 0) << shifts[1]
                 count += 1
             directions = directions_by_shape[at(3 * min(height, 3) + min(width, 3) - 4)]
             for direction in range(8):
@@ -89,6 +89,6 @@ def _scan(
                     if word_at[at(node)] >= 0:
                         if count == len(out):
                             return FULL
-                        out[at(count)] = key | (word_at[at(node)] + 0) << shifts[1] | direction
+                        out[at(count)] = hit | (word_at[at(node)] + 0) << shifts[1] | direction
                         count += 1
     return count
