@@ -2,5 +2,7 @@
 
 import lazy_loader
 
+from fastsearch.support.version import __version__ as __version__
+
 # Each name is imported on first use, so that a command loads only what it needs.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

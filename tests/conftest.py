@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from fastsearch.kernels import Kernel
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -20,6 +22,12 @@ class Run:
     @property
     def records(self):
         return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+@pytest.fixture
+def use_kernels(monkeypatch):
+    """use_kernels(True) takes the compiled path wherever there is a choice, and use_kernels(False) the plain one."""
+    return lambda compiled: monkeypatch.setattr(Kernel, "pays", lambda *_: compiled)
 
 
 @pytest.fixture

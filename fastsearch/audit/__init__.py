@@ -7,13 +7,12 @@ from typing import Unpack
 
 from fastsearch.audit.auditor import Auditor, every_occurrence
 from fastsearch.audit.findings import Verdict
-from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.cells import GridLike
 from fastsearch.puzzle.model import Puzzle, word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
+from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import UsageError
-from fastsearch.support.notes import note
 
 
 def check(
@@ -38,12 +37,5 @@ def check(
     searcher = Searcher(listed, every_occurrence(Rules.of(**rules)), engine, jobs)
     auditor = Auditor(searcher, None if ban is None else word_list(ban))
     batches = batches_of([puzzles] if isinstance(puzzles, Puzzle) else puzzles, searcher)
-    audits = auditor.audit_all(_noting_errors(searcher.solve(batches, "starts")), note)
+    audits = auditor.audit_all(Pipeline(searcher).solve(batches, "starts"))
     return (verdict for audited in audits for verdict in audited.verdicts())
-
-
-def _noting_errors(searches: Iterable[SolvedBatch]) -> Iterator[SolvedBatch]:
-    for solved in searches:
-        for error in solved.errors.values():
-            note(error)
-        yield solved

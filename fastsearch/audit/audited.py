@@ -12,7 +12,8 @@ from fastsearch.audit.keys import is_right
 from fastsearch.audit.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.solved import NO_DIRECTION, SolvedBatch
+from fastsearch.packed.decoding import NO_DIRECTION
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry, Match

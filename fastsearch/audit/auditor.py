@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -19,7 +19,7 @@ from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import plural
-from fastsearch.support.notes import note
+from fastsearch.support.notes import complain, note
 from fastsearch.support.threads import ordered_map
 
 _TOO_MANY = f"the occurrences have too many cells to check: the limit is {MOST_CELLS:,} for a puzzle"
@@ -42,8 +42,8 @@ class Auditor:
             note("with --exact, a banned word is found only in the case in which it is typed")
         self._may_skip = searcher.rules.min_length > 1
 
-    def audit_all(self, searches: Iterable[SolvedBatch], tell: Callable[[str], None]) -> Iterator[AuditedBatch]:
-        """`tell` hears of each puzzle that was solved and yet could not be checked."""
+    def audit_all(self, searches: Iterable[SolvedBatch]) -> Iterator[AuditedBatch]:
+        """It tells of each puzzle that was solved and yet could not be checked."""
         work = ordered_map(lambda solved: (solved, list(self.audit(solved))), searches, self._searcher.jobs)
         for solved, audits in work:
             if self._may_skip and (solved.lexicon.first == SKIPPED).any():
@@ -52,7 +52,7 @@ class Auditor:
             known = set(solved.errors.values())
             for audited in audits:
                 for error in filterfalse(known.__contains__, audited.errors.values()):
-                    tell(error)
+                    complain(error)
                 yield audited
 
     def solve_and_audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[AuditedBatch]:

@@ -12,7 +12,8 @@ import numpy as np
 from fastsearch.audit.findings import MOST_PLACES
 from fastsearch.audit.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.audit.walks import Walker
-from fastsearch.packed.solved import NO_DIRECTION, SolvedBatch
+from fastsearch.packed.decoding import NO_DIRECTION
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import offsets_of
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from fastsearch import kernels
 from fastsearch.bench.workload import Workload
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
@@ -112,10 +111,17 @@ class Stopwatch:
             best = min(best, _timed(search)[1])
         return sample, best, solved
 
+    def _can_run(self, engine: str) -> bool:
+        try:
+            check_engine(engine, self.rules)
+        except UsageError:
+            return False
+        return True
+
     def _reference(self, engine: str) -> str | None:
         """The fastest other engine that serves the rules. The naive scan is checked, but never the checker."""
-        others = [] if kernels.failure() else ["per-cell", "aho-corasick-jit"]
-        serving = others[:1] if self.rules.bends else [*others, "aho-corasick"]
+        serving = ["per-cell"] if self.rules.bends else ["per-cell", "aho-corasick-jit", "aho-corasick"]
+        serving = [other for other in serving if self._can_run(other)]
         return next((other for other in serving if other != engine), None)
 
 

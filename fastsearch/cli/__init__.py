@@ -9,7 +9,7 @@ import os
 def main() -> None:
     # No linear algebra is done, and each BLAS thread reserves memory that a cap would count.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading numba makes many objects and no garbage; so does a search.
+    # Imports make many objects and no garbage; so does a search.
     gc.set_threshold(200_000, 20, 20)
     try:
         from fastsearch.cli.app import app

@@ -7,6 +7,7 @@ import typer
 from fastsearch.cli.bench import bench
 from fastsearch.cli.check import check
 from fastsearch.cli.command import command
+from fastsearch.cli.compile import compile
 from fastsearch.cli.generate import generate
 from fastsearch.cli.play import play
 from fastsearch.cli.render import render
@@ -26,6 +27,7 @@ app.command()(command(generate))
 app.command()(command(render))
 app.command()(command(play))
 app.command()(command(bench))
+app.command()(command(compile))
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,19 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fastsearch.cli.options import Layout, OutputPath, RuleFlags, WordOptions
+from fastsearch.cli.options import InputOptions, OutputPath, RuleFlags, WordOptions
 from fastsearch.puzzle.rules import require_choice
 from fastsearch.support.errors import UsageError
 
 
 def bench(
     words: WordOptions,
+    reading: InputOptions,
     flags: RuleFlags,
     inputs: Annotated[
         list[str] | None,
         Argument(metavar="INPUT", help="Your grids. By default, 10,000 seeded ones.", show_default=False),
     ] = None,
-    layout: Layout = "auto",
     engine: Annotated[
         list[str] | None, Option(metavar="NAME", help="An engine to time. May be repeated; by default, all.")
     ] = None,
@@ -62,7 +62,7 @@ def bench(
     picture_format = chart and chart_format(chart)
     if chart is not None and chart == output:
         raise UsageError("--chart and --output name the same file")
-    workload, paths, status = load_workload(inputs, layout, words, stopwatch.rules, seed)
+    workload, paths, status = load_workload(inputs, reading, words, stopwatch.rules, seed)
     outcomes: list[Timing | Refusal] = []
     sizes: list[list[scaling.Point]] = []
     steps = len(engines) + len(scaling.SIZES) * bool(chart)

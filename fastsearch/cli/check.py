@@ -5,13 +5,14 @@ from typing import Annotated
 from typer import Option
 
 from fastsearch.cli.command import FAILED, FINDINGS
-from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
+from fastsearch.cli.options import Base, EngineName, InputOptions, Inputs, Jobs, OutputPath, RuleFlags, WordOptions
 from fastsearch.puzzle.rules import checked_base, require_choice
 
 
 def check(
     inputs: Inputs,
     words: WordOptions,
+    reading: InputOptions,
     rules: RuleFlags,
     ban: Annotated[
         list[str] | None, Option(metavar="FILE", help="Words that must not appear. May be repeated.")
@@ -22,7 +23,6 @@ def check(
     ] = None,
     output: OutputPath = None,
     base: Base = None,
-    layout: Layout = "auto",
     engine: EngineName = "auto",
     jobs: Jobs = None,
 ) -> int:
@@ -31,15 +31,14 @@ def check(
     from fastsearch.audit.writers import FORMATS, write_report
     from fastsearch.cli.ban import banned_words
     from fastsearch.cli.job import Job, choose_format, refuse_stdin_twice
-    from fastsearch.cli.progress import say
     from fastsearch.reports import ENDINGS
 
     format, base = choose_format(format, output, FORMATS, ENDINGS), checked_base(base or 0)
     require_choice("--format", format, FORMATS)
     refuse_stdin_twice(inputs, words.word_files, ban)
-    job = Job(inputs, layout, words, every_occurrence(rules.rules()), engine, jobs)
+    job = Job(inputs, reading, words, every_occurrence(rules.rules()), engine, jobs)
     auditor = Auditor(job.searcher, banned_words(ban, words))
     with job.output(output, ban or ()) as out, job.progress():
-        audits = auditor.audit_all(job.solved("starts"), lambda error: say(f"error: {error}"))
+        audits = auditor.audit_all(job.solved("starts"))
         summary = write_report(audits, format, job.searcher.rules, base, out)
     return FAILED if summary.failed else FINDINGS if summary.faulty else 0

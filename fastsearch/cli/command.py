@@ -21,11 +21,12 @@ from fastsearch.support.output import remove_drafts
 
 FINDINGS, FAILED, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 _SECONDS_TO_TIDY_UP = 0.5
+_LABELS = {logging.WARNING: "note: ", logging.ERROR: "error: "}
 
 
 class _NoteHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"note: {record.getMessage()}" if record.levelno > logging.INFO else record.getMessage())
+        say(_LABELS.get(record.levelno, "") + record.getMessage())
 
 
 def command(function: Callable[..., int]) -> Callable[..., None]:

@@ -41,7 +41,7 @@ def generate(
     from fastsearch.generator import writers
     from fastsearch.generator.maker import Maker
     from fastsearch.generator.plan import Plan, named
-    from fastsearch.readers.words import reads_back
+    from fastsearch.readers.text.lists import reads_back
 
     files = [*(words.word_files or ()), *(ban or ())]
     refuse_stdin_twice(files)

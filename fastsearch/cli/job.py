@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import PurePath
 
 from fastsearch.cli.command import FAILED
-from fastsearch.cli.options import WordOptions
-from fastsearch.cli.progress import hide_progress, progress, say
-from fastsearch.packed.batch import Batch
+from fastsearch.cli.options import InputOptions, WordOptions
+from fastsearch.cli.progress import hide_progress, progress
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.readers.collection import read
 from fastsearch.readers.words import read_words
 from fastsearch.search.advice import Adviser
+from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.search.solver import batches_of
 from fastsearch.support.errors import UsageError, excerpt, plural
-from fastsearch.support.notes import detail as explain
 from fastsearch.support.notes import note
 from fastsearch.support.output import Output, open_output, refuse_overwrite
 
@@ -65,23 +63,23 @@ def output_to(path: str | None, inputs: Iterable[str]) -> Iterator[Output]:
 
 
 class Job:
-    """Puzzles, words and rules. It counts what it solves, and tells of each failed puzzle on stderr."""
+    """A command's puzzles, words and rules, as the library takes them."""
 
     def __init__(
         self,
         inputs: list[str],
-        layout: str,
+        source: InputOptions,
         words: WordOptions,
         rules: Rules,
         engine: str = "auto",
         jobs: int | None = None,
     ) -> None:
         refuse_stdin_twice(inputs, words.word_files)
-        self.collection = read(inputs, layout=layout, split=words.split, encoding=words.encoding)
+        self.collection = read(inputs, **source.keywords(), split=words.split, encoding=words.encoding)
         self.words = given_words(words)
         self.searcher = Searcher(self.words, rules, engine, jobs)
-        self.puzzles = self.failed = self.cells = self.occurrences = 0
-        self._reading = 0.0
+        self.pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
+        self.totals = self.pipeline.totals
         self._word_files = words.word_files or []
         self._skip_word_files(inputs)
 
@@ -96,36 +94,13 @@ class Job:
 
     @property
     def status(self) -> int:
-        return FAILED if self.failed else 0
+        return FAILED if self.totals.failed else 0
 
     def output(self, path: str | None, also_read: Iterable[str] = ()) -> AbstractContextManager[Output]:
         return output_to(path, [*self.collection.paths, *self._word_files, *also_read])
 
     def progress(self) -> AbstractContextManager[None]:
-        return progress(lambda: (plural(self.puzzles, "puzzle"), *self.collection.progress()))
+        return progress(lambda: (plural(self.totals.puzzles, "puzzle"), *self.collection.progress()))
 
     def solved(self, detail: Detail) -> Iterator[SolvedBatch]:
-        adviser = Adviser(self.searcher)
-        for solved in self.searcher.solve(self._batches(), detail):
-            adviser.consider(solved)
-            self.puzzles += len(solved)
-            self.failed += len(solved.errors)
-            self.cells += len(solved.batch.cells)
-            self.occurrences += int(solved.counts.sum())
-            for error in solved.errors.values():
-                say(f"error: {error}")
-            yield solved
-
-    def _batches(self) -> Iterator[Batch]:
-        started = time.perf_counter()
-        for batch in batches_of(self.collection, self.searcher):
-            self._reading += time.perf_counter() - started
-            yield batch
-            started = time.perf_counter()
-
-    def explain_time(self, writing: float, total: float) -> None:
-        stages = {"read": self._reading, **self.searcher.seconds, "report": writing}
-        found = f"{plural(self.cells, 'cell')}, {plural(self.occurrences, 'occurrence')}"
-        explain(f"solved: {plural(self.puzzles, 'puzzle')}, {found}, on {plural(self.searcher.jobs, 'thread')}")
-        explain(f"seconds: {', '.join(f'{name} {time:.3f}' for name, time in stages.items())}; {total:.3f} in all")
-        explain(f"speed: {self.cells / total:,.0f} cells a second")
+        return self.pipeline.solve(batches_of(self.collection, self.searcher), detail)

@@ -1,11 +1,11 @@
 """The options that several commands take."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from fastsearch.puzzle.rules import DEFAULT_MAX_STEPS, Rules
+from fastsearch.puzzle.rules import DEFAULT_MAX_STEPS, Rules, pair_of
 
 Inputs = Annotated[
     list[str],
@@ -41,7 +41,26 @@ class WordOptions:
     ] = None
 
 
-Layout = Annotated[str, Option("--layout", metavar="NAME", help="auto, grids, sized, judge, puzzle, json or sheet.")]
+@dataclass(frozen=True)
+class InputOptions:
+    layout: Annotated[
+        str, Option(metavar="NAME", help="auto, grids, sized, judge, puzzle, json, sheet, table, document or page.")
+    ] = "auto"
+    field: Annotated[
+        list[str] | None,
+        Option(metavar="ROLE=NAME", help="The field or column that holds the grid, words, id or title."),
+    ] = None
+    reshape: Annotated[str | None, Option(metavar="ROWSxCOLUMNS", help="Read each line as one grid of this size.")] = (
+        None
+    )
+    exclude: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Skip these files of a folder or archive. May be repeated.")
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """As `read` takes them."""
+        fields = dict(pair_of("--field", text) for text in self.field or ())
+        return {"layout": self.layout, "fields": fields, "reshape": self.reshape, "exclude": self.exclude or ()}
 
 
 @dataclass(frozen=True)
@@ -60,9 +79,12 @@ class RuleFlags:
     ] = False
     min_length: Annotated[int | None, Option(metavar="N", help="Skip words of fewer letters.")] = None
     exact: Annotated[bool, Option("--exact", help="Match case, spaces and punctuation as typed.")] = False
-    ignore_accents: Annotated[bool, Option("--ignore-accents", help="Drop accents from Latin and Greek letters.")] = (
+    ignore_accents: Annotated[bool, Option("--ignore-accents", help="Drop accents, and Hebrew and Arabic points.")] = (
         False
     )
+    same: Annotated[
+        list[str] | None, Option(metavar="FROM=TO", help="Read one spelling as another, as in Ä=AE. May be repeated.")
+    ] = None
     max_steps: Annotated[
         int, Option(metavar="N", help="The budget of a search for bending words, for each 10,000 cells.")
     ] = DEFAULT_MAX_STEPS

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from fastsearch.cli.command import INTERRUPTED
-from fastsearch.cli.options import Layout, RuleFlags, WordOptions
+from fastsearch.cli.options import InputOptions, RuleFlags, WordOptions
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.errors import InputError, UsageError, plural
 from fastsearch.support.notes import note
@@ -33,6 +33,7 @@ class NewPuzzleOptions:
 
 def play(
     words: WordOptions,
+    reading: InputOptions,
     rules: RuleFlags,
     new: NewPuzzleOptions,
     source: Annotated[
@@ -42,7 +43,6 @@ def play(
     puzzle: Annotated[int | None, Option(metavar="N", help="Which puzzle of several to play, from 1.")] = None,
     plain: Annotated[bool, Option("--plain", help="Print the puzzle, and read one guess a line.")] = False,
     hide_words: Annotated[bool, Option("--hide-words", help="Show only the length of each word.")] = False,
-    layout: Layout = "auto",
 ) -> int:
     """Play a puzzle, with the mouse or the keys."""
     from fastsearch.game import messages
@@ -57,7 +57,7 @@ def play(
     if source is not None and new != NewPuzzleOptions():
         raise UsageError("--size, --pick and --seed are for a generated puzzle; leave them out, or the INPUT")
     keyboard = _keyboard() if "-" in (source, *(words.word_files or ())) else None
-    solved = _generated(words, new, chosen) if source is None else _read(source, layout, words, puzzle, chosen)
+    solved = _generated(words, new, chosen) if source is None else _read(source, reading, words, puzzle, chosen)
     if solved.errors:
         raise InputError(solved.errors[0])
     if keyboard is not None:
@@ -130,11 +130,11 @@ def _generated(words: WordOptions, new: NewPuzzleOptions, rules: Rules) -> "Solv
     return next(Searcher(None, rules).solve(batched(puzzles), "paths"))
 
 
-def _read(source: str, layout: str, words: WordOptions, number: int | None, rules: Rules) -> "SolvedBatch":
+def _read(source: str, reading: InputOptions, words: WordOptions, number: int | None, rules: Rules) -> "SolvedBatch":
     from fastsearch.cli.job import Job
     from fastsearch.search.solver import batches_of
 
-    job = Job([source], layout, words, rules)
+    job = Job([source], reading, words, rules)
     batch = _numbered(batches_of(job.collection, job.searcher), number, source)
     return next(job.searcher.solve([batch], "paths"))
 

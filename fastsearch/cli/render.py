@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from fastsearch.cli.command import FAILED
-from fastsearch.cli.options import EngineName, Inputs, Jobs, Layout, RuleFlags, WordOptions
+from fastsearch.cli.options import EngineName, InputOptions, Inputs, Jobs, RuleFlags, WordOptions
 from fastsearch.cli.progress import progress, say
 from fastsearch.puzzle.rules import require_choice
 from fastsearch.support.errors import UsageError, import_extra, plural
@@ -41,6 +41,7 @@ def render(
     ],
     wording: WordingOptions,
     words: WordOptions,
+    reading: InputOptions,
     rules: RuleFlags,
     format: Annotated[
         str | None, Option("--format", "-f", metavar="pdf|html|svg", help="By default, the output's ending.")
@@ -51,7 +52,6 @@ def render(
     font: Annotated[
         str | None, Option(metavar="FILE", help="A TrueType font to use in place of the built-in one.")
     ] = None,
-    layout: Layout = "auto",
     engine: EngineName = "auto",
     jobs: Jobs = None,
 ) -> int:
@@ -70,11 +70,11 @@ def render(
     typeface = _typeface(font, format) if font is not None or format == "pdf" else None
     texts = Wording(**{name: text and plain(text) for name, text in vars(wording).items()})
     book = Book(Style(paper, texts, typeface or Estimate(), puzzles, answers), lambda why: say(f"error: {why}"))
-    job = Job(inputs, layout, words, rules.rules(), engine, jobs)
+    job = Job(inputs, reading, words, rules.rules(), engine, jobs)
 
     def status() -> tuple[str, float, float | None]:
         if not book.leaves:
-            return plural(job.puzzles, "puzzle"), 0, None
+            return plural(job.totals.puzzles, "puzzle"), 0, None
         return f"page {book.pages_drawn:,} of {len(book.leaves):,}", book.pages_drawn, len(book.leaves)
 
     with job.output(output, [font] if font else []) as out, progress(status):

@@ -1,13 +1,12 @@
 """`fastsearch solve`."""
 
 import logging
-import time
 from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
 
-from fastsearch.cli.options import Base, EngineName, Inputs, Jobs, Layout, OutputPath, RuleFlags, WordOptions
+from fastsearch.cli.options import Base, EngineName, InputOptions, Inputs, Jobs, OutputPath, RuleFlags, WordOptions
 from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import logger
 
@@ -15,8 +14,8 @@ from fastsearch.support.notes import logger
 def solve(
     inputs: Inputs,
     words: WordOptions,
+    reading: InputOptions,
     flags: RuleFlags,
-    layout: Layout = "auto",
     format: Annotated[
         str | None,
         Option(
@@ -51,7 +50,6 @@ def solve(
     ] = None,
 ) -> int:
     """Find every occurrence of the words in the grids."""
-    started = time.perf_counter()
     from fastsearch.cli.job import Job, choose_format
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions
@@ -68,18 +66,13 @@ def solve(
         ReportOptions(kind.default_base if base is None else base, count, missing, leftover),
     )
     kind.check(rules, options)
-    job = Job(inputs, layout, words, replace(rules, first=rules.first or kind.shows_first_only), engine, jobs)
+    job = Job(inputs, reading, words, replace(rules, first=rules.first or kind.shows_first_only), engine, jobs)
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 
         return write_parts(job, parts, format, options, part_size, scheduler)
-    writing = 0.0
     with job.output(output) as out, job.progress():
         report = kind(out, rules, options)
-        for solved in job.solved(report.detail):
-            before = time.perf_counter()
-            report.add(solved)
-            writing += time.perf_counter() - before
-        report.finish()
-    job.explain_time(writing, time.perf_counter() - started)
+        report.write(job.solved(report.detail), job.totals)
+    job.pipeline.explain_time()
     return job.status

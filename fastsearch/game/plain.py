@@ -15,7 +15,7 @@ _LINE_WIDTH = 80
 
 def play_plain(game: Game, guesses: Iterable[str], say: Callable[[str], None]) -> None:
     """Reads no further than the guess that ends the game."""
-    say("\n".join([printable(game.title), "", *_view(game), ""]))
+    say("\n".join([printable(game.title), "", *_grid_lines(game), ""]))
     if game.is_over:
         return
     say(f"{instructions(game.rules)}\n{_COMMANDS}")
@@ -36,13 +36,13 @@ def _reply(game: Game, line: str) -> str:
         case ":hint":
             return messages.clue(game.hint(), game)
         case ":show":
-            return "\n".join(_view(game))
+            return "\n".join(_grid_lines(game))
         case command if command.startswith(":") and line not in game.words:
             return _COMMANDS
     return messages.judgement(game.guess(line), game)
 
 
-def _view(game: Game) -> Iterator[str]:
+def _grid_lines(game: Game) -> Iterator[str]:
     shown = {cell: printable(cell) for cell in {cell for row in game.grid for cell in row}}
     widest = max(map(width, shown.values()))
     shown = {cell: padded(text, widest) for cell, text in shown.items()}

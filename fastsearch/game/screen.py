@@ -86,11 +86,11 @@ class GameApp(App[bool]):
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = event.size.width, max(1, event.size.height - _BARS)
         self.view.fit(max(columns // 2, columns - self._words.least_width - 1), lines)
-        board_columns = int(self.view.styles.width.value) if self.view.styles.width else 0
-        self._words.fit(max(1, columns - board_columns - 1), lines, self.game.rows)
+        view_columns = int(self.view.styles.width.value) if self.view.styles.width else 0
+        self._words.fit(max(1, columns - view_columns - 1), lines, self.game.rows)
         self.call_after_refresh(self._redraw)
 
-    def on_board_changed(self, changed: GridView.Changed) -> None:
+    def on_grid_view_changed(self, changed: GridView.Changed) -> None:
         self._typed = ""
         self._report(changed.outcome)
         self._redraw()

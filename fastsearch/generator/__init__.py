@@ -7,7 +7,8 @@ from itertools import chain
 
 from fastsearch.generator.generated import GeneratedBatch
 from fastsearch.generator.maker import Maker
-from fastsearch.generator.plan import Plan, Size
+from fastsearch.generator.plan import Plan
+from fastsearch.puzzle.geometry import Size
 from fastsearch.puzzle.model import Puzzle
 
 

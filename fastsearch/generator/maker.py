@@ -12,10 +12,10 @@ import numpy as np
 from fastsearch.audit.auditor import Auditor
 from fastsearch.generator.attempts import Attempt, Builder
 from fastsearch.generator.generated import GeneratedBatch
-from fastsearch.generator.kernels.building import MADE, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT
+from fastsearch.generator.kernels.building import MADE, NO_ROOM_FOR_MESSAGE, STRAYS_LEFT, build
 from fastsearch.generator.letters import FOLDING
 from fastsearch.generator.plan import Plan, named
-from fastsearch.generator.running import can_compile
+from fastsearch.generator.running import STEP_SECONDS
 from fastsearch.search.searcher import Searcher
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, Array
@@ -27,7 +27,7 @@ T = TypeVar("T")
 # Budgets count the kernels' steps, never seconds, so a seed gives the same book on any machine.
 _FIRST_FOR_A_CELL, _FIRST_FOR_A_LETTER, _FIRST_AT_MOST = 200, 1200, 400_000_000
 _ONE_ATTEMPT, _ALL_ATTEMPTS, _ONE_CALL = 50_000_000, 300_000_000, 40_000_000
-_WITHOUT_NUMBA = 5_000_000
+_MOST_PLAIN_STEPS = 5_000_000
 _FIRST_SHARE, _LARGEST_SHARE = 16, 2048
 
 
@@ -78,7 +78,7 @@ class Maker:
             if made.all():
                 continue
             patient = attempt + 1 < len(self._budgets)
-            if not patient or (self._budgets[attempt + 1] > _WITHOUT_NUMBA and not can_compile()):
+            if not patient or not _can_spend(self._budgets[attempt + 1]):
                 raise InputError(self._failure(tried, int(np.argmin(made))))
             yield from self._settle(tried.generated.numbers[~made], attempt + 1)
 
@@ -117,6 +117,10 @@ class Maker:
                 banned = excerpt(plan.folded_ban[reading])
                 return f"spelling the banned word {banned}; change the --ban list{hint} or the --size"
         return f"spelling one of {named(words)} twice, or a banned word"
+
+
+def _can_spend(steps: int) -> bool:
+    return steps <= _MOST_PLAIN_STEPS or build.pays(steps * STEP_SECONDS)
 
 
 def _budgets(cells: int, letters: int) -> list[int]:

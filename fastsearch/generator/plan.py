@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import math
-import re
 import secrets
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
 
@@ -17,15 +15,13 @@ from fastsearch.generator import builtin
 from fastsearch.generator.letters import FOLDING, Letters, is_turkish
 from fastsearch.puzzle.alphabet import fold_word, fold_words, letters_of
 from fastsearch.puzzle.cells import control_character
-from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, parse_directions
+from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Size, parse_directions, parse_size
 from fastsearch.puzzle.model import word_list
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32
 from fastsearch.support.errors import InputError, UsageError, excerpt, plural
 from fastsearch.support.notes import note
 from fastsearch.support.texts import Texts
-
-Size: TypeAlias = str | int | tuple[int, int]
 
 MOST_CELLS = 25_000_000
 # The share of a grid that the words take when the size is chosen for them.
@@ -178,11 +174,7 @@ def named(words: Sequence[str]) -> str:
 
 
 def _parse_size(size: Size) -> tuple[int, int]:
-    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
-    parts = re.fullmatch(r"\s*(\d{1,12})\s*(?:[xX×]\s*(\d{1,12})\s*)?", text)
-    rows, columns = (int(parts[1]), int(parts[2] or parts[1])) if parts else (0, 0)
-    if not rows * columns:
-        raise UsageError(f"--size: {excerpt(text)} is not a size; give ROWSxCOLUMNS, such as 12x15")
+    rows, columns = parse_size("--size", size)
     if rows * columns > MOST_CELLS:
         raise UsageError(f"--size: {rows:,} x {columns:,} is past the limit of {MOST_CELLS:,} cells")
     return rows, columns

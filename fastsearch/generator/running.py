@@ -1,37 +1,25 @@
-"""Runs a kernel: as plain Python if the work is small, and otherwise compiled. The result is the same."""
+"""Runs the generator's kernels: as plain Python if the work is small, and otherwise compiled, with the same result."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from functools import cache
+from typing import ParamSpec
 
-import numpy as np
+from fastsearch.kernels import Kernel
 
-from fastsearch import kernels
-from fastsearch.support.arrays import Array
-from fastsearch.support.notes import note
+P = ParamSpec("P")
 
-# A unit of work is a step of a kernel's inner loop. Python does about this many while numba loads.
-_INTERPRETED_WORK = 2_500_000
+# What a step of a kernel's inner loop takes in plain Python.
+STEP_SECONDS = 2.4e-7
 
 
-@cache
-def can_compile() -> bool:
-    if failure := kernels.failure():
-        note(f"{failure}, so puzzles are made slowly and dense ones may fail")
-    return not failure
-
-
-def run(kernel: Callable[..., None], work: int, *arguments: Array | int) -> None:
-    """`work` is the most that the whole job may ask of this kernel."""
-    if (work <= _INTERPRETED_WORK and not kernels.is_loaded()) or not can_compile():
-        # Items of a memoryview are Python integers, which are quicker than numpy's and never wrap.
-        kernel(*(item.data if isinstance(item, np.ndarray) else item for item in arguments))
-        return
-    from fastsearch.generator.compiled import compiled
-
-    _interruptibly(lambda: compiled(kernel)(*arguments))
+def run(kernel: Kernel[P, None], steps: int, *args: P.args, **kwargs: P.kwargs) -> None:
+    """`steps` is the most that the whole job may ask of this kernel."""
+    if kernel.pays(steps * STEP_SECONDS):
+        _interruptibly(lambda: kernel(*args, **kwargs))
+    else:
+        kernel.plain(*args, **kwargs)
 
 
 def _interruptibly(call: Callable[[], None]) -> None:

@@ -1,21 +1,10 @@
-"""Whether compiled kernels can be used. Importing this module does not import numba; its submodules do."""
+"""Kernels: loops that numba compiles once, and that later runs load as machine code, without numba.
 
-from __future__ import annotations
+`calling` is the way in, and decides between compiled and plain code. It stands on `signatures`, `store` and
+`compiler`. `bits`, `lanes`, `steps` and `writing` are the helpers that kernels share.
+"""
 
-import sys
-from functools import cache
+from fastsearch.kernels.calling import Kernel, kernel
+from fastsearch.kernels.marks import helper
 
-
-def is_loaded() -> bool:
-    """Whether numba's start-up has been paid for already."""
-    return "fastsearch.kernels.compiler" in sys.modules
-
-
-@cache
-def failure() -> str | None:
-    """Load numba. Returns None, or the reason why it cannot be used."""
-    try:
-        import fastsearch.kernels.compiler  # noqa: F401
-    except Exception as error:  # A broken install can fail in any way.
-        return f"numba cannot be loaded ({type(error).__name__}: {error})"
-    return None
+__all__ = ["Kernel", "helper", "kernel"]

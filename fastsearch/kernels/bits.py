@@ -1,87 +1,70 @@
-"""Machine operations that numba lacks. They are plain LLVM, so they work on every processor."""
+"""Casts, bit tricks and block moves, by name."""
 
 from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-from llvmlite import ir
-from numba import int64, void
-from numba.extending import intrinsic
-
-# An unsigned index spares numba's test for a negative one.
-at: Any = np.uint64
-
-_I32, _I64 = ir.IntType(32), ir.IntType(64)
+from fastsearch.kernels.marks import helper, operation
+from fastsearch.support.arrays import U8, Array, OutU8
 
 
-def block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> Any:
-    """A pointer to `count` items of an array, checked when numba's bounds checks are on."""
-    view = context.make_array(kind)(context, builder, array)
-    if context.enable_boundscheck:
-        last = builder.add(index, _I64(count - 1))
-        outside = builder.or_(*(builder.icmp_unsigned(">=", edge, view.nitems) for edge in (index, last)))
-        with builder.if_then(outside):
-            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
-    block = ir.VectorType(ir.IntType(kind.dtype.bitwidth), count)
-    return builder.bitcast(builder.gep(view.data, [index]), block.as_pointer())
+@operation
+def at(index: int) -> int:
+    """An index as an unsigned number, which spares numba's test for a negative one."""
+    return index & (1 << 64) - 1
 
 
-def in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
-    one = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _I32(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(_I32, lanes.count)(None))
+@operation
+def wide(item: Any) -> int:
+    """An item of an array as a signed 64-bit number.
+
+    numba compiles a helper again for each narrower type, and makes a float of a signed number joined with an
+    unsigned one.
+    """
+    return int(item)
 
 
-def _popcount(_: Any, value: Any) -> Any:
-    return int64(int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+@operation
+def popcount(value: int) -> int:
+    return at(value).bit_count()
 
 
-def _lowest_bit(_: Any, value: Any) -> Any:
+@operation
+def lowest_bit(value: int) -> int:
     """The place of the lowest set bit, or 64."""
-    return int64(int64), lambda context, builder, signature, args: builder.cttz(args[0], ir.IntType(1)(0))
+    return (value & -value).bit_length() - 1 if value else 64
 
 
-def _flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
+@operation
+def flagged(array: Array, index: int, flag: int) -> int:
     """One bit for each item in the 64 bytes from `index` on: whether it has a bit in common with `flag`."""
-    item, count = ir.IntType(array.dtype.bitwidth), 512 // array.dtype.bitwidth
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = ir.VectorType(item, count)
-        block = builder.load(block_at(context, builder, array, args[0], args[1], count), align=1)
-        every = in_every_lane(builder, args[2], lanes)
-        common = builder.icmp_unsigned("!=", builder.and_(block, every), lanes(None))
-        return builder.zext(builder.bitcast(common, ir.IntType(count)), _I64)
-
-    return int64(array, int64, int64), generate
+    return sum(bool(array[index + lane] & flag) << lane for lane in range(64 // array.itemsize))
 
 
-def _copy_16(_: Any, target: Any, target_index: Any, source: Any, source_index: Any) -> Any:
+@operation
+def copy_16(target: OutU8, target_index: int, source: U8, source_index: int) -> None:
     """Copy 16 bytes in one move."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        block = builder.load(block_at(context, builder, source, args[2], args[3], 16), align=1)
-        builder.store(block, block_at(context, builder, target, args[0], args[1], 16), align=1)
-
-    return void(target, int64, source, int64), generate
+    target[target_index : target_index + 16] = source[source_index : source_index + 16]
 
 
-def _copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source_index: Any, gap: Any) -> Any:
+@operation
+def copy_even_bytes(target: OutU8, target_index: int, source: U8, source_index: int, gap: int) -> int:
     """Copy the even bytes of 16. Returns one bit for each odd byte: whether it differs from `gap`."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block = builder.load(block_at(context, builder, source, args[2], args[3], 16), align=1)
-        even, odd = (
-            builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2)))) for first in (0, 1)
-        )
-        builder.store(even, block_at(context, builder, target, args[0], args[1], 8), align=1)
-        differs = builder.icmp_unsigned("!=", odd, in_every_lane(builder, args[4], odd.type))
-        return builder.zext(builder.bitcast(differs, ir.IntType(8)), _I64)
-
-    return int64(target, int64, source, int64, int64), generate
+    target[target_index : target_index + 8] = source[source_index : source_index + 16 : 2]
+    return sum(int(source[source_index + 2 * lane + 1] != gap) << lane for lane in range(8))
 
 
-popcount: Any = intrinsic(_popcount)
-lowest_bit: Any = intrinsic(_lowest_bit)
-flagged: Any = intrinsic(_flagged)
-copy_16: Any = intrinsic(_copy_16)
-copy_even_bytes: Any = intrinsic(_copy_even_bytes)
+@helper
+def low_bits(value: int, count: int) -> int:
+    return value & (1 << count) - 1
+
+
+@helper
+def without_lowest_bit(value: int) -> int:
+    return value & value - 1
+
+
+@helper
+def is_within(index: int, size: int) -> bool:
+    """Whether `0 <= index < size`, in one comparison."""
+    return at(index) < at(size)

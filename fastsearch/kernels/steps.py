@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from fastsearch.kernels.bits import at, popcount
-from fastsearch.kernels.compiler import helper
+from fastsearch.kernels.bits import at, popcount, wide
+from fastsearch.kernels.marks import helper
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import I32, I64, U16
 
@@ -70,7 +70,7 @@ def child(masks: I64, children: I32, labels: U16, node: int, symbol: int) -> int
         mask = masks[at(node)]
         found: int = children[at(node)] + popcount(mask & ((1 << symbol) - 1))
         return found if mask >> symbol & 1 else 0
-    low, high = children[at(node)] + 0, children[at(node + 1)] + 0
+    low, high = wide(children[at(node)]), wide(children[at(node + 1)])
     while low < high:
         middle: int = (low + high) >> 1
         if labels[at(middle)] == symbol:
@@ -86,7 +86,7 @@ def child(masks: I64, children: I32, labels: U16, node: int, symbol: int) -> int
 def descend(masks: I64, children: I32, labels: U16, node: int, symbols: U16, offsets: I64, code: int) -> int:
     """The trie node that all the letters of a cell lead to, or 0."""
     for index in range(offsets[at(code)], offsets[at(code + 1)]):
-        node = child(masks, children, labels, node, symbols[at(index)] + 0)
+        node = child(masks, children, labels, node, wide(symbols[at(index)]))
         if node == 0:
             break
     return node

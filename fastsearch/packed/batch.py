@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from fastsearch.packed.meta import ListedMeta, Meta
 from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
@@ -61,6 +62,7 @@ class Batch:
     errors: dict[int, str] = field(default_factory=dict)
     titles: Sequence[str | None] | None = None
     keys: Sequence[list[KeyEntry] | None] | None = None
+    meta: Meta | None = None
 
     @classmethod
     def of_array(cls, grids: U8, first_number: int = 1) -> Batch:
@@ -100,6 +102,7 @@ class Batch:
             {index - start: self.errors[index] for index in range(start, stop) if index in self.errors},
             self.titles and self.titles[start:stop],
             self.keys and self.keys[start:stop],
+            self.meta and self.meta.slice(start, stop),
         )
 
     def grid(self, index: int) -> Grid:
@@ -118,6 +121,7 @@ class Batch:
         puzzle.id, puzzle.wrap = self.ids[index], self.wrap
         puzzle.title = self.titles[index] if self.titles else None
         puzzle.key = self.keys[index] if self.keys else None
+        puzzle.meta = self.meta.of(index) if self.meta else {}
         if self.words:
             puzzle.words = self.words.slice(index, index + 1).entries.tolist() or None
         return puzzle
@@ -179,6 +183,7 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         {index: puzzle.error for index, puzzle in enumerate(puzzles) if puzzle.error},
         [puzzle.title for puzzle in puzzles],
         [puzzle.key for puzzle in puzzles],
+        ListedMeta([puzzle.meta for puzzle in puzzles]) if any(puzzle.meta for puzzle in puzzles) else None,
     )
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.repeats import find_first
 from fastsearch.puzzle.alphabet import fold_ascii_cells, fold_cell, fold_words, letters_of, may_combine
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
@@ -17,6 +17,7 @@ from fastsearch.support.arrays import I32, I64, U8, U16, Array, offsets_of
 from fastsearch.support.errors import excerpt
 
 SKIPPED = -1
+_ENTRY_SECONDS = 1.5e-7
 LATIN = string.ascii_lowercase
 
 
@@ -79,10 +80,9 @@ class Lexicon:
     def first(self) -> I32:
         """For each entry, the first in its list that folds the same, or SKIPPED if it is too short."""
         first = np.empty(len(self), np.int32)
-        if kernels.is_loaded() and len(self) > 1000:
-            from fastsearch.kernels.repeats import find_first_spellings
-
-            find_first_spellings(self.folded, self.starts, first)
+        if find_first.pays(len(self) * _ENTRY_SECONDS):
+            slots = np.full(4 << int(np.diff(self.starts).max()).bit_length(), -1, np.int32)
+            find_first(self.folded.array, self.folded.offsets, self.starts, slots, first)
         else:
             folded = self.folded_list
             for start, stop in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True):

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.hits import COLUMN_SHIFT, HitLayout, Paths
+from fastsearch.packed.decoding import NO_DIRECTION, Columns, decode_hits
+from fastsearch.packed.hits import HitLayout, Paths
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, straight_cells
@@ -19,9 +19,9 @@ from fastsearch.puzzle.model import Match, Result
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
 
-NO_DIRECTION = -1
 # Occurrences are decoded this many at a time, so that the columns stay in the processor's cache.
 SLICE = 1 << 15
+_DECODING_SECONDS = 4e-8
 
 _DOWN, _RIGHT = np.array([*STEPS, (0, 0)], np.int32).T.copy()
 
@@ -49,6 +49,10 @@ class Matches:
     def _blank(cls, size: int) -> Matches:
         puzzle, word, row, column, end_row, end_column = np.empty((6, size), np.int32)
         return cls(puzzle, word, row, column, end_row, end_column, np.empty(size, np.int8))
+
+    @property
+    def _columns(self) -> Columns:
+        return Columns(**vars(self))
 
     def _part(self, start: int, stop: int) -> Matches:
         return Matches(*(column[start:stop] for column in vars(self).values()))
@@ -82,11 +86,8 @@ class SolvedBatch:
         """A slice of the occurrences as columns, perhaps written into ones that are ready."""
         lexicon, found = self.lexicon, Matches._blank(stop - start) if into is None else into
         is_plain = not self.paths and self.rules.wrap == "none" and not lexicon.has_long_cells(self.batch)
-        if is_plain and kernels.is_loaded() and stop - start > 500:
-            from fastsearch.kernels.decoding import decode_hits
-
-            words = lexicon.lengths, lexicon.own_starts
-            decode_hits(self.hits[start:stop], self.layout.shifts, COLUMN_SHIFT, *words, *vars(found).values())
+        if is_plain and decode_hits.pays((stop - start) * _DECODING_SECONDS):
+            decode_hits(self.hits[start:stop], self.layout.shifts, lexicon.lengths, lexicon.own_starts, found._columns)
         else:
             for column, values in zip(vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True):
                 column[:] = values
@@ -207,3 +208,19 @@ class SolvedBatch:
             matches = [next(occurrences)[1] for _ in range(count)]
             missing = [words[word] for word in self.missing(index)]
             yield Result(id, puzzle, matches, missing, int(self.scores[index]) if self.rules.boggle else None)
+
+
+@dataclass
+class Totals:
+    """`puzzles` counts the failed ones too."""
+
+    puzzles: int = 0
+    failed: int = 0
+    cells: int = 0
+    occurrences: int = 0
+
+    def add(self, solved: SolvedBatch) -> None:
+        self.puzzles += len(solved)
+        self.failed += len(solved.errors)
+        self.cells += len(solved.batch.cells)
+        self.occurrences += int(solved.counts.sum())

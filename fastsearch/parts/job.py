@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastsearch.puzzle.rules import Rules
+from fastsearch.puzzle.rules import Rules, recorded
 from fastsearch.readers.reading import Reading
 from fastsearch.reports.base import ReportOptions
 from fastsearch.support.errors import UsageError
@@ -64,7 +64,7 @@ class PartsJob:
         identity = {
             "inputs": [self._fingerprint(segment, is_whole) for segment in self.segments],
             "words": words,
-            "rules": vars(self.rules),
+            "rules": recorded(self.rules),
             "options": {
                 "format": self.format,
                 **vars(self.options),

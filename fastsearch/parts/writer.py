@@ -18,6 +18,7 @@ from fastsearch.readers.layouts import Cuts, can_be_entered
 from fastsearch.readers.reading import Item, Mark
 from fastsearch.reports import report_class
 from fastsearch.search.advice import Adviser
+from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.output import Output, whole_file
@@ -27,7 +28,7 @@ _ERRORS_TOLD = 1000
 
 def items_from(job: PartsJob, segment: int, start: Mark | None, quiet: bool = False) -> Iterator[Item]:
     collection = Collection(list(job.segments[segment].paths), replace(job.reading, quiet=quiet), job.root)
-    return collection.items(job.words is not None, Cuts(job.part_bytes, start))
+    return collection.items(job.words is not None, job.rules, Cuts(job.part_bytes, start))
 
 
 def marks_from(job: PartsJob, segment: int, start: Mark | None) -> Iterator[Mark]:
@@ -77,20 +78,19 @@ class PartWriter:
                     return
                 yield item
 
-        puzzles = failed = occurrences = 0
         errors: list[str] = []
+
+        def keep(error: str) -> None:
+            if len(errors) < _ERRORS_TOLD:
+                errors.append(error)
+
+        pipeline = Pipeline(self._searcher, keep, self._adviser)
         with whole_file(path, durable=True) as file:
             report = report_class(job.format)(Output(file, str(path)), job.rules, job.options)
-            for solved in self._searcher.solve(batched(until_mark()), report.detail):
-                self._adviser.consider(solved)
-                report.add(solved)
-                puzzles, failed = puzzles + len(solved), failed + len(solved.errors)
-                occurrences += int(solved.counts.sum())
-                errors += islice(solved.errors.values(), _ERRORS_TOLD - len(errors))
-            report.finish()
+            report.write(pipeline.solve(batched(until_mark()), report.detail), totals := pipeline.totals)
             self._check_unchanged(origin.segment)
             size = file.tell()
-        return Part(number, following, size, puzzles, failed, occurrences, errors)
+        return Part(number, following, size, totals.puzzles, totals.failed, totals.occurrences, errors)
 
     def _check_unchanged(self, segment: int) -> None:
         files = self._job.segments[segment]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
 from fastsearch.support.errors import UsageError, excerpt
 
 Cell: TypeAlias = tuple[int, int]
+Size: TypeAlias = str | int | tuple[int, int]
 
 # In report order. A direction's code is its place here, and `code ^ 1` is its opposite.
 DIRECTIONS = ("E", "W", "S", "N", "SE", "NW", "SW", "NE")
@@ -41,6 +43,16 @@ def parse_directions(directions: str | Iterable[str]) -> tuple[str, ...]:
     if not chosen:
         raise UsageError("--directions names no direction")
     return tuple(name for name in DIRECTIONS if name in chosen)
+
+
+def parse_size(option: str, size: Size) -> tuple[int, int]:
+    """Rows and columns, from a pair, `ROWSxCOLUMNS` or one number for a square."""
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    parts = re.fullmatch(r"\s*(\d{1,12})\s*(?:[xX×]\s*(\d{1,12})\s*)?", text)
+    rows, columns = (int(parts[1]), int(parts[2] or parts[1])) if parts else (0, 0)
+    if not rows * columns:
+        raise UsageError(f"{option}: {excerpt(text)} is not a size; give ROWSxCOLUMNS, such as 12x15")
+    return rows, columns
 
 
 def step(cell: Cell, direction: int, rows: int, columns: int, wrap: str) -> Cell | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.cells import Grid, GridLike, to_grid
@@ -29,7 +30,7 @@ class KeyEntry:
 class Puzzle:
     """A grid, perhaps with its own words. `grid[row][column]` is a cell, and "" is a hole.
 
-    A puzzle that could not be read has an `error` and an empty grid.
+    A puzzle that could not be read has an `error` and an empty grid. `meta` holds its record's other fields.
     """
 
     grid: Grid
@@ -39,6 +40,7 @@ class Puzzle:
     key: list[KeyEntry] | None
     wrap: str | None
     error: str | None
+    meta: dict[str, Any] = field(compare=False)
     _location: str | None = field(compare=False, repr=False)
 
     def __init__(
@@ -50,12 +52,13 @@ class Puzzle:
         title: str | None = None,
         key: Iterable[KeyEntry] | None = None,
         wrap: str | None = None,
+        meta: Mapping[str, Any] | None = None,
     ) -> None:
         if wrap is not None:
             require_choice("wrap", wrap, WRAPS)
         self.grid = to_grid(grid)
         self.words = None if words is None else word_list(words)
-        self.id, self.title, self.wrap = id, title, wrap
+        self.id, self.title, self.wrap, self.meta = id, title, wrap, dict(meta or {})
         self.key = None if key is None else list(key)
         if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
             raise UsageError("every entry of a key must be a KeyEntry")
@@ -75,6 +78,7 @@ def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None
     puzzle = object.__new__(Puzzle)
     puzzle.grid, puzzle._location, puzzle.error = grid, location, error
     puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = None
+    puzzle.meta = {}
     return puzzle
 
 

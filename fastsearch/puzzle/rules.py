@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TypedDict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias, TypedDict
 
 from fastsearch.puzzle.geometry import DIRECTIONS, WRAPS, parse_directions
 from fastsearch.support.errors import UsageError, excerpt
@@ -12,6 +12,10 @@ from fastsearch.support.errors import UsageError, excerpt
 DEFAULT_MAX_STEPS = 200_000_000
 # A larger grid gets the step budget once for each this many cells.
 BUDGET_CELLS = 10_000
+
+
+# "FROM=TO", several of those, or a mapping.
+Same: TypeAlias = str | Iterable[str] | Mapping[str, str]
 
 
 class RuleOptions(TypedDict, total=False):
@@ -25,6 +29,9 @@ class RuleOptions(TypedDict, total=False):
     min_length: int | None
     exact: bool
     ignore_accents: bool
+    same: Same | None
+    wildcard: str | None
+    top: int | None
     max_steps: int
 
 
@@ -39,6 +46,10 @@ class Rules:
     exact: bool
     ignore_accents: bool
     max_steps: int
+    # Later rules have defaults, at which reports and manifests leave them out.
+    same: tuple[tuple[str, str], ...] = ()
+    wildcard: str | None = None
+    top: int | None = None
 
     @classmethod
     def of(
@@ -52,6 +63,9 @@ class Rules:
         min_length: int | None = None,
         exact: bool = False,
         ignore_accents: bool = False,
+        same: Same | None = None,
+        wildcard: str | None = None,
+        top: int | None = None,
         max_steps: int = DEFAULT_MAX_STEPS,
     ) -> Rules:
         require_choice("--path", path, ("straight", "bend"))
@@ -62,6 +76,10 @@ class Rules:
             raise UsageError("--min-length cannot be negative")
         if max_steps < 1:
             raise UsageError("--max-steps must be at least 1")
+        if wildcard is not None and (len(wildcard) != 1 or wildcard.isspace() or not wildcard.isprintable()):
+            raise UsageError(f"--wildcard: {excerpt(wildcard)} is not one visible character, such as ?")
+        if top is not None and top < 1:
+            raise UsageError("--top must be at least 1")
         if min_length is None:
             min_length = 3 if boggle else 1
         return cls(
@@ -74,6 +92,9 @@ class Rules:
             exact,
             ignore_accents,
             max_steps,
+            _spellings(same or ()),
+            wildcard,
+            top,
         )
 
     @property
@@ -90,7 +111,7 @@ class Rules:
 
     def stated(self, base: int) -> dict[str, object]:
         """As a JSON report gives them. The budget is left out, since it changes no answer."""
-        return {name: value for name, value in vars(self).items() if name != "max_steps"} | {"base": base}
+        return {name: value for name, value in recorded(self).items() if name != "max_steps"} | {"base": base}
 
     def step_budget(self, cells: int) -> int:
         return min(self.max_steps * max(1, cells // BUDGET_CELLS), 1 << 62)
@@ -98,6 +119,25 @@ class Rules:
     @property
     def over_budget(self) -> str:
         return f"the search for bending words passed its budget of {self.max_steps:,} steps; raise it with --max-steps"
+
+
+def recorded(options: Any) -> dict[str, Any]:
+    """A dataclass's fields, less those at their defaults, so that a new option changes no stored record."""
+    values = ((field, getattr(options, field.name)) for field in fields(options))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def pair_of(option: str, text: str) -> tuple[str, str]:
+    left, _, right = map(str.strip, text.partition("="))
+    if not left or not right:
+        raise UsageError(f"{option}: {excerpt(text)} needs a name on each side of an = sign")
+    return left, right
+
+
+def _spellings(same: Same) -> tuple[tuple[str, str], ...]:
+    if isinstance(same, Mapping):
+        same = [f"{old}={new}" for old, new in same.items()]
+    return tuple(pair_of("--same", text) for text in ([same] if isinstance(same, str) else same))
 
 
 def checked_base(base: int) -> int:
@@ -109,3 +149,6 @@ def checked_base(base: int) -> int:
 def require_choice(option: str, value: str, choices: Iterable[str]) -> None:
     if value not in choices:
         raise UsageError(f"{option}: {excerpt(str(value))} is not one of {', '.join(choices)}")
+
+
+DEFAULT_RULES = Rules.of()

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from fastsearch.packed.batch import Batch, batched
+from fastsearch.puzzle.geometry import Size, parse_size
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
 from fastsearch.readers.files.sources import InputFile, expand
 from fastsearch.readers.layouts import Cuts, read_document
 from fastsearch.readers.reading import Item, Mark, Reading
@@ -45,11 +47,11 @@ class Collection(Iterable[Puzzle]):
         """The bytes read so far, and their total if it is known."""
         return self._finished + (self._file.taken if self._file else 0), self._size or None
 
-    def batches(self, words_given: bool) -> Iterator[Batch]:
-        return batched(item for item in self.items(words_given) if not isinstance(item, Mark))
+    def batches(self, words_given: bool, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
+        return batched(item for item in self.items(words_given, rules) if not isinstance(item, Mark))
 
-    def items(self, words_given: bool, cuts: Cuts | None = None) -> Iterator[Item]:
-        reading = replace(self.reading, words_given=words_given)
+    def items(self, words_given: bool, rules: Rules = DEFAULT_RULES, cuts: Cuts | None = None) -> Iterator[Item]:
+        reading = replace(self.reading, words_given=words_given, rules=rules)
         self._finished = 0
         for path in self.paths:
             self._file = file = InputFile(path, self._root)
@@ -75,6 +77,9 @@ def read(
     layout: str = "auto",
     split: str = "auto",
     encoding: str | None = None,
+    fields: Mapping[str, str] | None = None,
+    reshape: Size | None = None,
+    exclude: str | Iterable[str] = (),
 ) -> Collection:
     """The puzzles of a file, a folder, "-" for standard input, or several of these; lazily and in order.
 
@@ -83,4 +88,7 @@ def read(
     if isinstance(source, io.IOBase):
         raise UsageError("read takes a path, not an open file")
     inputs = [source] if isinstance(source, str | os.PathLike) else source
-    return Collection(expand(os.fspath(name) for name in inputs), Reading(layout, split, encoding))
+    size = None if reshape is None else parse_size("--reshape", reshape)
+    globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    reading = Reading(layout, split, encoding, tuple((fields or {}).items()), size, globs)
+    return Collection(expand(os.fspath(name) for name in inputs), reading)

@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch
-from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.puzzle.model import failed_puzzle
 from fastsearch.readers.files.sources import Document
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Item, Mark, Reading
-from fastsearch.readers.text.bare_grids import read_bare_grids
-from fastsearch.readers.text.lines import Kind, Line, lines_of
-from fastsearch.readers.text.puzzles import NO_GRID, read_puzzles
-from fastsearch.readers.text.recognise import Form, form_of, recognise
-from fastsearch.readers.text.sized import read_sized
-from fastsearch.readers.words import list_in_file
+from fastsearch.readers.tables.sheets import read_workbook
+from fastsearch.readers.text.entry import read_text, starts_at_any_mark
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import Numbered
-
-# Reading and searching this much text without numba takes about as long as loading it.
-SCANNER_BYTES = 1 << 19
-_SCANNER_BYTES_ONCE_LOADED = 1 << 13
 
 
 class Cuts:
@@ -71,7 +61,7 @@ def _items_or_failure(document: Document, reading: Reading, cuts: Cuts | None) -
     is_empty = not (cuts and cuts.start)
     try:
         is_text = document.workbook is None
-        for item in _read_text(document, reading, cuts) if is_text else _read_workbook(document, reading):
+        for item in _read_text(document, reading, cuts) if is_text else read_workbook(document, reading):
             is_empty = is_empty and isinstance(item, Mark)
             yield item
         if is_empty:
@@ -88,30 +78,28 @@ def can_be_entered(document: Document, reading: Reading) -> bool:
 
     try:
         stream = TextStream(document, reading)
-        layout = recognise(stream, reading).layout if stream.can_seek else None
-        return is_json_lines(stream) if layout == "json" else layout not in (None, "judge")
+        if not stream.can_seek:
+            return False
+        return is_json_lines(stream) if _is_json(stream, reading) else starts_at_any_mark(stream, reading)
     except InputError:
         return False
 
 
+def _is_json(stream: TextStream, reading: Reading) -> bool:
+    is_broken_json = reading.name.endswith((".json", ".jsonl", ".ndjson")) and b'{"' in bytes(stream.peek(1 << 18))
+    return reading.layout == "json" or (reading.layout == "auto" and (stream.is_json or is_broken_json))
+
+
 def _read_text(document: Document, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
     stream = TextStream(document, reading)
-    if reading.layout == "puzzle":
-        reading = replace(reading, words_given=False)
-    form = recognise(stream, reading)
-    reading.chose(form.layout)
-    items: Iterator[Item]
-    if form.layout == "json":
+    if _is_json(stream, reading):
         from fastsearch.readers.json.puzzles import read_json
         from fastsearch.readers.json.values import is_json_lines
 
+        reading.chose("json")
         items = read_json(stream, reading, is_json_lines(stream))
-    elif form.layout == "judge":
-        from fastsearch.readers.text.judge import read_judge
-
-        items = read_judge(stream, reading)
     else:
-        items = _with_scanner(stream, reading, form)
+        items = read_text(stream, reading)
     yield from _cut(items, stream, cuts) if cuts else (item for item in items if not isinstance(item, Mark))
 
 
@@ -129,75 +117,3 @@ def _cut(items: Iterator[Item], stream: TextStream, cuts: Cuts) -> Iterator[Item
             cuts.take(item.offset)
             stream.cut_at, waiting = cuts.due, [item]
     cuts.pass_document(stream.offset)
-
-
-def _read_lines(lines: Iterable[Line], reading: Reading, form: Form) -> Iterator[Puzzle | Mark]:
-    if form.layout == "sized":
-        return read_sized(lines, reading, form.is_square, form.title_lines)
-    return (read_bare_grids if reading.layout == "grids" else read_puzzles)(lines, reading, form)
-
-
-def _with_scanner(stream: TextStream, reading: Reading, form: Form) -> Iterator[Item]:
-    """The careful reader, which hands over to the compiled one at the start of a puzzle when that pays."""
-    may_scan = reading.layout == "grids" or (reading.words_given and not form.words_first)
-    wait = patience = 0
-    while True:
-        for item in _read_lines(lines_of(stream), reading, form):
-            yield item
-            if not may_scan or not isinstance(item, Mark):
-                continue
-            wait -= 1
-            if wait < 0 and _scanner_pays(stream) and stream.rewind(item):
-                break
-        else:
-            return
-        from fastsearch.readers.text import scanner
-
-        header = scanner.NO_HEADER
-        if form.layout == "sized":
-            header = scanner.ONE_NUMBER if form.is_square else scanner.TWO_NUMBERS
-        start = stream.offset
-        while batch := scanner.scan_batch(stream, reading.name, header, titled=reading.layout != "grids"):
-            yield batch
-            yield Mark(stream.offset, stream.line)
-        # A file that is not clean is tried less and less often.
-        wait = patience = 1 if stream.offset - start > _SCANNER_BYTES_ONCE_LOADED else min(2 * patience + 1, 1000)
-
-
-def _scanner_pays(stream: TextStream) -> bool:
-    enough = _SCANNER_BYTES_ONCE_LOADED if kernels.is_loaded() else SCANNER_BYTES
-    return len(stream.peek(enough)) == enough and not kernels.failure()
-
-
-def _read_workbook(document: Document, reading: Reading) -> Iterator[Item]:
-    from fastsearch.readers.tables.workbook import sheets_of
-
-    assert document.workbook is not None
-    reading.chose("sheet")
-    puzzles: list[Puzzle] = []
-    # Each sheet without a grid, and how many puzzles come before it.
-    lists: list[tuple[Reading, list[Line], Puzzle, int]] = []
-    for name, lines in sheets_of(document.workbook, reading):
-        sheet = reading.of(f"{reading.name}[{name}]")
-        found = [item for item in _read_lines(lines, sheet, form_of(lines, sheet, True)) if isinstance(item, Puzzle)]
-        has_cells = any(line.kind is Kind.SEPARATED for line in lines)
-        if len(found) == 1 and not has_cells and (found[0].error or "word" in name.lower()):
-            lists.append((sheet, lines, found[0], len(puzzles)))
-        else:
-            puzzles += found
-    if not puzzles:
-        yield from (failed for _, _, failed, _ in lists)
-        return
-    alternates = [before for *_, before in lists] == list(range(1, len(puzzles) + 1))
-    for sheet, lines, _, before in lists:
-        owners = puzzles if len(lists) == 1 else puzzles[before - 1 : before] if alternates else []
-        wordless = [puzzle for puzzle in owners if not puzzle.words and not reading.words_given]
-        if wordless:
-            whose = "the grids that have none" if len(lists) == 1 else "the sheet before it"
-            sheet.note(None, f"this sheet is read as the word list of {whose}")
-            words = list_in_file([line.text for line in lines], sheet)
-            for puzzle in wordless:
-                puzzle.words = words
-        else:
-            sheet.note(None, f"{NO_GRID} on this sheet, so it is not used")
-    yield from puzzles

@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
-from fastsearch.puzzle.rules import require_choice
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
 from fastsearch.support.errors import InputError, UsageError, excerpt
 from fastsearch.support.notes import detail, note
 
-LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet")
+LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet", "table", "document", "page")
+ROLES = ("grid", "words", "id", "title")
 _NOTES_OF_A_KIND = 5
 
 
@@ -35,7 +36,13 @@ class Reading:
     layout: str = "auto"
     split: str = "auto"
     encoding: str | None = None
+    # The field or column that is named for a role.
+    fields: tuple[tuple[str, str], ...] = ()
+    reshape: tuple[int, int] | None = None
+    exclude: tuple[str, ...] = ()
     words_given: bool = False
+    # Of the search that follows: they say how words are folded, and whether they may bend or wrap.
+    rules: Rules = DEFAULT_RULES
     name: str = ""
     quiet: bool = False
     _said: Counter[str] = field(default_factory=Counter, compare=False)
@@ -43,6 +50,8 @@ class Reading:
     def __post_init__(self) -> None:
         require_choice("--layout", self.layout, ("auto", *LAYOUTS))
         require_choice("--split", self.split, ("auto", "lines", "spaces"))
+        for role, _ in self.fields:
+            require_choice("--field", role, ROLES)
         if self.encoding is not None:
             try:
                 "".encode(codecs.lookup(self.encoding).name)

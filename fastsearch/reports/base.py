@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from fastsearch import kernels
 from fastsearch.packed.hits import Detail
-from fastsearch.packed.solved import SolvedBatch
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules, checked_base
 from fastsearch.support.errors import UsageError
 from fastsearch.support.output import Output
 
 _SHORT_LIST = 100
-# Records and occurrences in a batch from which a kernel writes them: with numba loaded, and without.
-_KERNEL_ONCE_LOADED, _KERNEL = 500, 300_000
 
 
 @dataclass(frozen=True)
@@ -60,10 +58,11 @@ class Report(ABC):
     def add(self, solved: SolvedBatch) -> None:
         """Write the next puzzles."""
 
-    def finish(self) -> None:  # noqa: B027
+    def finish(self, totals: Totals) -> None:  # noqa: B027
         """Write what follows the last puzzle."""
 
-
-def kernel_pays(solved: SolvedBatch) -> bool:
-    size = len(solved) + len(solved.hits)
-    return size >= (_KERNEL_ONCE_LOADED if kernels.is_loaded() else _KERNEL) and not kernels.failure()
+    def write(self, batches: Iterable[SolvedBatch], totals: Totals) -> None:
+        """The whole report. `totals` is complete once the batches are."""
+        for solved in batches:
+            self.add(solved)
+        self.finish(totals)

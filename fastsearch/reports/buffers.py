@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from fastsearch.kernels.writing import Ids, PaddedTexts
+from fastsearch.packed.decoding import Columns
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import SolvedBatch
-from fastsearch.support.arrays import I32, I64, U8, OutU8
+from fastsearch.packed.solved import Matches, SolvedBatch
+from fastsearch.support.arrays import I32, I64, OutU8
 from fastsearch.support.texts import Numbered, Texts
 
 # Small enough to stay in the processor's cache between being filled and being written.
 CHUNK = 1 << 18
 # Texts are copied 16 bytes at a time, so a copy may read and write this far past its end.
 SLACK = bytes(64)
+_RECORD_SECONDS = 2e-5
 _NONE = np.empty(0, np.int64)
 
 
@@ -26,44 +30,57 @@ class Escaper:
         self.escape = escape
         self._ordinary = bytes(code for code in range(256) if code not in special)
         self._special_first = np.isin(np.arange(256), list(special_first))
-        self._shared: WeakKeyDictionary[Lexicon, tuple[U8, I64]] = WeakKeyDictionary()
+        self._shared: WeakKeyDictionary[Lexicon, PaddedTexts] = WeakKeyDictionary()
 
-    def texts(self, texts: Texts) -> tuple[U8, I64]:
+    def texts(self, texts: Texts) -> PaddedTexts:
         is_plain = len(texts.data.translate(None, self._ordinary)) == 0 and texts.zero_free
         if not is_plain or self._special_first[texts.array[texts.offsets[:-1]]].any():
             texts = Texts.of(list(map(self.escape, texts.tolist())))
         return padded(texts)
 
-    def words(self, lexicon: Lexicon) -> tuple[U8, I64]:
+    def words(self, lexicon: Lexicon) -> PaddedTexts:
         if lexicon not in self._shared:
             self._shared[lexicon] = self.texts(lexicon.typed)
         return self._shared[lexicon]
 
-    def ids(self, ids: Sequence[str]) -> tuple[U8, I64, I64]:
-        """The ids' texts and no numbers, or one prefix and a number for each."""
+    def ids(self, ids: Sequence[str]) -> Ids:
         if isinstance(ids, Numbered) and (escaped := self.escape(f"{ids.prefix}0")).endswith("0"):
-            return *padded(Texts.of([escaped[:-1]])), np.ascontiguousarray(ids.numbers)
-        return *self.texts(Texts.of(list(ids))), _NONE
+            return Ids(padded(Texts.of([escaped[:-1]])), np.ascontiguousarray(ids.numbers))
+        return Ids(self.texts(Texts.of(list(ids))), _NONE)
 
 
-def padded(texts: Texts) -> tuple[U8, I64]:
-    return np.frombuffer(texts.data + SLACK, np.uint8), texts.offsets
+def padded(texts: Texts) -> PaddedTexts:
+    return PaddedTexts(np.frombuffer(texts.data + SLACK, np.uint8), texts.offsets)
 
 
 def longest(offsets: I64) -> int:
     return int(np.diff(offsets).max(initial=0))
 
 
-def paths_of(solved: SolvedBatch, start: int, stop: int) -> tuple[I32, I64]:
-    """Empty for straight words."""
+class Occurrences(NamedTuple):
+    """A slice of a batch's occurrences. Straight words have no paths."""
+
+    found: Columns
+    path_cells: I32
+    path_offsets: I64
+
+
+def occurrences_of(solved: SolvedBatch, start: int, stop: int) -> Occurrences:
+    found = (solved.matches(start, stop) if stop else Matches._blank(0))._columns
     if not solved.paths:
-        return np.empty(0, np.int32), _NONE
-    return solved.paths.cells, solved.paths.offsets[start : stop + 1]
+        return Occurrences(found, np.empty(0, np.int32), _NONE)
+    return Occurrences(found, solved.paths.cells, solved.paths.offsets[start : stop + 1])
 
 
 def match_room(solved: SolvedBatch) -> int:
     """The most bytes that one occurrence takes, apart from its word and its puzzle's id."""
     return 256 + 24 * solved.lexicon.longest * solved.rules.bends
+
+
+def plain_seconds(solved: SolvedBatch, lists_missing: bool = False) -> float:
+    """What a writing kernel would take as plain Python."""
+    listed = len(solved.lexicon) * (len(solved) if solved.lexicon.shared else 1) if lists_missing else 0
+    return (len(solved) + len(solved.hits) + listed // 5) * _RECORD_SECONDS
 
 
 def drained(fill: Callable[[OutU8], int], buffer: OutU8) -> Iterator[memoryview]:

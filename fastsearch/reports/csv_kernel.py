@@ -2,71 +2,95 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import kernel
-from fastsearch.kernels.writing import phrases, put_byte, put_id, put_number, put_path, put_phrase, put_text
+from fastsearch.kernels import kernel
+from fastsearch.kernels.bits import at, wide
+from fastsearch.kernels.writing import (
+    Ids,
+    PaddedTexts,
+    phrases,
+    put_byte,
+    put_id,
+    put_number,
+    put_path,
+    put_phrase,
+    put_text,
+)
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
-from fastsearch.reports.buffers import CHUNK, Escaper, drained, longest, match_room, paths_of
-from fastsearch.reports.csv_rows import field
-from fastsearch.support.arrays import I8, I32, I64, U8, OutI64, OutU8
+from fastsearch.reports.buffers import (
+    CHUNK,
+    Escaper,
+    Occurrences,
+    drained,
+    longest,
+    match_room,
+    occurrences_of,
+    plain_seconds,
+)
+from fastsearch.support.arrays import I32, I64, U8, OutI64, OutU8
+from fastsearch.support.terminal import printable
+from fastsearch.support.texts import encodable
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+# Where a semicolon or a tab separates the columns, one inside a bare field would start a cell of its own.
+_NEEDS_QUOTES = re.compile('[",;\t\r\n]')
+
+
+def field(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    text = encodable(text).replace("\0", "\\x00")
+    if _FORMULA.match(text):
+        text = f"'{text}"
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
 
 # The high bytes begin the wide forms of the formula signs, and the spaces beyond ASCII.
 _ESCAPER = Escaper(field, b'",;\t\r\n', bytes(range(1, 33)) + b"-=+@\xc2\xe1\xe2\xe3\xef")
+_FOR_A_TERMINAL = Escaper(lambda text: printable(field(text)), bytes(range(256)))
 _QUOTE, _COMMA, _LF = b'",\n'
 _TABLE = phrases(*(f",{name}," for name in ("", *DIRECTIONS)))
 
 
-def row_chunks(solved: SolvedBatch, base: int) -> Iterator[memoryview]:
+def row_chunks(solved: SolvedBatch, base: int, is_terminal: bool) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next."""
-    ids, words = _ESCAPER.ids(solved.batch.ids), _ESCAPER.words(solved.lexicon)
-    buffer = np.empty(CHUNK + longest(ids[1]) + longest(words[1]) + match_room(solved), np.uint8)
-    texts = *ids, *words, solved.lexicon.own_starts, solved.batch.columns, _TABLE, base
+    escaper, write = _FOR_A_TERMINAL if is_terminal else _ESCAPER, _write.chosen(plain_seconds(solved))
+    ids, words = escaper.ids(solved.batch.ids), escaper.words(solved.lexicon)
+    buffer = np.empty(CHUNK + longest(ids.texts.offsets) + longest(words.offsets) + match_room(solved), np.uint8)
+    labels = _Labels(ids, words, solved.lexicon.own_starts, solved.batch.columns, _TABLE, base)
     for start, stop in solved.slices():
-        found = *vars(solved.matches(start, stop)).values(), *paths_of(solved, start, stop)
-        yield from drained(partial(_write, *texts, *found, np.zeros(1, np.int64)), buffer)
+        yield from drained(partial(write, labels, occurrences_of(solved, start, stop), np.zeros(1, np.int64)), buffer)
+
+
+class _Labels(NamedTuple):
+    ids: Ids
+    words: PaddedTexts
+    list_starts: I64
+    widths: I32
+    directions: U8
+    base: int
 
 
 @kernel
-def _write(
-    id_data: U8,
-    id_offsets: I64,
-    id_numbers: I64,
-    word_data: U8,
-    word_offsets: I64,
-    list_starts: I64,
-    columns: I32,
-    table: U8,
-    base: int,
-    puzzle: I32,
-    word: I32,
-    row: I32,
-    column: I32,
-    end_row: I32,
-    end_column: I32,
-    direction: I8,
-    path_cells: I32,
-    path_offsets: I64,
-    written: OutI64,
-    out: OutU8,
-) -> int:
+def _write(labels: _Labels, occurrences: Occurrences, written: OutI64, out: OutU8) -> int:
+    found, path_cells, path_offsets = occurrences
     index, end = written[0], 0
-    while index < len(word) and end < CHUNK:
-        match = at(index)
-        entry = word[match] + (list_starts[at(puzzle[match])] if len(list_starts) else 0)
-        end = put_id(out, end, id_data, id_offsets, id_numbers, puzzle[match] + 0)
-        end = put_text(out, put_byte(out, end, _COMMA), word_data, word_offsets, entry)
-        for place in (row[match], column[match], end_row[match], end_column[match]):
-            end = put_number(out, put_byte(out, end, _COMMA), place + base)
-        end = put_phrase(out, end, table, direction[match] + 1)
+    while index < len(found.word) and end < CHUNK:
+        match, puzzle = at(index), wide(found.puzzle[at(index)])
+        entry = found.word[match] + (labels.list_starts[at(puzzle)] if len(labels.list_starts) else 0)
+        end = put_text(out, put_byte(out, put_id(out, end, labels.ids, puzzle), _COMMA), labels.words, entry)
+        for number in (found.row[match], found.column[match], found.end_row[match], found.end_column[match]):
+            end = put_number(out, put_byte(out, end, _COMMA), number + labels.base)
+        end = put_phrase(out, end, labels.directions, found.direction[match] + 1)
         if len(path_offsets):
             cells = path_cells[path_offsets[match] : path_offsets[at(index + 1)]]
-            end = put_path(out, put_byte(out, end, _QUOTE), cells, columns[at(puzzle[match])] + 0, base)
+            end = put_path(out, put_byte(out, end, _QUOTE), cells, wide(labels.widths[at(puzzle)]), labels.base)
             end = put_byte(out, end, _QUOTE)
         end = put_byte(out, end, _LF)
         index += 1

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import SolvedBatch
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
@@ -73,7 +73,7 @@ class ParquetReport(Report):
             if len(self._waiting) >= _GROUP_ROWS:
                 self._write_group()
 
-    def finish(self) -> None:
+    def finish(self, totals: Totals) -> None:
         if len(self._waiting):
             self._write_group()
         self._writer.close()

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from fastsearch.packed.solved import SolvedBatch
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import Match
@@ -32,24 +32,22 @@ class TextReport(Report):
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         super().__init__(output, rules, options)
         self._held: list[SolvedBatch] = []
-        self._puzzles = self._failed = self._occurrences = 0
+        self._seen = Totals()
         self._has_written = False
 
     def add(self, solved: SolvedBatch) -> None:
-        self._puzzles += len(solved)
-        self._failed += len(solved.errors)
-        self._occurrences += int(solved.counts.sum())
+        self._seen.add(solved)
         # How a puzzle is shown depends on whether more follow.
         self._held.append(solved)
-        if self._puzzles > _FEW_PUZZLES or self._occurrences > _MOST_DRAWN_OCCURRENCES:
+        if self._seen.puzzles > _FEW_PUZZLES or self._seen.occurrences > _MOST_DRAWN_OCCURRENCES:
             self._write_held(is_few=False)
 
-    def finish(self) -> None:
+    def finish(self, totals: Totals) -> None:
         self._write_held(is_few=True)
-        if self._puzzles > 1:
-            failed = f", {self._failed:,} failed" if self._failed else ""
-            totals = f"{plural(self._puzzles, 'puzzle')}, {plural(self._occurrences, 'occurrence')}{failed}"
-            self.output.text(f"\n{totals}\n")
+        if totals.puzzles > 1:
+            failed = f", {totals.failed:,} failed" if totals.failed else ""
+            line = f"{plural(totals.puzzles, 'puzzle')}, {plural(totals.occurrences, 'occurrence')}{failed}"
+            self.output.text(f"\n{line}\n")
 
     def _write_held(self, is_few: bool) -> None:
         lines = chain.from_iterable(self._lines(solved, is_few) for solved in self._held)
@@ -75,7 +73,7 @@ class TextReport(Report):
                 found = (match for _, match in islice(occurrences, count))
                 yield from self._occurrence_lines(solved, puzzle, found, draws)
             if self.options.lists_missing(solved):
-                yield from self._missing_lines(solved, puzzle, hints=is_few and self._puzzles == 1)
+                yield from self._missing_lines(solved, puzzle, hints=is_few and self._seen.puzzles == 1)
             if leftovers:
                 yield f"  leftover: {printable(leftovers[puzzle])}"
 

@@ -11,7 +11,6 @@ from functools import partial
 
 import numpy as np
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
 from fastsearch.packed.lexicon import Lexicon
@@ -20,22 +19,21 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.choose import (
     COMPILED,
-    NUMBA_START_UP,
     Choice,
-    best_compiled,
+    best_engine,
     best_interpreted,
     check_engine,
     engine_class,
 )
 from fastsearch.support import limits
-from fastsearch.support.errors import InputError
+from fastsearch.support.errors import InputError, KernelError
 from fastsearch.support.notes import detail as explain
-from fastsearch.support.notes import note
+from fastsearch.support.notes import note_once
 from fastsearch.support.threads import ordered_map, worker_count
 
 NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
-# What `auto` lets an interpreted engine do in one batch before it loads numba after all.
+# What `auto` lets an interpreted engine do in one batch before it turns to kernels after all.
 _TRIAL_STEPS, _TRIAL_OCCURRENCES = 10_000_000, 1_000_000
 
 
@@ -47,7 +45,6 @@ class Searcher:
         self._engines: dict[str, Engine] = {}
         self._lock = threading.RLock()
         self._expected_cells = 0
-        self._interpreted_seconds = 0.0
         self._explained: set[str] = set()
         self.shared = None
         if words is not None:
@@ -135,14 +132,21 @@ class Searcher:
     def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, detail: Detail) -> Collector:
         if not len(batch.cells) or not len(lexicon):
             return collector
-        choice = self._choose(batch, lexicon, rules)
-        if self.engine == "auto" and choice.engine not in COMPILED:
+        if self.engine != "auto":
+            self._run(Choice(self.engine, "it was asked for"), batch, lexicon, rules, collector)
+            return collector
+        choice = best_engine(lexicon, rules, batch, self._expected_cells)
+        if choice.engine not in COMPILED:
             if self._passes_trial(choice, batch, lexicon, rules, collector):
                 return collector
+            choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
+        try:
             collector = Collector(batch, lexicon, detail)
-            if not kernels.failure():
-                choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
-        self._run(choice, batch, lexicon, rules, collector)
+            self._run(choice, batch, lexicon, rules, collector)
+        except KernelError as error:
+            note_once(f"{error}, so slower plain Python is used")
+            collector = Collector(batch, lexicon, detail)
+            self._run(best_interpreted(lexicon, rules, len(batch), len(batch.cells)), batch, lexicon, rules, collector)
         return collector
 
     def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> bool:
@@ -161,27 +165,7 @@ class Searcher:
         engine = self._engine_for(choice.engine, lexicon)
         started = time.perf_counter()
         engine.search(batch, rules, collector, self.jobs)
-        elapsed = time.perf_counter() - started
-        self.seconds["search"] += elapsed
-        if not engine.compiled:
-            self._interpreted_seconds += elapsed
-
-    def _choose(self, batch: Batch, lexicon: Lexicon, rules: Rules) -> Choice:
-        if self.engine != "auto":
-            return Choice(self.engine, "it was asked for")
-        if not kernels.is_loaded():
-            scale = max(1.0, self._expected_cells / len(batch.cells))
-            choice = best_interpreted(lexicon, rules, len(batch) * scale, len(batch.cells) * scale)
-            # Many small calls add up: once they have cost as much as loading numba, it is loaded.
-            if max(choice.seconds, self._interpreted_seconds) < NUMBA_START_UP:
-                return choice
-            with self._lock:
-                if failure := kernels.failure():
-                    if failure not in self._explained:
-                        self._explained.add(failure)
-                        note(f"{failure}, so the slower {choice.engine} engine is used")
-                    return replace(choice, reason="numba cannot be loaded")
-        return best_compiled(lexicon, rules, batch)
+        self.seconds["search"] += time.perf_counter() - started
 
     def _engine_for(self, name: str, lexicon: Lexicon) -> Engine:
         if not lexicon.shared:

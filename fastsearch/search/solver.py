@@ -16,6 +16,7 @@ from fastsearch.puzzle.cells import WHOLE_ROWS, GridLike, check_size, may_hold_w
 from fastsearch.puzzle.model import Puzzle, Result, failed_puzzle, word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
 from fastsearch.readers.collection import Collection
+from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.arrays import U8
 from fastsearch.support.errors import InputError, UsageError
@@ -49,9 +50,7 @@ class Solver:
 
     def solve_many(self, puzzles: Iterable[GridLike | Puzzle]) -> Iterator[Result]:
         """Results, lazily and in order. A bad puzzle gives a result with an `error`, and the rest go on."""
-        for solved in self._searcher.solve(batches_of(puzzles, self._searcher), "paths"):
-            for error in solved.errors.values():
-                note(error)
+        for solved in Pipeline(self._searcher).solve(batches_of(puzzles, self._searcher), "paths"):
             yield from solved.results()
 
     def search(self, grids: Any, words: Iterable[Iterable[str]] | None = None) -> Matches:
@@ -83,7 +82,7 @@ def solve(
 def batches_of(puzzles: Iterable[GridLike | Puzzle], searcher: Searcher) -> Iterator[Batch]:
     if isinstance(puzzles, Collection):
         searcher.expect(puzzles.size())
-        return puzzles.batches(words_given=searcher.shared is not None)
+        return puzzles.batches(searcher.shared is not None, searcher.rules)
     if isinstance(puzzles, str):
         raise UsageError("expected many puzzles, not one string; fastsearch.read(path) reads a file")
     # Small batches keep a slow or endless source lazy.

@@ -1,25 +1,25 @@
 """Names for array types. In a kernel's signature they also fix its compiled form; `Out` ones are written."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-U8: TypeAlias = NDArray[np.uint8]
-U16: TypeAlias = NDArray[np.uint16]
-U32: TypeAlias = NDArray[np.uint32]
-I8: TypeAlias = NDArray[np.int8]
-I32: TypeAlias = NDArray[np.int32]
-I64: TypeAlias = NDArray[np.int64]
+U8: TypeAlias = Annotated[NDArray[np.uint8], np.uint8]
+U16: TypeAlias = Annotated[NDArray[np.uint16], np.uint16]
+U32: TypeAlias = Annotated[NDArray[np.uint32], np.uint32]
+I8: TypeAlias = Annotated[NDArray[np.int8], np.int8]
+I32: TypeAlias = Annotated[NDArray[np.int32], np.int32]
+I64: TypeAlias = Annotated[NDArray[np.int64], np.int64]
 
-OutU8: TypeAlias = U8
-OutU16: TypeAlias = U16
-OutU32: TypeAlias = U32
-OutI8: TypeAlias = I8
-OutI32: TypeAlias = I32
-OutI64: TypeAlias = I64
+OutU8: TypeAlias = Annotated[U8, "written"]
+OutU16: TypeAlias = Annotated[U16, "written"]
+OutU32: TypeAlias = Annotated[U32, "written"]
+OutI8: TypeAlias = Annotated[I8, "written"]
+OutI32: TypeAlias = Annotated[I32, "written"]
+OutI64: TypeAlias = Annotated[I64, "written"]
 
 
 def offsets_of(lengths: Array) -> I64:

@@ -32,6 +32,10 @@ class OutputError(FastsearchError):
     """A report that could not be written."""
 
 
+class KernelError(FastsearchError):
+    """Machine code that could be neither loaded nor compiled."""
+
+
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import a module of an optional extra, or say how to install it."""
     try:

@@ -7,7 +7,7 @@ import sys
 from tests.conftest import ROOT
 
 NO_NUMBA = {"numba.py": "raise ImportError('not here')"}
-KERNEL = "from fastsearch import kernels; from fastsearch.packed.lexicon import *; kernels.failure(); " + (
+KERNEL = "from fastsearch.packed.lexicon import *; find_first.load(); " + (
     "print(Lexicon(WordLists.of([['a', 'b'] * 1000]), Rules.of(), shared=True).words)"
 )
 

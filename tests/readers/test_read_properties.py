@@ -7,11 +7,10 @@ from random import Random
 import pytest
 
 import fastsearch
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch
-from fastsearch.readers import layouts as documents
 from fastsearch.readers.json import puzzles as json_puzzles
 from fastsearch.readers.json.kernel import packed_strings
+from fastsearch.readers.text import scanner
 from tests import layouts
 
 ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
@@ -78,15 +77,14 @@ def clean_collection(random):
 
 
 def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
-    assert not kernels.failure()
     scanned = 0
     for seed in range(ROUNDS):
         random = Random(seed)
         data = clean_collection(random)
         (tmp_path / "p").write_bytes(damaged(data, random) if seed % 3 else data)
-        monkeypatch.setattr(documents, "_SCANNER_BYTES_ONCE_LOADED", 1 << 30)
+        monkeypatch.setattr(scanner, "pays", lambda _: False)
         careful = read_back(tmp_path / "p", True)
-        monkeypatch.setattr(documents, "_SCANNER_BYTES_ONCE_LOADED", 1)
+        monkeypatch.setattr(scanner, "pays", lambda _: True)
         compiled = read_back(tmp_path / "p", True)
         assert compiled == careful, seed
         assert [one._location for one in compiled] == [one._location for one in careful], seed
@@ -95,9 +93,8 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("way", ["compiled", "decoded"])
-def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch, way):
-    assert not kernels.failure()
-    monkeypatch.setattr(kernels, "is_loaded", lambda: way == "compiled")
+def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch, use_kernels, way):
+    use_kernels(way == "compiled")
     for seed in range(ROUNDS):
         random = Random(seed)
         data = layouts.json_text(layouts.random_samples(random, 5, seed % 2), random).encode()
@@ -115,6 +112,7 @@ def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeyp
         *((f'["a"],{odd},["b"]', None) for odd in ('["\\""]', '[["a"]]', '"a"', "[1]", "null", '{"a":[]}')),
     ],
 )
-def test_the_json_kernel_takes_only_arrays_of_plain_strings(text, expected):
+def test_the_json_kernel_takes_only_arrays_of_plain_strings(text, expected, use_kernels):
+    use_kernels(True)
     lists = packed_strings(text.encode(), 3)
     assert (lists and [lists.slice(index, index + 1).entries.tolist() for index in range(3)]) == expected

@@ -1,4 +1,4 @@
-"""The formats say what the oracle finds, the kernels write what their plain twins do, and other tools read them."""
+"""The formats say what the oracle finds, the kernels write the same compiled and plain, and other tools read them."""
 
 import csv
 import io
@@ -12,12 +12,13 @@ import pandas
 import pyarrow.parquet
 import pytest
 
-from fastsearch import Puzzle, kernels
+from fastsearch import Puzzle
 from fastsearch.packed.batch import batched
 from fastsearch.puzzle.model import failed_puzzle
 from fastsearch.puzzle.rules import Rules
-from fastsearch.reports import base, report_class
+from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
+from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import InputError
 from fastsearch.support.output import Output
@@ -45,9 +46,8 @@ def report(format, puzzles, words=None, options=None, terminal=False, **rules):
     searcher, stream = Searcher(words, Rules.of(**rules)), io.BytesIO()
     output = Output(stream, "report", is_terminal=terminal)
     writer = report_class(format)(output, searcher.rules, options or ReportOptions())
-    for solved in searcher.solve(batched(puzzles), writer.detail):
-        writer.add(solved)
-    writer.finish()
+    pipeline = Pipeline(searcher, tell=str)
+    writer.write(pipeline.solve(batched(puzzles), writer.detail), pipeline.totals)
     return stream.getvalue()
 
 
@@ -70,26 +70,25 @@ def random_job(seed):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "json", "csv"])
-def test_a_kernel_writes_what_its_twin_writes(format, monkeypatch):
-    assert not kernels.failure()
+def test_a_kernel_writes_the_same_compiled_and_plain(format, use_kernels):
     for seed in range(120):
         puzzles, words, rules, random = random_job(seed)
         flags = [random.random() < 0.2, random.choice([None, True, False]), random.random() < 0.3]
         options = ReportOptions(random.randint(0, 1), *flags * (format != "csv"))
         texts = []
-        for threshold in (0, 1 << 60):
-            monkeypatch.setattr(base, "_KERNEL_ONCE_LOADED", threshold)
+        for compiled in (True, False):
+            use_kernels(compiled)
             texts.append(report(format, puzzles, words, options, **rules))
         assert texts[0] == texts[1], seed
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv"])
-def test_a_kernel_goes_on_across_full_buffers(format, monkeypatch):
-    assert not kernels.failure()
+def test_a_kernel_goes_on_across_full_buffers(format, use_kernels):
     puzzles = [Puzzle(["A" * 70] * 70), Puzzle(["B"]), *[Puzzle(["AAB"])] * 40]
     words = ["aa", *(f"{'z' * 200}{number}" for number in range(60))]
+    use_kernels(True)
     compiled = report(format, puzzles, words)
-    monkeypatch.setattr(base, "_KERNEL_ONCE_LOADED", 1 << 60)
+    use_kernels(False)
     assert compiled == report(format, puzzles, words)
 
 

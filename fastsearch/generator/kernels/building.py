@@ -22,6 +22,8 @@ from fastsearch.generator.kernels.chance import STATE_SIZE, below
 from fastsearch.generator.kernels.filling import Filler, fill, lift_any, mend
 from fastsearch.generator.kernels.placing import MOST_GREED, place_word
 from fastsearch.generator.kernels.strays import Targets, enter_word, stray_through
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import wide
 from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64
 
 # How far an attempt got.
@@ -31,6 +33,7 @@ NODE_ARRAYS = 4
 _VETTING = 200
 
 
+@kernel
 def build(
     letters: I32,
     offsets: I64,
@@ -64,8 +67,8 @@ def build(
     for puzzle in range(len(rows)):
         cells = rows[puzzle] * columns[puzzle]
         canvas = Canvas(
-            rows[puzzle] + 0,
-            columns[puzzle] + 0,
+            wide(rows[puzzle]),
+            wide(columns[puzzle]),
             words,
             states[STATE_SIZE * puzzle :],
             tally,
@@ -99,6 +102,7 @@ def build(
         )
 
 
+@helper
 def _clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
     for index in range(len(trie)):
         trie[index] = 0
@@ -109,6 +113,7 @@ def _clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
     canvas.tally[WORK_LEFT], canvas.tally[THROUGH] = budget, NOWHERE
 
 
+@helper
 def _take_words(
     canvas: Canvas, trie: OutI64, openers: OutI64, letters: I32, offsets: I64, picks: I32, directions: I32
 ) -> int:
@@ -128,6 +133,7 @@ def _take_words(
     return longest
 
 
+@helper
 def _find_unusual(canvas: Canvas, is_unusual: U8, found: OutI32) -> int:
     count = 0
     for node in range(1, canvas.first_node[canvas.words]):
@@ -137,11 +143,13 @@ def _find_unusual(canvas: Canvas, is_unusual: U8, found: OutI32) -> int:
     return count
 
 
+@helper
 def _keep_places(canvas: Canvas, places: OutI32) -> None:
     for word in range(canvas.words):
         places[word] = canvas.place[word]
 
 
+@helper
 def _makes_stray(canvas: Canvas, targets: Targets, word: int) -> bool:
     among_words = Targets(targets.listed, targets.banned, targets.openers, targets.longest, True)
     place = canvas.place[word]
@@ -151,6 +159,7 @@ def _makes_stray(canvas: Canvas, targets: Targets, word: int) -> bool:
     return False
 
 
+@helper
 def _arrange(canvas: Canvas, targets: Targets, filler: Filler, places: OutI32) -> int:
     """`places` gets the finished puzzle's, or else those from when the fewest words were left over."""
     tally, outcome = canvas.tally, WORDS_LEFT_OVER

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from fastsearch.kernels import helper
+from fastsearch.kernels.bits import wide
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import OutI32, OutI64
 
@@ -45,27 +47,32 @@ class Canvas(NamedTuple):
     queue: OutI32
 
 
+@helper
 def length_of(canvas: Canvas, word: int) -> int:
     length: int = canvas.first_node[word + 1] - canvas.first_node[word]
     return length
 
 
+@helper
 def stride_of(canvas: Canvas, direction: int) -> int:
     return DOWN[direction] * canvas.columns + RIGHT[direction]
 
 
+@helper
 def enqueue(canvas: Canvas, word: int) -> None:
     canvas.queue[(canvas.tally[QUEUE_START] + canvas.tally[WAITING]) % canvas.words] = word
     canvas.tally[WAITING] += 1
 
 
+@helper
 def dequeue(canvas: Canvas) -> int:
-    word: int = canvas.queue[canvas.tally[QUEUE_START]] + 0
+    word = wide(canvas.queue[canvas.tally[QUEUE_START]])
     canvas.tally[QUEUE_START] = (canvas.tally[QUEUE_START] + 1) % canvas.words
     canvas.tally[WAITING] -= 1
     return word
 
 
+@helper
 def lay(canvas: Canvas, word: int, place: int) -> None:
     cell, stride = place >> 3, stride_of(canvas, place & 7)
     for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
@@ -79,6 +86,7 @@ def lay(canvas: Canvas, word: int, place: int) -> None:
     canvas.tally[USES + (place & 7)] += 1
 
 
+@helper
 def lift(canvas: Canvas, word: int) -> None:
     """Take a word off the grid and put it back in the queue."""
     place = canvas.place[word]
@@ -100,6 +108,7 @@ def lift(canvas: Canvas, word: int) -> None:
     enqueue(canvas, word)
 
 
+@helper
 def within_a_word(canvas: Canvas, one: int, other: int) -> bool:
     """Whether one word covers both cells, and so the whole line between them."""
     node = canvas.top[one]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fastsearch.kernels import helper, kernel
 from fastsearch.support.arrays import OutI32, OutI64, OutU8
 
 # The words of a generator's state, 32 bits each.
@@ -9,6 +10,7 @@ STATE_SIZE = 4
 _LOW = 0xFFFFFFFF
 
 
+@helper
 def below(state: OutI64, bound: int) -> int:
     """A number from 0 up to `bound`, by Chris Doty-Humphrey's sfc32."""
     a, b, c, counter = state[0], state[1], state[2], state[3]
@@ -20,6 +22,7 @@ def below(state: OutI64, bound: int) -> int:
     return value * bound >> 32
 
 
+@kernel
 def draw(states: OutI64, count: int, taken: OutU8, picks: OutI32) -> None:
     """For each state, `count` different places in `taken`, by Floyd's method."""
     for puzzle in range(len(picks) // count):

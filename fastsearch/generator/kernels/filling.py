@@ -15,6 +15,8 @@ from fastsearch.generator.kernels.canvas import (
 )
 from fastsearch.generator.kernels.chance import below
 from fastsearch.generator.kernels.strays import Targets, stray_from, stray_through
+from fastsearch.kernels import helper
+from fastsearch.kernels.bits import wide
 from fastsearch.support.arrays import I32, OutI32
 
 # A script's letters fill a table of this size, each as often as it is used.
@@ -35,6 +37,7 @@ class Filler(NamedTuple):
     stray: OutI32
 
 
+@helper
 def _filler_letter(canvas: Canvas, filler: Filler) -> int:
     """Half come from the words themselves, and half from their script."""
     letter: int = canvas.letter_of[1 + below(canvas.random, canvas.first_node[canvas.words] - 1)]
@@ -46,6 +49,7 @@ def _filler_letter(canvas: Canvas, filler: Filler) -> int:
     return letter
 
 
+@helper
 def fill(canvas: Canvas, filler: Filler) -> int:
     """Write the message, and filler where there is none yet. Returns the cell after the message's last."""
     written = message_end = 0
@@ -59,6 +63,7 @@ def fill(canvas: Canvas, filler: Filler) -> int:
     return message_end
 
 
+@helper
 def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int) -> bool:
     """One pass over the grid. A letter goes in only if it makes no stray, so True means that none is left."""
     sound = True
@@ -79,6 +84,7 @@ def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int) -> 
     return sound
 
 
+@helper
 def _refill(canvas: Canvas, targets: Targets, filler: Filler, message_end: int, place: int, length: int) -> bool:
     """Try other letters in a stray's filler cells. If none will do, the stray is left as it was."""
     turn = below(canvas.random, length)
@@ -99,6 +105,7 @@ def _refill(canvas: Canvas, targets: Targets, filler: Filler, message_end: int, 
     return False
 
 
+@helper
 def _break_up(canvas: Canvas, filler: Filler, message_end: int, place: int, length: int) -> None:
     """Empty one of a stray's cells, lifting its word if it has one. In the message, a word must cut it."""
     for index in range(length):
@@ -106,7 +113,7 @@ def _break_up(canvas: Canvas, filler: Filler, message_end: int, place: int, leng
     filler.stray[length] = 0
     cell = (place >> 3) + below(canvas.random, length) * stride_of(canvas, place & 7)
     if canvas.top[cell]:
-        lift(canvas, canvas.word_of[canvas.top[cell]] + 0)
+        lift(canvas, wide(canvas.word_of[canvas.top[cell]]))
         canvas.tally[GREED] = max(0, canvas.tally[GREED] - 1)
     elif cell >= message_end:
         canvas.letters[cell] = 0
@@ -115,7 +122,8 @@ def _break_up(canvas: Canvas, filler: Filler, message_end: int, place: int, leng
         canvas.tally[THROUGH] = cell
 
 
+@helper
 def lift_any(canvas: Canvas) -> None:
-    word = canvas.word_of[1 + below(canvas.random, canvas.first_node[canvas.words] - 1)] + 0
+    word = wide(canvas.word_of[1 + below(canvas.random, canvas.first_node[canvas.words] - 1)])
     if canvas.place[word] >= 0:
         lift(canvas, word)

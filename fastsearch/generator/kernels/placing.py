@@ -18,6 +18,8 @@ from fastsearch.generator.kernels.canvas import (
     stride_of,
 )
 from fastsearch.generator.kernels.chance import below
+from fastsearch.kernels import helper
+from fastsearch.kernels.bits import wide
 
 MOST_GREED = 64
 _GUESSES, _CROSSING_GUESSES = 16, 8
@@ -27,6 +29,7 @@ _WORK_OF_A_TURN = 100
 _DISPLACED, _WEIGHT_COST, _NO_LIMIT = -1, 32, 1 << 60
 
 
+@helper
 def place_word(canvas: Canvas, word: int) -> None:
     """Lay a word, and lift the words that are in its way."""
     place, through = NOWHERE, canvas.tally[THROUGH]
@@ -40,6 +43,7 @@ def place_word(canvas: Canvas, word: int) -> None:
     lay(canvas, word, place)
 
 
+@helper
 def _fits(canvas: Canvas, word: int, direction: int) -> bool:
     length = length_of(canvas, word)
     return bool(
@@ -49,11 +53,13 @@ def _fits(canvas: Canvas, word: int, direction: int) -> bool:
     )
 
 
+@helper
 def _starts(size: int, length: int, step: int) -> tuple[int, int]:
     """The first row or column that a word can start in, and how many there are."""
     return (length - 1 if step < 0 else 0), (size - length + 1 if step else size)
 
 
+@helper
 def _rarest_direction(canvas: Canvas, word: int) -> int:
     rarest, least = 0, _NO_LIMIT
     for direction in range(8):
@@ -64,6 +70,7 @@ def _rarest_direction(canvas: Canvas, word: int) -> int:
     return rarest
 
 
+@helper
 def _guess(canvas: Canvas, word: int, through: int) -> int:
     length, direction = length_of(canvas, word), _rarest_direction(canvas, word)
     top_row, rows = _starts(canvas.rows, length, DOWN[direction])
@@ -86,6 +93,7 @@ def _guess(canvas: Canvas, word: int, through: int) -> int:
     return NOWHERE
 
 
+@helper
 def _crossing(canvas: Canvas, word: int) -> tuple[int, int]:
     """A random cell of another word, and where this word has the same letter; or NOWHERE."""
     first, length = canvas.first_node[word], length_of(canvas, word)
@@ -100,6 +108,7 @@ def _crossing(canvas: Canvas, word: int) -> tuple[int, int]:
     return NOWHERE, 0
 
 
+@helper
 def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, int]:
     """The weight of the words that a place displaces, counted only until past `limit`, and its crossings.
 
@@ -115,7 +124,7 @@ def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, 
         if met and not clashes:
             crossings += 1
         while met:
-            other = canvas.word_of[met] + 0
+            other = wide(canvas.word_of[met])
             if canvas.stamp[other] != stamp:
                 canvas.stamp[other], canvas.shared[other] = stamp, 0
             if canvas.shared[other] != _DISPLACED:
@@ -133,6 +142,7 @@ def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, 
     return weight, crossings
 
 
+@helper
 def _cheapest(canvas: Canvas, word: int) -> int:
     """Displacing costs most. Crossings earn by the canvas's greed, and a common direction costs a little."""
     length, greed, last = length_of(canvas, word), canvas.tally[GREED], ~canvas.place[word]
@@ -160,6 +170,7 @@ def _cheapest(canvas: Canvas, word: int) -> int:
     return best
 
 
+@helper
 def _make_room(canvas: Canvas, word: int, place: int) -> None:
     if _conflicts(canvas, word, place, _NO_LIMIT)[0] == 0:
         return
@@ -169,6 +180,6 @@ def _make_room(canvas: Canvas, word: int, place: int) -> None:
     for index in range(length_of(canvas, word)):
         met = canvas.top[(place >> 3) + index * stride_of(canvas, place & 7)]
         while met:
-            other, met = canvas.word_of[met] + 0, canvas.under[met]
+            other, met = wide(canvas.word_of[met]), canvas.under[met]
             if canvas.shared[other] == _DISPLACED:
                 lift(canvas, other)

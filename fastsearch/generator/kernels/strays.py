@@ -10,6 +10,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from fastsearch.generator.kernels.canvas import DOWN, RIGHT, WORK_LEFT, Canvas, within_a_word
+from fastsearch.kernels import helper, kernel
 from fastsearch.support.arrays import I32, I64, OutI64
 
 # For each first letter, a mask of the second letters that some word has: most cells fail this at once.
@@ -29,6 +30,7 @@ def trie_size(letters: int) -> int:
     return 4 << letters.bit_length()
 
 
+@helper
 def _slot(trie: I64, node: int, letter: int) -> tuple[int, int]:
     """Where the step is or would go, and its entry. A letter's lowest bit is only how it is written."""
     key, mask = node << 17 | letter >> 1, len(trie) - 1
@@ -38,6 +40,7 @@ def _slot(trie: I64, node: int, letter: int) -> tuple[int, int]:
     return slot, key << 1
 
 
+@helper
 def enter_word(trie: OutI64, openers: OutI64, letters: I32) -> None:
     for backwards in range(2):
         first, step, node = (len(letters) - 1) * backwards, 1 - 2 * backwards, 0
@@ -50,11 +53,13 @@ def enter_word(trie: OutI64, openers: OutI64, letters: I32) -> None:
         trie[node - 1] |= 1
 
 
+@kernel
 def enter_words(letters: I32, offsets: I64, trie: OutI64, openers: OutI64) -> None:
     for word in range(len(offsets) - 1):
         enter_word(trie, openers, letters[offsets[word] : offsets[word + 1]])
 
 
+@helper
 def _room(canvas: Canvas, row: int, column: int, direction: int) -> int:
     """The cells from here to the edge."""
     rows = canvas.rows - row if DOWN[direction] > 0 else row + 1
@@ -62,6 +67,7 @@ def _room(canvas: Canvas, row: int, column: int, direction: int) -> int:
     return columns if DOWN[direction] == 0 else rows if RIGHT[direction] == 0 else min(rows, columns)
 
 
+@helper
 def _walk(canvas: Canvas, trie: I64, ignores_filler: bool, start: int, stride: int, shortest: int, room: int) -> int:
     node, cell = 0, start
     for length in range(1, room + 1):
@@ -74,6 +80,7 @@ def _walk(canvas: Canvas, trie: I64, ignores_filler: bool, start: int, stride: i
     return 0
 
 
+@helper
 def stray_from(canvas: Canvas, targets: Targets, row: int, column: int, direction: int, shortest: int) -> int:
     """The length of a stray that starts here and has at least `shortest` cells, or 0."""
     start, stride = row * canvas.columns + column, DOWN[direction] * canvas.columns + RIGHT[direction]
@@ -91,6 +98,7 @@ def stray_from(canvas: Canvas, targets: Targets, row: int, column: int, directio
     return 0
 
 
+@helper
 def stray_through(canvas: Canvas, targets: Targets, cell: int) -> bool:
     row, column = cell // canvas.columns, cell % canvas.columns
     for direction in range(0, 8, 2):

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
+from fastsearch.kernels import kernel
 from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import kernel
 from fastsearch.packed.batch import WordLists
 from fastsearch.support.arrays import U8, OutI64, OutU8
 from fastsearch.support.texts import Texts
 
+_BYTE_SECONDS = 2e-8
 _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _COMMA, _SPACE = b'"\\[], '
 
 
 def packed_strings(arrays: bytes, count: int) -> WordLists | None:
     """`arrays` is valid JSON values end to end. None unless each is an array of strings without escapes."""
+    if not _unpack.pays(len(arrays) * _BYTE_SECONDS):
+        return None
     data, starts = np.empty(len(arrays), np.uint8), np.zeros(count + 1, np.int64)
     offsets = np.zeros(len(arrays) // 2 + 1, np.int64)
     if _unpack(np.frombuffer(arrays, np.uint8), data, offsets, starts) != count:

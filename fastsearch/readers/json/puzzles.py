@@ -11,16 +11,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.puzzle.cells import WHOLE_ROWS, may_hold_whole_rows
 from fastsearch.puzzle.model import Puzzle, checked_puzzle
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.json.grids import grid_of, wrap_of
+from fastsearch.readers.json.kernel import packed_strings
 from fastsearch.readers.json.values import Values, json_document, json_lines, past_limits
 from fastsearch.readers.keys import LazyKeys, key_of
 from fastsearch.readers.reading import Item, Reading
-from fastsearch.readers.words import parse_list
+from fastsearch.readers.text.lists import parse_list
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.texts import Numbered
@@ -156,13 +156,10 @@ def _plain_decoder(names: tuple[str, ...]) -> Any:
 def _string_lists(arrays: list[msgspec.Raw]) -> WordLists:
     """Raises ValueError unless each is an array of strings."""
     text = b",".join(arrays)
-    if kernels.is_loaded():
-        from fastsearch.readers.json.kernel import packed_strings
-
-        if lists := packed_strings(text, len(arrays)):
-            # Raises if it is not UTF-8.
-            lists.entries.data.decode()
-            return lists
+    if lists := packed_strings(text, len(arrays)):
+        # Raises if it is not UTF-8.
+        lists.entries.data.decode()
+        return lists
     return WordLists.of(msgspec.json.decode(b"[%b]" % text, type=list[list[str]]))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from fastsearch.readers.files.sources import open_zip
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.lines import Line, line_of_fields, tidy
+from fastsearch.readers.text.entry import TextRow
 from fastsearch.support import limits
 
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
@@ -17,7 +17,7 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(
 _ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,18})""")
 
 
-def sheets_of(data: bytes, reading: Reading) -> Iterator[tuple[str, list[Line]]]:
+def sheets_of(data: bytes, reading: Reading) -> Iterator[tuple[str, list[TextRow]]]:
     """The name and the lines of each sheet that is not empty."""
     from python_calamine import CalamineWorkbook
 
@@ -28,7 +28,7 @@ def sheets_of(data: bytes, reading: Reading) -> Iterator[tuple[str, list[Line]]]
             sheet = book.get_sheet_by_name(name)
             if sheet.start:
                 rows = enumerate(sheet.to_python(), sheet.start[0] + 1)
-                yield name, [line_of_fields(list(map(_text_of, row)), number, 0) for number, row in rows]
+                yield name, [TextRow(number, list(map(_text_of, row))) for number, row in rows]
     except (KeyboardInterrupt, GeneratorExit, MemoryError):
         raise
     except BaseException as error:  # A panic in the library is not an Exception.
@@ -38,7 +38,7 @@ def sheets_of(data: bytes, reading: Reading) -> Iterator[tuple[str, list[Line]]]
 def _text_of(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).upper() if isinstance(value, bool) else tidy(str(value)).strip().replace("\n", "\t")
+    return str(value).upper() if isinstance(value, bool) else str(value)
 
 
 def _check_size(data: bytes, reading: Reading) -> None:

@@ -12,10 +12,10 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.doubts import note_doubts
 from fastsearch.readers.text.headings import Heading, heading_of
 from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line
+from fastsearch.readers.text.lists import parse_list
 from fastsearch.readers.text.pieces import Piece, Shape
 from fastsearch.readers.text.recognise import Form
 from fastsearch.readers.text.tables import Table, checked_rows, read_table
-from fastsearch.readers.words import parse_list
 from fastsearch.support.errors import InputError
 
 

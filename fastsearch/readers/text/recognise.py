@@ -39,9 +39,6 @@ class Form:
 
 def recognise(stream: TextStream, reading: Reading) -> Form:
     head = bytes(stream.peek(_HEAD_BYTES))
-    is_broken_json = reading.name.endswith((".json", ".jsonl", ".ndjson")) and b'{"' in head
-    if reading.layout == "json" or (reading.layout == "auto" and (stream.is_json or is_broken_json)):
-        return Form("json")
     raw = head.split(b"\n", _HEAD_LINES)
     is_whole = len(head) < _HEAD_BYTES and len(raw) <= _HEAD_LINES
     numbered = ((number, 0, line) for number, line in enumerate(raw if is_whole else raw[:-1], 1))

@@ -10,8 +10,8 @@ import re
 
 import numpy as np
 
-from fastsearch.kernels.bits import at, copy_16, copy_even_bytes
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, copy_16, copy_even_bytes, wide
 from fastsearch.packed.batch import Batch
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.text.headings import Heading, heading_of
@@ -20,12 +20,18 @@ from fastsearch.support.arrays import U8, OutI32, OutI64, OutU8
 from fastsearch.support.texts import Numbered
 
 _CHUNK = 1 << 20
+_BYTE_SECONDS = 6e-7
 _LF, _CR, _SPACE, _TAB = b"\n\r \t"
 _COMMA, _SEMICOLON, _ZERO, _TIMES = b",;0x"
 _SIDE = limits.BATCH_SIDE
 _NUMBERED_TITLE = re.compile(rb"([ -/:-~]+)[1-9]\d*(:?)\r?\n")
 # What `header` may be.
 NO_HEADER, ONE_NUMBER, TWO_NUMBERS = range(3)
+
+
+def pays(stream: TextStream) -> bool:
+    ahead = len(stream.peek(_CHUNK))
+    return ahead > 1 << 13 and _scan.pays(ahead * _BYTE_SECONDS)
 
 
 def scan_batch(stream: TextStream, name: str, header: int, titled: bool) -> Batch | None:
@@ -68,8 +74,7 @@ def scan_batch(stream: TextStream, name: str, header: int, titled: bool) -> Batc
 @helper
 def _byte(text: U8, place: int) -> int:
     """Signed, since numba makes a float of a signed number joined with an unsigned one."""
-    byte: int = text[at(place)] + 0
-    return byte
+    return wide(text[at(place)])
 
 
 @helper

@@ -13,8 +13,8 @@ from fastsearch.readers.reading import Mark, Reading
 from fastsearch.readers.text.blocks import Weight, is_title
 from fastsearch.readers.text.headings import Heading, heading_of
 from fastsearch.readers.text.lines import Kind, Line, case_of
+from fastsearch.readers.text.lists import parse_list
 from fastsearch.readers.text.tables import read_table
-from fastsearch.readers.words import parse_list
 from fastsearch.support.errors import InputError, excerpt, plural
 
 _SIZE = re.compile(r"([0-9]{1,18})(?:(?:\s*[xX×*,;]\s*|\s+)([0-9]{1,18}))?")

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from fastsearch.kernels.bits import at, flagged, lowest_bit
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, flagged, lowest_bit, wide
 from fastsearch.kernels.steps import (
     FULL,
     RAW_START_SHIFT,
@@ -40,7 +40,6 @@ _BLOCK = _LANES * 260
 
 class AhoCorasickJit(Engine):
     name = "aho-corasick-jit"
-    compiled = True
 
     def build(self) -> None:
         lexicon, words = self.lexicon, self.lexicon.words
@@ -130,11 +129,11 @@ def _fill_table(children: I32, labels: U16, row_size: int, table: OutU32, output
     `states` holds, for each node, its own state and that suffix's.
     """
     for node in range(len(labels)):
-        state, suffix = states[2 * node] + 0, states[2 * node + 1] + 0
+        state, suffix = wide(states[2 * node]), wide(states[2 * node + 1])
         for symbol in range(row_size - 1):
             table[at(state + symbol)] = table[at(suffix + symbol)]
         for new in range(children[node], children[node + 1]):
-            new_suffix = table[at(state + labels[at(new)])] + 0
+            new_suffix = wide(table[at(state + labels[at(new)])])
             behind = new_suffix // row_size
             ends_there = outputs[at(4 * behind)] >= 0 or outputs[at(4 * behind + 1)] >= 0
             outputs[at(4 * new + 2)] = outputs[4 * node + 2] + 1
@@ -159,7 +158,7 @@ def _advance_pieces(table: U32, symbols: U16, start: int, size: int, warm_up: in
     for lane in range(_LANES):
         state, first = 0, start + lane * piece
         for index in range(max(floor, first - warm_up), first):
-            state = table[at(state + symbols[at(index)])] + 0
+            state = wide(table[at(state + symbols[at(index)])])
         lanes[lane] = state
     for index in range(piece):
         for lane in range(_LANES):
@@ -193,7 +192,7 @@ def _scan(
         floor, stop = run_starts[at(run)], min(high, run_starts[at(run + 1)])
         first = max(low, floor)
         for axis in range(4):
-            extent = axis_extent(axis, rows[at(run)] + 0, columns[at(run)] + 0)
+            extent = axis_extent(axis, wide(rows[at(run)]), wide(columns[at(run)]))
             if extent < shortest or not directions >> 2 * axis & 3:
                 continue
             stride = down_of(2 * axis) * columns[at(run)] + right_of(2 * axis)
@@ -217,16 +216,16 @@ def _scan(
                         ending &= ending - 1
                         if index >= size or start + index < first:
                             continue
-                        node = np.int64(fresh[at(index)] // np.uint32(row_size))
+                        node = wide(fresh[at(index)] // np.uint32(row_size))
                         while node:
                             if count + 2 > len(out):
                                 return FULL
                             head = start + index - (outputs[at(4 * node + 2)] - 1) * stride
                             for back in range(2):
-                                word = outputs[at(4 * node + back)] + 0
+                                word = wide(outputs[at(4 * node + back)])
                                 out[at(count)] = raw_hit(word, start + index if back else head, 2 * axis + back)
                                 count += (word >= 0) & (head < start + index) & directions >> 2 * axis + back
-                            node = outputs[at(4 * node + 3)] + 0
+                            node = wide(outputs[at(4 * node + 3)])
                 for index in range(stride):
                     states[index] = states[at(size + index)]
                 start += size

@@ -18,7 +18,6 @@ class Engine(ABC):
     """An index of a lexicon, and a search with it."""
 
     name: ClassVar[str]
-    compiled: ClassVar[bool] = False
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fastsearch import kernels
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.lines import SMALL_GRID
-from fastsearch.support.errors import UsageError
+from fastsearch.support.errors import KernelError, UsageError
 
 ENGINES = ("naive", "aho-corasick", "aho-corasick-jit", "per-cell")
 COMPILED = ("aho-corasick-jit", "per-cell")
 
-# Seconds, roughly. Only their ratios matter.
-NUMBA_START_UP = 0.4
+# Seconds, roughly.
 _NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
 _LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
 _SMALL_TABLE, _LONG_RUN = 1 << 25, 100
@@ -34,12 +32,17 @@ def check_engine(name: str, rules: Rules) -> None:
     require_choice("--engine", name, ("auto", *ENGINES))
     if rules.bends and name.startswith("aho-corasick"):
         raise UsageError(f"the engine {name} matches straight lines only; bending words need per-cell or naive")
-    if name in COMPILED and (failure := kernels.failure()):
-        raise UsageError(f"the engine {name} cannot run: {failure}")
+    if name in COMPILED:
+        from fastsearch.search.engines.trie import link_nodes
+
+        try:
+            link_nodes.load()
+        except KernelError as error:
+            raise UsageError(f"the engine {name} cannot run: {error}") from error
 
 
 def engine_class(name: str) -> type[Engine]:
-    """Each is imported only when used, since two of them load numba."""
+    """Each is imported only when used."""
     if name == "naive":
         from fastsearch.search.engines.naive import Naive
 
@@ -57,6 +60,15 @@ def engine_class(name: str) -> type[Engine]:
     return PerCell
 
 
+def best_engine(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) -> Choice:
+    """What `auto` takes for this batch of a job of about `expected_cells`."""
+    from fastsearch.search.engines.per_cell import main_kernel
+
+    scale = max(1.0, expected_cells / len(batch.cells))
+    plain = best_interpreted(lexicon, rules, len(batch) * scale, len(batch.cells) * scale)
+    return best_compiled(lexicon, rules, batch) if main_kernel(lexicon, rules).pays(plain.seconds) else plain
+
+
 def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: float) -> Choice:
     lists = 1 if lexicon.shared else puzzles
     words = len(lexicon) / (len(lexicon.starts) - 1)
@@ -64,17 +76,17 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
     if rules.bends:
         # The naive engine passes over the words whose letters a small board lacks.
         naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
-        return Choice("naive", "the job is too small to repay loading numba", naive)
+        return Choice("naive", "the job is too small to repay loading kernels", naive)
     letters = len(lexicon.spelling.symbols) / (len(lexicon.starts) - 1)
     # A long list misses the cache, and a large grid has its lines worked out afresh.
     slowness = 1 + words**0.5 / 70 + (cells > SMALL_GRID * puzzles)
     library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL * slowness
     name = "naive" if naive < library else "aho-corasick"
-    return Choice(name, "the job is too small to repay loading numba", min(naive, library))
+    return Choice(name, "the job is too small to repay loading kernels", min(naive, library))
 
 
 def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
-    from fastsearch.kernels.lanes import has_byte_shuffle
+    from fastsearch.kernels.processor import has_byte_shuffle
     from fastsearch.search.engines.trie import PACKED_SYMBOLS
 
     if rules.bends:

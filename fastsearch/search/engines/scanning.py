@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import kernel
+from fastsearch.kernels import kernel
+from fastsearch.kernels.bits import at, wide
 from fastsearch.kernels.steps import FULL, RAW_START_SHIFT, RAW_WORD_SHIFT, down_of, owner, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import COLUMN_SHIFT, Collector
@@ -87,11 +87,11 @@ def _place(raw: OutI64, starts: I64, rows: I32, columns: I32, lengths: I32, list
     for index in range(len(raw)):
         word, direction = raw[index] >> RAW_WORD_SHIFT, raw[index] & 7
         position = (raw[index] & (1 << RAW_WORD_SHIFT) - 1) >> RAW_START_SHIFT
-        puzzle = min(np.int64(np.uint32(position) // first_size), np.int64(len(rows) - 1))
+        puzzle = min(wide(np.uint32(position) // first_size), wide(len(rows) - 1))
         if not starts[at(puzzle)] <= position < starts[at(puzzle + 1)]:
-            puzzle = np.int64(owner(starts, position))
+            puzzle = wide(owner(starts, position))
         height, width, cell = rows[at(puzzle)], columns[at(puzzle)], position - starts[at(puzzle)]
-        row = np.int64(np.uint32(cell) // np.uint32(width))
+        row = wide(np.uint32(cell) // np.uint32(width))
         column = cell - row * width
         steps = lengths[at(word)] - 1
         if len(list_starts):

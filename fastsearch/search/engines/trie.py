@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import kernel
+from fastsearch.kernels import kernel
+from fastsearch.kernels.bits import at, wide
 from fastsearch.kernels.steps import MASKED_SYMBOLS
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.support.arrays import I32, I64, U16, Array, OutI32, OutI64, OutU16, offsets_of
@@ -43,7 +43,7 @@ class Trie:
             np.zeros(nodes, np.int64),
         )
         ends = np.empty(len(order), np.int32)
-        _link(symbols, starts, lengths, order, shared, next_node, labels, parents, masks, ends)
+        link_nodes(symbols, starts, lengths, order, shared, next_node, labels, parents, masks, ends)
         children = (offsets_of(np.bincount(parents[1:], minlength=nodes)) + 1).astype(np.int32)
         return cls(labels, parents, children, masks, ends)
 
@@ -90,7 +90,7 @@ def _measure(symbols: U16, starts: I64, lengths: I32, order: I64, shared: OutI32
     """How much each pattern shares with the one sorted before it, and so how many nodes each depth has."""
     before = before_length = 0
     for rank in range(len(order)):
-        start, length = starts[at(order[rank])], lengths[at(order[rank])] + 0
+        start, length = starts[at(order[rank])], wide(lengths[at(order[rank])])
         common = 0
         while common < length and common < before_length:
             if symbols[at(start + common)] != symbols[at(before + common)]:
@@ -103,7 +103,7 @@ def _measure(symbols: U16, starts: I64, lengths: I32, order: I64, shared: OutI32
 
 
 @kernel
-def _link(
+def link_nodes(
     symbols: U16,
     starts: I64,
     lengths: I32,
@@ -120,7 +120,7 @@ def _link(
         pattern = at(order[rank])
         node = next_node[at(shared[rank] - 1)] - 1 if shared[rank] else 0
         for depth in range(shared[rank], lengths[pattern]):
-            symbol, new = symbols[at(starts[pattern] + depth)] + 0, next_node[at(depth)]
+            symbol, new = wide(symbols[at(starts[pattern] + depth)]), next_node[at(depth)]
             next_node[at(depth)] += 1
             labels[at(new)], parents[at(new)] = symbol, node
             if symbol < MASKED_SYMBOLS:

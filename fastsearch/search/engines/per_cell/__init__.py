@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Collector
+from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
-from fastsearch.search.engines.per_cell import bending, own_lists, straight
+from fastsearch.search.engines.per_cell import bending, own_lists, prefiltered, straight
 from fastsearch.search.engines.per_cell.prefiltered import Prefilter
 from fastsearch.search.engines.trie import WordTrie
 
 
+def main_kernel(lexicon: Lexicon, rules: Rules) -> Kernel[..., Any]:
+    """The kernel that such a job mostly runs. If it is stored, so are those that it works with."""
+    if rules.bends:
+        return bending.search_boards
+    return prefiltered.scan_cells if lexicon.shared else own_lists.scan_cells
+
+
 class PerCell(Engine):
     name = "per-cell"
-    compiled = True
 
     def build(self) -> None:
         self._trie = WordTrie(self.lexicon)

@@ -1,11 +1,12 @@
 """Bending words. Small boards, such as Boggle's, are searched here with bit masks; the rest go to `pruned`."""
 
+# mypy: disable-error-code="arg-type"
 from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at, flagged, lowest_bit, popcount
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, flagged, lowest_bit, popcount, wide
 from fastsearch.kernels.steps import down_of, moved, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import COLUMN_SHIFT, Collector, Paths
@@ -40,7 +41,7 @@ def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, collect
     # For each word, the latest search that found it; the last item counts the searches.
     found_by = np.zeros(len(lexicon) + 1, np.int32)
     while puzzle < len(batch):
-        puzzle, count, stuck = _search_boards(
+        puzzle, count, stuck = search_boards(
             *grids, puzzle, *moves, *index, *buffers, found_by, collector.wants_paths, hits, path_ends, path_cells
         )
         paths = Paths(path_cells[: path_ends[count]], path_ends[: count + 1]) if collector.wants_paths else None
@@ -73,7 +74,7 @@ def _cells_that_follow(letter_bits: OutU32, size: int, node: int) -> int:
 
 
 @kernel
-def _search_boards(
+def search_boards(
     cells: U16,
     starts: I64,
     rows: I32,
@@ -96,7 +97,7 @@ def _search_boards(
     hits: OutI64,
     path_ends: OutI64,
     path_cells: OutI32,
-) -> tuple[int, int, bool]:
+) -> tuple[int, int, int]:
     """Returns the next board, the number of hits, and whether that board is one for `pruned`.
 
     Taking the lowest cell first makes the first path found for a word the one to report.
@@ -107,9 +108,9 @@ def _search_boards(
     for puzzle in range(first_puzzle, len(rows)):
         board = cells[starts[at(puzzle)] : starts[at(puzzle + 1)]]
         if len(board) > _MOST_CELLS or steps > _STEPS_IN_A_CALL or 2 * count > len(hits):
-            return puzzle, count, len(board) > _MOST_CELLS
+            return puzzle, count, wide(len(board) > _MOST_CELLS)
         if height != rows[at(puzzle)] or width != columns[at(puzzle)]:
-            height, width = rows[at(puzzle)] + 0, columns[at(puzzle)] + 0
+            height, width = wide(rows[at(puzzle)]), wide(columns[at(puzzle)])
             _link_neighbours(height, width, directions, wraps_rows, wraps_columns, neighbours)
         long_cells = 0
         for cell in range(len(board)):
@@ -142,10 +143,10 @@ def _search_boards(
                         continue
                 path[at(depth)], reached = cell, nodes[at(number)]
                 if steps > last_step or count == len(hits):
-                    return puzzle, count_before, True
+                    return puzzle, count_before, 1
                 if reached < 0 and found_by[at(word_at[at(number)])] != search:
                     found_by[at(word_at[at(number)])] = search
-                    hits[at(count)] = hit | (word_at[at(number)] + 0) << shifts[1]
+                    hits[at(count)] = hit | wide(word_at[at(number)]) << shifts[1]
                     count += 1
                     if wants_paths:
                         path_ends[at(count)] = path_ends[at(count - 1)] + depth + 1
@@ -156,4 +157,4 @@ def _search_boards(
                 if onward:
                     untried_at[at(depth)], node_at[at(depth)] = untried, node
                     depth, used, untried, node = depth + 1, used | 1 << cell, onward, reached
-    return len(rows), count, False
+    return len(rows), count, 0

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at, flagged, lowest_bit
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, flagged, lowest_bit, wide
 from fastsearch.kernels.steps import FULL, down_of, owner, raw_hit, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Collector
@@ -37,7 +37,7 @@ def search(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -
         # The row after the last symbol's holds the words that end before each plane.
         givers = np.zeros(_PLANES * (len(lexicon.alphabet) + 2), np.uint32)
         planes = scratch("planes", _PLANES * plane_size, np.uint32)[: _PLANES * plane_size]
-        return _scan(*grids, low, high, *words, givers, planes, scratch("flags", largest, np.uint8), out)
+        return scan_cells(*grids, low, high, *words, givers, planes, scratch("flags", largest, np.uint8), out)
 
     scan(len(batch.cells), lexicon.longest, fill, placer(batch, lexicon, collector), 1)
 
@@ -48,9 +48,9 @@ def _toggle(symbols: U16, offsets: I64, wanted: U8, first: int, last: int, giver
     ended = len(givers) // _PLANES - 1
     for word in range(first, last):
         start = offsets[at(word)]
-        length, bit = offsets[at(word + 1)] - start - 1, (wanted[at(word)] + 0) << word - first
+        length, bit = offsets[at(word + 1)] - start - 1, wide(wanted[at(word)]) << word - first
         for plane in range(_PLANES):
-            symbol = symbols[at(start + min(plane, length))] + 0
+            symbol = wide(symbols[at(start + min(plane, length))])
             givers[at(_PLANES * (symbol if plane < length else ended) + plane)] ^= bit
 
 
@@ -87,7 +87,7 @@ def _spells(grid: U8, symbol_of: U16, cell: int, step: int, letters: U16) -> boo
 
 
 @kernel
-def _scan(
+def scan_cells(
     cells: U8,
     symbol_of: U16,
     starts: I64,
@@ -107,13 +107,13 @@ def _scan(
     """The raw hits that start from `low` up to `high`."""
     count, size = 0, len(planes) // _PLANES
     for puzzle in range(owner(starts, low), owner(starts, high - 1) + 1):
-        floor, width = starts[at(puzzle)], columns[at(puzzle)] + 0
+        floor, width = starts[at(puzzle)], wide(columns[at(puzzle)])
         grid, margin = cells[floor : starts[at(puzzle + 1)]], 3 * (width + 1)
         for group in range(list_starts[at(puzzle)], list_starts[at(puzzle + 1)], 32):
             group_end = min(group + 32, list_starts[at(puzzle + 1)])
             _toggle(symbols, offsets, wanted, group, group_end, givers)
             _fill_planes(grid, symbol_of, givers, margin, planes)
-            one_letter = givers[len(givers) - _PLANES + 1] + 0
+            one_letter = wide(givers[len(givers) - _PLANES + 1])
             _toggle(symbols, offsets, wanted, group, group_end, givers)
             for direction in range(8):
                 # A word of one letter is reported once, as going east, whatever the directions.

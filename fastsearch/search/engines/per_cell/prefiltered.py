@@ -3,12 +3,13 @@
 The batch is scanned as one tall grid, edges ignored, and hits that cross an edge are dropped afterwards.
 """
 
+# mypy: disable-error-code="arg-type"
 from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at, lowest_bit, popcount
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, lowest_bit, popcount, wide
 from fastsearch.kernels.lanes import LANES
 from fastsearch.kernels.steps import FULL, axis_extent, down_of, owner, raw_hit, right_of
 from fastsearch.packed.batch import Batch
@@ -59,7 +60,7 @@ class Prefilter:
                 scratch("masks", 2 * _GROUPS, np.int64),
                 scratch("walkers", 2 * _BLOCK + 64, np.int64),
             )
-            return _scan(*grids, rules.direction_mask, low, high, *self._prefilter, *trie, *buffers, out)
+            return scan_cells(*grids, rules.direction_mask, low, high, *self._prefilter, *trie, *buffers, out)
 
         scan(len(cells), lexicon.longest, fill, placer(batch, lexicon, collector), jobs)
 
@@ -130,7 +131,7 @@ def _symbol(cells: U8, place: int) -> int:
 
 
 @kernel
-def _scan(
+def scan_cells(
     cells: U8,
     run_starts: I64,
     rows: I32,
@@ -158,7 +159,7 @@ def _scan(
         floor, ceiling = run_starts[at(run)], run_starts[at(run + 1)]
         stop = min(high, ceiling, low + _STRETCH)
         for axis in range(4):
-            extent = axis_extent(axis, rows[at(run)] + 0, columns[at(run)] + 0)
+            extent = axis_extent(axis, wide(rows[at(run)]), wide(columns[at(run)]))
             ways = (directions >> 2 * axis & 1) | (directions >> 2 * axis + 1 & 1) << LANES
             if extent < shortest or not ways:
                 continue
@@ -187,7 +188,7 @@ def _scan(
                     place = start + (walkers[index] >> 6 << 5 | walkers[index] & 31) + (3 * stride & -back)
                     step = (stride ^ -back) + back
                     opening = _symbol(cells, place) << 10 | _symbol(cells, place + step) << 5
-                    node = openings[at((opening | _symbol(cells, place + 2 * step)) >> 15 - 5 * opening_depth)] + 0
+                    node = wide(openings[at((opening | _symbol(cells, place + 2 * step)) >> 15 - 5 * opening_depth)])
                     walkers[index] = (node << 32 | place << 1 | back) if at(place - floor) < at(ceiling - floor) else 0
                 alive = _keep_living(walkers, passed)
                 depth, fresh = opening_depth, count
@@ -207,7 +208,7 @@ def _scan(
                     alive, depth = _keep_living(walkers, alive), depth + 1
                 for index in range(fresh, count):
                     walker = out[at(index)]
-                    word = word_at[at(walker >> 32)] + 0
+                    word = wide(word_at[at(walker >> 32)])
                     out[at(index)] = raw_hit(word, (walker & 0xFFFFFFFF) >> 1, 2 * axis + (walker & 1))
                 start += size
         low = stop

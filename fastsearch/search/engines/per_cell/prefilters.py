@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, wide
 from fastsearch.kernels.lanes import (
     LANES,
     both,
@@ -56,11 +56,11 @@ def _fill_hashed(symbols: U16, starts: I64, lengths: I32, shift: int, table: Out
         start, length = starts[word], lengths[word]
         forward, backward = 0x0F, 0xF0
         if length > 4:
-            forward, backward = table[symbols[at(start + 4)]] + 0, table[32 + symbols[at(start + 4)]] + 0
-        first, second = symbols[at(start)] + 0, symbols[at(start + 1)] + 0
+            forward, backward = wide(table[symbols[at(start + 4)]]), wide(table[32 + symbols[at(start + 4)]])
+        first, second = wide(symbols[at(start)]), wide(symbols[at(start + 1)])
         for rest in range(1 << 5 * max(0, 4 - length)):
-            third = symbols[at(start + 2)] + 0 if length > 2 else rest >> 5
-            fourth = symbols[at(start + 3)] + 0 if length > 3 else rest & 31
+            third = wide(symbols[at(start + 2)]) if length > 2 else rest >> 5
+            fourth = wide(symbols[at(start + 3)]) if length > 3 else rest & 31
             table[at(64 + hash_of(first, second, third, fourth, shift))] |= forward
             table[at(64 + hash_of(fourth, third, second, first, shift))] |= backward
 

@@ -3,12 +3,13 @@
 The search keeps all its state in arrays, so that it can return every few milliseconds and go on.
 """
 
+# mypy: disable-error-code="arg-type"
 from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import helper, kernel
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, wide
 from fastsearch.kernels.steps import descend, down_of, moved, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import COLUMN_SHIFT, Collector, Paths
@@ -119,32 +120,32 @@ def _count_open_words(
         for index in range(first, last + 1):
             stock[symbols[at(index)]] += 1
             if index < last:
-                pairs[at(_pair(symbols[at(index)] + 0, symbols[at(index + 1)] + 0))] = 1
+                pairs[at(_pair(wide(symbols[at(index)]), wide(symbols[at(index + 1)])))] = 1
         for index in range(_list_neighbours(shape, cell, around) if knows_pairs else 0):
-            following = symbols[at(offsets[cells[at(around[index])]])] + 0
-            pairs[at(_pair(symbols[at(last)] + 0, following))] = 1
+            following = wide(symbols[at(offsets[cells[at(around[index])]])])
+            pairs[at(_pair(wide(symbols[at(last)]), following))] = 1
     for word in range(len(ends)):
-        possible, node = True, ends[word] + 0
+        possible, node = True, wide(ends[word])
         while node:
-            parent = parents[at(node)] + 0
+            parent = wide(parents[at(node)])
             stock[labels[at(node)]] -= 1
             possible &= stock[labels[at(node)]] >= 0
             if parent and knows_pairs:
-                possible &= pairs[at(_pair(labels[at(parent)] + 0, labels[at(node)] + 0))] > 0
+                possible &= pairs[at(_pair(wide(labels[at(parent)]), wide(labels[at(node)])))] > 0
             node = parent
-        node = ends[word] + 0
+        node = wide(ends[word])
         counts = possible and not taken[at(node)]
         while node:
             stock[labels[at(node)]] += 1
             open_words[at(node)] += counts
-            node = parents[at(node)] + 0
+            node = wide(parents[at(node)])
 
 
 @helper
 def _change_open_words(parents: I32, open_words: OutI32, node: int, change: int) -> None:
     while node and len(open_words):
         open_words[at(node)] += change
-        node = parents[at(node)] + 0
+        node = wide(parents[at(node)])
 
 
 @helper
@@ -220,14 +221,14 @@ def _walk(
             while state[_FOUND] and not first_only:
                 state[_FOUND] -= 1
                 taken[at(found[at(state[_FOUND])])] = 0
-                _change_open_words(parents, open_words, found[at(state[_FOUND])] + 0, 1)
+                _change_open_words(parents, open_words, wide(found[at(state[_FOUND])]), 1)
             state[_STEPS_AT_START], level[_UNTRIED], level[_NEIGHBOURS] = steps, 1, start
         level[_UNTRIED] -= 1
         steps += 1
         cell = level[at(_NEIGHBOURS + level[_UNTRIED])]
         if marks[at(cell)]:
             continue
-        node = descend(masks, children, labels, level[_NODE], symbols, offsets, cells[at(cell)] + 0)
+        node = descend(masks, children, labels, level[_NODE], symbols, offsets, wide(cells[at(cell)]))
         if node == 0 or (pruning and open_words[at(node)] == 0):
             continue
         depth += 1
@@ -240,7 +241,7 @@ def _walk(
             state[_FOUND] += 1
             _change_open_words(parents, open_words, node, -1)
             place = start // shape[_WIDTH] << shifts[0] | start % shape[_WIDTH] << COLUMN_SHIFT
-            hits[at(count)] = (word_at[at(node)] + 0) << shifts[1] | place
+            hits[at(count)] = wide(word_at[at(node)]) << shifts[1] | place
             for index in range(depth):
                 path_cells[at(path_ends[at(count)] + index)] = stack[at(_LEVEL * (index + 1) + _CELL)]
             path_ends[at(count + 1)] = path_ends[at(count)] + depth

@@ -1,11 +1,12 @@
 """Straight words under any rule: wrapping, cells of several letters, alphabets of any size."""
 
+# mypy: disable-error-code="arg-type"
 from __future__ import annotations
 
 import numpy as np
 
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import kernel
+from fastsearch.kernels import kernel
+from fastsearch.kernels.bits import at, wide
 from fastsearch.kernels.steps import FULL, descend, down_of, moved, owner, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import COLUMN_SHIFT, Collector
@@ -63,9 +64,9 @@ def _scan(
     """The hits of the occurrences that start from `low` up to `high`."""
     count = 0
     for puzzle in range(owner(starts, low), owner(starts, high - 1) + 1):
-        floor, height, width = starts[at(puzzle)], rows[at(puzzle)] + 0, columns[at(puzzle)] + 0
+        floor, height, width = starts[at(puzzle)], wide(rows[at(puzzle)]), wide(columns[at(puzzle)])
         for start in range(max(low, floor), min(high, starts[at(puzzle + 1)])):
-            opening = descend(masks, children, labels, 0, symbols, offsets, cells[at(start)] + 0)
+            opening = descend(masks, children, labels, 0, symbols, offsets, wide(cells[at(start)]))
             if opening == 0:
                 continue
             first_row = (start - floor) // width
@@ -74,7 +75,7 @@ def _scan(
             if word_at[at(opening)] >= 0:
                 if count == len(out):
                     return FULL
-                out[at(count)] = hit | (word_at[at(opening)] + 0) << shifts[1]
+                out[at(count)] = hit | wide(word_at[at(opening)]) << shifts[1]
                 count += 1
             directions = directions_by_shape[at(3 * min(height, 3) + min(width, 3) - 4)]
             for direction in range(8):
@@ -85,10 +86,10 @@ def _scan(
                     place = floor + row * width + column
                     if row < 0 or column < 0 or place == start:
                         break
-                    node = descend(masks, children, labels, node, symbols, offsets, cells[at(place)] + 0)
+                    node = descend(masks, children, labels, node, symbols, offsets, wide(cells[at(place)]))
                     if word_at[at(node)] >= 0:
                         if count == len(out):
                             return FULL
-                        out[at(count)] = hit | (word_at[at(node)] + 0) << shifts[1] | direction
+                        out[at(count)] = hit | wide(word_at[at(node)]) << shifts[1] | direction
                         count += 1
     return count

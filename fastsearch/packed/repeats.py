@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.compiler import helper, kernel
-from fastsearch.support.arrays import I32, I64, U8, OutI32
-from fastsearch.support.texts import Texts
-
-
-def find_first_spellings(texts: Texts, list_starts: I64, first: I32) -> None:
-    slots = np.full(4 << int(np.diff(list_starts).max()).bit_length(), -1, np.int32)
-    _find_first(texts.array, texts.offsets, list_starts, slots, first)
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, wide
+from fastsearch.support.arrays import I64, U8, OutI32
 
 
 @helper
@@ -25,7 +17,7 @@ def _same(data: U8, offsets: I64, one: int, other: int) -> bool:
 
 
 @kernel
-def _find_first(data: U8, offsets: I64, list_starts: I64, slots: OutI32, first: OutI32) -> None:
+def find_first(data: U8, offsets: I64, list_starts: I64, slots: OutI32, first: OutI32) -> None:
     """One hash table serves every list: a slot that holds an entry of an earlier list counts as free."""
     mask = len(slots) - 1
     for number in range(len(list_starts) - 1):
@@ -35,7 +27,7 @@ def _find_first(data: U8, offsets: I64, list_starts: I64, slots: OutI32, first: 
             for index in range(offsets[at(entry)], offsets[at(entry + 1)]):
                 digest = digest * 131 + data[at(index)]
             slot = digest * 0x1E3779B97F4A7C15 >> 36 & mask
-            while slots[at(slot)] >= list_start and not _same(data, offsets, entry, slots[at(slot)] + 0):
+            while slots[at(slot)] >= list_start and not _same(data, offsets, entry, wide(slots[at(slot)])):
                 slot = slot + 1 & mask
             if slots[at(slot)] < list_start:
                 slots[at(slot)] = entry

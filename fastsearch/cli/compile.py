@@ -1,0 +1,20 @@
+"""`fastsearch compile`."""
+
+from fastsearch.cli.progress import progress, say
+from fastsearch.support.errors import OutputError, plural
+
+
+def compile() -> int:
+    """Compile the kernels now, so that no later run waits for them."""
+    from fastsearch.kernels import store
+    from fastsearch.kernels.catalogue import all_kernels
+
+    kernels, done = all_kernels(), 0
+    with progress(lambda: ("compiling", done, len(kernels))):
+        for kernel in kernels:
+            kernel.load()
+            done += 1
+            if not store.path_of(kernel.function).exists():
+                raise OutputError(f"{store.folder()}: the kernels cannot be stored here")
+    say(f"{store.folder()}: {plural(done, 'kernel')}")
+    return 0

@@ -1,0 +1,111 @@
+"""Calls kernels, and decides when their compiled form is worth its start-up."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from fastsearch.support.errors import KernelError
+from fastsearch.support.notes import note_once
+
+if TYPE_CHECKING:
+    from fastsearch.kernels.signatures import Signature
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# The plain Python work that repays loading stored kernels, and that which repays compiling them for later runs.
+_WORTH_LOADING, _WORTH_COMPILING = 0.06, 0.6
+_plain_seconds = 0.0
+_lock = threading.Lock()
+
+
+def _renew_lock() -> None:
+    """A forked child lacks the thread that may hold it."""
+    global _lock
+    _lock = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
+
+
+class Kernel(Generic[P, R]):
+    """A function over flat arrays that allocates nothing. Calling it runs its machine code, without the GIL."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self._call: Callable[..., Any] | None = None
+        self._failure: str | None = None
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return cast(R, (self._call or self.load())(*self._signature.in_order(args, kwargs)))
+
+    def plain(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Run the source as it is, for a kernel whose values stay below 2**63."""
+        return cast(Callable[..., R], self.function)(*map(_viewed, self._signature.in_order(args, kwargs)))
+
+    def pays(self, plain_seconds: float) -> bool:
+        """Whether to use the compiled form for work that would take this long in plain Python.
+
+        Small jobs add up, so a process that does many comes to use it too.
+        """
+        global _plain_seconds
+        _plain_seconds += plain_seconds
+        if not self._call and _plain_seconds >= _WORTH_LOADING:
+            try:
+                if _plain_seconds >= _WORTH_COMPILING or self._is_stored:
+                    self.load()
+            except KernelError as error:
+                note_once(f"{error}, so slower plain Python is used")
+        return self._call is not None
+
+    def chosen(self, plain_seconds: float) -> Callable[P, R]:
+        """The compiled form if it pays, and otherwise the plain one."""
+        return self if self.pays(plain_seconds) else self.plain
+
+    def load(self) -> Callable[..., Any]:
+        """Raises KernelError where the kernel can be neither loaded nor compiled."""
+        with _lock:
+            if not self._call and not self._failure:
+                try:
+                    from fastsearch.kernels import store
+
+                    self._call = self._signature.caller(store.address_of(self.function))
+                except Exception as error:  # A broken install can fail in any way.
+                    self._failure = f"kernels cannot be compiled ({type(error).__name__}: {error})"
+        if not self._call:
+            raise KernelError(self._failure)
+        return self._call
+
+    @cached_property
+    def _is_stored(self) -> bool:
+        try:
+            from fastsearch.kernels import store
+
+            return store.path_of(self.function).exists()
+        except (ImportError, OSError):
+            return False
+
+    @cached_property
+    def _signature(self) -> Signature:
+        from fastsearch.kernels.signatures import Signature
+
+        return Signature(self.function)
+
+
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """Its annotations are its one signature: int, bool, the array types of `arrays`, and named tuples of those."""
+    return Kernel(function)
+
+
+def _viewed(value: Any) -> Any:
+    """Items of a memoryview are Python integers, which are quicker than numpy's and never wrap."""
+    if isinstance(value, tuple):
+        return type(value)(*map(_viewed, value))
+    return value.data if isinstance(value, np.ndarray) else int(value)

@@ -1,0 +1,181 @@
+"""The compiled forms of the operations in `bits` and `lanes`. All but the shuffle are plain LLVM, for any processor."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import int64, types, void
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from fastsearch.kernels.lanes import FIRST_FACTOR, HASH_ORDER, LANES, SECOND_FACTOR
+from fastsearch.kernels.processor import features, has_byte_shuffle
+
+_I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+_BYTES, _PAIRS = ir.VectorType(_I8, LANES), ir.VectorType(_I16, LANES)
+
+at, wide = np.uint64, np.int64
+
+
+def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> Any:
+    """A pointer to `count` items of an array, checked when numba's bounds checks are on."""
+    view = context.make_array(kind)(context, builder, array)
+    if context.enable_boundscheck:
+        last = builder.add(index, _I64(count - 1))
+        outside = builder.or_(*(builder.icmp_unsigned(">=", edge, view.nitems) for edge in (index, last)))
+        with builder.if_then(outside):
+            context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+    block = ir.VectorType(ir.IntType(kind.dtype.bitwidth), count)
+    return builder.bitcast(builder.gep(view.data, [index]), block.as_pointer())
+
+
+def _in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
+    one = builder.insert_element(lanes(None), builder.trunc(value, lanes.element), _I32(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(_I32, lanes.count)(None))
+
+
+@intrinsic
+def popcount(_: Any, value: Any) -> Any:
+    return int64(int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest_bit(_: Any, value: Any) -> Any:
+    return int64(int64), lambda context, builder, signature, args: builder.cttz(args[0], ir.IntType(1)(0))
+
+
+@intrinsic
+def flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
+    item, count = ir.IntType(array.dtype.bitwidth), 512 // array.dtype.bitwidth
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes = ir.VectorType(item, count)
+        block = builder.load(_block_at(context, builder, array, args[0], args[1], count), align=1)
+        every = _in_every_lane(builder, args[2], lanes)
+        common = builder.icmp_unsigned("!=", builder.and_(block, every), lanes(None))
+        return builder.zext(builder.bitcast(common, ir.IntType(count)), _I64)
+
+    return int64(array, int64, int64), generate
+
+
+@intrinsic
+def copy_16(_: Any, target: Any, target_index: Any, source: Any, source_index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)
+        builder.store(block, _block_at(context, builder, target, args[0], args[1], 16), align=1)
+
+    return void(target, int64, source, int64), generate
+
+
+@intrinsic
+def copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source_index: Any, gap: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)
+        even, odd = (
+            builder.shuffle_vector(block, block, ir.VectorType(_I32, 8)(list(range(first, 16, 2)))) for first in (0, 1)
+        )
+        builder.store(even, _block_at(context, builder, target, args[0], args[1], 8), align=1)
+        differs = builder.icmp_unsigned("!=", odd, _in_every_lane(builder, args[4], odd.type))
+        return builder.zext(builder.bitcast(differs, ir.IntType(8)), _I64)
+
+    return int64(target, int64, source, int64, int64), generate
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _BYTES)
+
+
+register_model(_LanesType)(_LanesModel)
+_lanes = _LanesType("Lanes")
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_block_at(context, builder, array, args[0], args[1], LANES), align=1)
+
+    return _lanes(array, int64), generate
+
+
+@intrinsic
+def low_five_bits(_: Any, values: Any) -> Any:
+    return _lanes(_lanes), lambda context, builder, signature, args: builder.and_(args[0], _BYTES([31] * LANES))
+
+
+@intrinsic
+def both(_: Any, one: Any, other: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, args: builder.and_(*args)
+
+
+@intrinsic
+def not_zero(_: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", args[0], _BYTES(None)), _I32), _I64)
+
+    return int64(_lanes), generate
+
+
+def _shuffle_with_avx2(builder: Any, table: Any, places: Any) -> Any:
+    """Named outright, since LLVM finds these instructions for some processors and not for others."""
+
+    def call(name: str, *values: Any) -> Any:
+        kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    if {"+avx512vbmi", "+avx512vl"} <= set(features()):
+        return call("llvm.x86.avx512.permvar.qi.256", table, places)
+    halves = (ir.VectorType(_I32, LANES)([*range(first, first + 16)] * 2) for first in (0, 16))
+    low, high = (call("llvm.x86.avx2.pshuf.b", builder.shuffle_vector(table, table, half), places) for half in halves)
+    return builder.select(builder.icmp_signed(">", places, _BYTES([15] * LANES)), high, low)
+
+
+@intrinsic
+def shuffled(_: Any, table: Any, places: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if has_byte_shuffle():
+            return _shuffle_with_avx2(builder, *args)
+        picked = _BYTES(None)
+        for lane in map(_I32, range(LANES)):
+            place = builder.extract_element(args[1], lane)
+            picked = builder.insert_element(picked, builder.extract_element(args[0], place), lane)
+        return picked
+
+    return _lanes(_lanes, _lanes), generate
+
+
+@intrinsic
+def store_hashes(_: Any, target: Any, index: Any, a: Any, b: Any, c: Any, d: Any, shift: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        low, high = (0, LANES) if sys.byteorder == "little" else (LANES, 0)
+        order = ir.VectorType(_I32, 2 * LANES)([lane + half for lane in HASH_ORDER for half in (low, high)])
+        first, second = (
+            builder.bitcast(builder.shuffle_vector(*pair, order), _PAIRS) for pair in (args[2:4], args[4:6])
+        )
+        first = builder.mul(first, _PAIRS([FIRST_FACTOR] * LANES))
+        total = builder.add(first, builder.mul(second, _PAIRS([SECOND_FACTOR] * LANES)))
+        total = builder.lshr(total, _in_every_lane(builder, args[6], _PAIRS))
+        builder.store(total, _block_at(context, builder, target, args[0], args[1], LANES), align=1)
+
+    return void(target, int64, _lanes, _lanes, _lanes, _lanes, int64), generate
+
+
+@intrinsic
+def gathered(_: Any, table: Any, hashes: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        picked = _BYTES(None)
+        for lane in range(LANES):
+            slot = _block_at(context, builder, hashes, args[1], builder.add(args[2], _I64(HASH_ORDER.index(lane))), 1)
+            place = builder.zext(builder.load(builder.bitcast(slot, _I16.as_pointer())), _I64)
+            byte = builder.bitcast(_block_at(context, builder, table, args[0], place, 1), _I8.as_pointer())
+            picked = builder.insert_element(picked, builder.load(byte), _I32(lane))
+        return picked
+
+    return _lanes(table, hashes, int64), generate
