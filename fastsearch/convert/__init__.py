@@ -1,0 +1,1 @@
+"""`fastsearch convert`: puzzles written out again as they were read."""
