@@ -1,6 +1,7 @@
-"""Times work through pytest-benchmark, and ends with each group's ratios."""
+"""Times work through pytest-benchmark, and ends with each group's medians and ratios."""
 
 import compileall
+import subprocess
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -8,8 +9,11 @@ from pathlib import Path
 import pytest
 
 import fastsearch
+from benchmarks.first_release import COMMIT, FirstRelease, SelfTimed
+from fastsearch.bench.rounds import Figure, digits, turns
 
-SECONDS = defaultdict(dict)
+# By group and name: the units of work, and the seconds of each round.
+ROUNDS = defaultdict(dict)
 REMARKS = []
 
 
@@ -28,14 +32,30 @@ def scale(request):
     return 0.001 if request.config.getoption("--tiny") else 1.0
 
 
+@pytest.fixture(scope="session")
+def first_release(scale, tmp_path_factory):
+    """`run(*first_release.command, "solve", ..., **first_release.env)`, or `first_release.searcher(grids, words)`.
+
+    Its cache of kernels starts empty, so run a command once before timing it.
+    """
+    if scale < 1:
+        pytest.skip("the first release takes too long to compile for a check")
+    try:
+        release = FirstRelease(tmp_path_factory.mktemp("first-release"))
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip(f"git cannot give the commit {COMMIT}")
+    yield release
+    release.end_searchers()
+
+
 @pytest.fixture
 def timed(benchmark, scale):
-    """timed(group, name, function, work): the function's result. Its best time for a unit of work is kept."""
+    """timed(group, name, function, work): the function's result. For work without a rival; see `in_turns`."""
 
     def run(group, name, function, work, rounds=3, setup=None):
         benchmark.group, benchmark.extra_info["work"] = group, work
         result = benchmark.pedantic(function, setup=setup, rounds=rounds if scale == 1 else 1)
-        SECONDS[group][name] = benchmark.stats.stats.min / work, benchmark.stats.stats.min
+        ROUNDS[group][name] = work, benchmark.stats.stats.data
         return result
 
     return run
@@ -45,22 +65,31 @@ def timed(benchmark, scale):
 def in_turns(benchmark, scale):
     """in_turns(group, functions by name, work, rounds): each one's result.
 
-    For close rivals. They take turns, so that a slow spell of the machine does not fall on one alone.
+    Rivals get the same rounds and take turns, so that a slow spell of the machine does not fall on one alone. `work`
+    is one number, or one for each name. `setup(name)` runs before each turn, off the clock.
     """
 
-    def run(group, functions, work, rounds):
-        results, times = {}, defaultdict(list)
+    def run(group, functions, work, rounds, setup=None):
+        results, times = dict.fromkeys(functions), {name: [] for name in functions}
+        numbers = iter(range(rounds))
 
         def one_round():
-            for name, function in functions.items():
+            for name in turns(list(functions), next(numbers)):
+                # Freeing the last result is no part of the work.
+                results[name] = None
+                if setup:
+                    setup(name)
                 started = time.perf_counter()
-                results[name] = function()
-                times[name].append(time.perf_counter() - started)
+                result = functions[name]()
+                seconds = time.perf_counter() - started
+                results[name], seconds = result if isinstance(result, SelfTimed) else (result, seconds)
+                times[name].append(seconds)
+                del result
 
         benchmark.group = group
         benchmark.pedantic(one_round, rounds=rounds if scale == 1 else 1)
         benchmark.extra_info.update(work=work, seconds=times)
-        SECONDS[group].update((name, (min(each) / work, min(each))) for name, each in times.items())
+        ROUNDS[group].update((name, (work[name] if isinstance(work, dict) else work, times[name])) for name in times)
         return results
 
     return run
@@ -74,11 +103,17 @@ def remark():
 
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter):
-    terminalreporter.section("best times, and each one's cost for a unit of work against its group's fastest")
-    for group, times in SECONDS.items():
+    terminalreporter.section("median, spread, rounds, units of work a second, and cost against the group's fastest")
+    for group, rivals in ROUNDS.items():
         terminalreporter.write_line(group, bold=True)
-        fastest = min(times.values())[0]
-        for name, (each, whole) in sorted(times.items(), key=lambda item: item[1]):
-            terminalreporter.write_line(f"  {name:44}{whole:10.4f} s{1 / each:18,.1f} /s{each / fastest:11,.2f}x")
+        figures = {name: (work, Figure.of(seconds)) for name, (work, seconds) in rivals.items()}
+        ranked = sorted((time.median / work, time.spread, name) for name, (work, time) in figures.items())
+        least_cost, least_spread, _ = ranked[0]
+        for cost, spread, name in ranked:
+            time, ratio = figures[name][1], digits(cost / least_cost, max(spread, least_spread))
+            terminalreporter.write_line(
+                f"  {name:44}{time!s:>10} s {time.plus_or_minus:>5}{time.rounds:4}"
+                f"{digits(1 / cost, spread):>16} /s{ratio:>11}x"
+            )
     for line in REMARKS:
         terminalreporter.write_line(line)
