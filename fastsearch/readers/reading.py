@@ -40,7 +40,8 @@ class Reading:
     fields: tuple[tuple[str, str], ...] = ()
     reshape: tuple[int, int] | None = None
     exclude: tuple[str, ...] = ()
-    words_given: bool = False
+    # Whether a shared list replaces the puzzles' own. None if that is not known yet.
+    words_given: bool | None = False
     # Of the search that follows: they say how words are folded, and whether they may bend or wrap.
     rules: Rules = DEFAULT_RULES
     name: str = ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Item, Mark, Reading
@@ -55,6 +56,11 @@ def read_text(stream: TextStream, reading: Reading) -> Iterator[Item]:
     form = recognise(stream, reading)
     reading.chose(form.layout)
     return read_judge(stream, reading) if form.layout == "judge" else _with_scanner(stream, reading, form)
+
+
+def read_small_texts(texts: Sequence[tuple[str, bytes]], reading: Reading) -> Iterator[tuple[int, Batch | None]]:
+    """Of whole files, each a name and its bytes: how many of the next are in the batch, or (1, None) for one left."""
+    return ((1, None) for _ in texts)
 
 
 def starts_at_any_mark(stream: TextStream, reading: Reading) -> bool:
