@@ -1,0 +1,21 @@
+"""The `page` layout: PDF books and pictures. The heavy libraries are imported only when one is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from fastsearch.puzzle.model import Puzzle
+from fastsearch.readers.reading import Reading
+
+_PDF = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
+_PICTURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)
+
+
+def is_page(first_bytes: bytes) -> bool:
+    return bool(_PDF.match(first_bytes) or _PICTURE.match(first_bytes))
+
+
+def read_pages(data: bytes, reading: Reading, progress: Callable[[int, int], None]) -> Iterator[Puzzle]:
+    """The puzzles of a PDF or a picture. `progress` is told the pages done, and their number."""
+    raise reading.error("PDF files and pictures cannot be read yet")
