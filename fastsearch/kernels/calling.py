@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import KernelError
 from fastsearch.support.notes import note_once
+from fastsearch.support.threads import ForkSafeLock
 
 if TYPE_CHECKING:
     from fastsearch.kernels.signatures import Signature
@@ -22,17 +21,7 @@ R = TypeVar("R")
 # The plain Python work that repays loading stored kernels, and that which repays compiling them for later runs.
 _WORTH_LOADING, _WORTH_COMPILING = 0.06, 0.6
 _plain_seconds = 0.0
-_lock = threading.Lock()
-
-
-def _renew_lock() -> None:
-    """A forked child lacks the thread that may hold it."""
-    global _lock
-    _lock = threading.Lock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)
+_lock = ForkSafeLock()
 
 
 class Kernel(Generic[P, R]):
@@ -83,7 +72,7 @@ class Kernel(Generic[P, R]):
             raise KernelError(self._failure)
         return self._call
 
-    @cached_property
+    @cached
     def _is_stored(self) -> bool:
         try:
             from fastsearch.kernels import store
@@ -92,7 +81,7 @@ class Kernel(Generic[P, R]):
         except (ImportError, OSError):
             return False
 
-    @cached_property
+    @cached
     def _signature(self) -> Signature:
         from fastsearch.kernels.signatures import Signature
 

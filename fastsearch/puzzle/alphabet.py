@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Callable
 from functools import cache
-from unicodedata import normalize
+from typing import TYPE_CHECKING
+from unicodedata import category, normalize
+
+import numpy as np
 
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.texts import Texts
+
+if TYPE_CHECKING:
+    from regex import Pattern
 
 _SPACES = " \t\n\r\v\f\x85\xa0\u1680\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 _HYPHENS = "-\xad\u05be\u2010\u2011\u2012\u2013\u2014\u2212"
@@ -17,17 +24,36 @@ _APOSTROPHES = "'`´‘’ʼ"
 # Words lose these, so in a grid they are fillers.
 FILLERS = _SPACES + _HYPHENS + _APOSTROPHES + "."
 
-_WITHOUT_FILLERS = re.compile(f"[{re.escape(FILLERS)}]")
 _ASCII_FILLERS = FILLERS.encode("ascii", "ignore")
 _ASCII_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 
-_SAME_LETTER = {
-    **{"i\u0307": "i", "ı": "i", "\u200c": "", "\u200d": ""},
-    **dict(zip("ךםןףץ", "כמנפצ", strict=True)),
-}
+_SAME_LETTER = {"i\u0307": "i", "ı": "i", "ĳ": "ij", **dict(zip("ךםןףץ", "כמנפצ", strict=True))}
 # Unicode gives these no decomposition, so dropping marks leaves them alone.
 _UNACCENTED = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "ŀ": "l"}
-_ACCENTS = re.compile("(?<=[a-z\xdf-\u024f\u0370-\u03ff])[\u0300-\u036f]+")
+_HEBREW_POINTS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"
+# Without the hamza and the madda, which make other letters.
+_ARABIC_POINTS = "\u064b-\u0652\u0656-\u065e\u0670"
+_ACCENTS = f"(?<=[a-z\xdf-\u024f\u0370-\u03ff])[\u0300-\u036f]+|[{_HEBREW_POINTS}{_ARABIC_POINTS}]"
+# Joiners and variation selectors shape the letter before them, so a reader leaves them with it.
+_LOOSE_IGNORABLES = r"(?V1)[\p{DI}--[\p{GCB=Extend}\u200d]]\p{DI}*|(?<![^\x00-\x7f\s])\p{DI}+"
+# From this many bytes on, a table of a list's different letters is quicker than folding it whole.
+_TABLE_BYTES = 1 << 14
+
+
+def without_ignorables(text: str) -> str:
+    """The text without the invisible characters that would pass for cells, such as direction marks."""
+    return _drop(_LOOSE_IGNORABLES, text)
+
+
+def _drop(ignorables: str, text: str) -> str:
+    return _unicode_pattern(ignorables).sub("", text) if may_combine(text) else text
+
+
+@cache
+def _unicode_pattern(pattern: str) -> Pattern[str]:
+    import regex
+
+    return regex.compile(pattern)
 
 
 def _replace_all(text: str, replacements: dict[str, str]) -> str:
@@ -36,15 +62,29 @@ def _replace_all(text: str, replacements: dict[str, str]) -> str:
     return text
 
 
-def _fold(text: str, rules: Rules) -> str:
-    text = normalize("NFC", text)
-    if rules.exact:
-        return text
-    text = _replace_all(text.casefold(), _SAME_LETTER)
-    if rules.ignore_accents:
-        text = _replace_all(_ACCENTS.sub("", normalize("NFD", text)), _UNACCENTED)
+def _caseless(text: str) -> str:
     # Case folding can decompose a letter in one case and not in the other.
-    return normalize("NFC", text)
+    return normalize("NFC", _replace_all(text.casefold(), _SAME_LETTER))
+
+
+@cache
+def _respeller(same: tuple[tuple[str, str], ...], exact: bool) -> Callable[[str], str]:
+    """All the spellings are replaced in one pass, the longest first, so that none feeds another."""
+    cases = (str.lower, str.upper, str) if exact else (_caseless,)
+    new_of = {case(normalize("NFC", old)): case(normalize("NFC", new)) for old, new in same for case in cases}
+    olds = re.compile("|".join(map(re.escape, sorted(new_of, key=len, reverse=True))))
+    return lambda text: olds.sub(lambda found: new_of[found.group()], text)
+
+
+def _fold(text: str, rules: Rules) -> str:
+    text = normalize("NFC", _drop(r"\p{DI}", text))
+    if not rules.exact:
+        text = _caseless(text)
+    if rules.same:
+        text = _respeller(rules.same, rules.exact)(text)
+    if rules.ignore_accents and not text.isascii():
+        text = normalize("NFC", _replace_all(re.sub(_ACCENTS, "", normalize("NFD", text)), _UNACCENTED))
+    return text
 
 
 def fold_cell(cell: str, rules: Rules) -> str:
@@ -56,7 +96,12 @@ def fold_cell(cell: str, rules: Rules) -> str:
 
 
 def fold_word(word: str, rules: Rules) -> str:
-    return _fold(word if rules.exact else _WITHOUT_FILLERS.sub("", word), rules)
+    return _fold(word if rules.exact else _filler_pattern(rules.wildcard).sub("", word), rules)
+
+
+@cache
+def _filler_pattern(wildcard: str | None) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(FILLERS.replace(wildcard or '', ''))}]")
 
 
 def fold_words(words: Texts, rules: Rules) -> Texts:
@@ -64,12 +109,27 @@ def fold_words(words: Texts, rules: Rules) -> Texts:
     if not words.zero_free:
         # A zero would read as a terminator, and no cell holds one: any other unmatchable letter will do.
         return Texts.of([fold_word(word, rules).replace("\0", "\uffff") for word in words.tolist()])
-    if not words.data.isascii():
-        return Texts.terminated(fold_word(words.data.decode(), rules).encode())
-    if rules.exact:
-        return words
-    data = words.data.translate(_ASCII_LOWER, _ASCII_FILLERS)
-    return Texts(data, words.offsets) if len(data) == len(words.data) else Texts.terminated(data)
+    if words.data.isascii() and not rules.same:
+        lost = _ASCII_FILLERS.replace((rules.wildcard or "").encode(), b"")
+        data = words.data if rules.exact else words.data.translate(_ASCII_LOWER, lost)
+        return Texts(data, words.offsets) if len(data) == len(words.data) else Texts.terminated(data)
+    text = words.data.decode()
+    folded = _fold_by_table(text, rules) if len(words.data) >= _TABLE_BYTES and not rules.same else None
+    return Texts.terminated((fold_word(text, rules) if folded is None else folded).encode())
+
+
+def _fold_by_table(text: str, rules: Rules) -> str | None:
+    """Each different character is folded once. None if one may combine with its neighbour."""
+    points = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    table = np.zeros(int(points.max()) + 1, "<u4")
+    table[points] = 1
+    letters = list(map(chr, np.flatnonzero(table).tolist()))
+    if any(category(letter)[0] == "M" or "\u1100" <= letter <= "\u11ff" for letter in letters):
+        return None
+    folded = {letter: fold_word(letter, rules) for letter in letters}
+    uneven = {letter: new for letter, new in folded.items() if len(new) != 1}
+    table[list(map(ord, letters))] = [ord(letter if letter in uneven else new) for letter, new in folded.items()]
+    return _replace_all(table.take(points).tobytes().decode("utf-32-le"), uneven)
 
 
 @cache
@@ -83,19 +143,25 @@ def is_filler(cell: str) -> bool:
     return not cell.strip(FILLERS)
 
 
-# Below U+0300, and among these common scripts, every code point is a letter of its own.
-_MAY_COMBINE = re.compile("[^\0-\u02ff\u0370-\u0482\u05d0-\u05ea\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff]")
+# Below U+0300 but for the soft hyphen, and among these common scripts, every code point is a letter of its own.
+_MAY_COMBINE = "[^\0-\xac\xae-\u02ff\u0370-\u0482\u05d0-\u05ea\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff]"
 
 
 def may_combine(text: str) -> bool:
-    return not text.isascii() and _MAY_COMBINE.search(text) is not None
+    """Whether some code point may not be a letter of its own: a mark, say, or an invisible character."""
+    return not text.isascii() and _combining_pattern().search(text) is not None
+
+
+@cache
+def _combining_pattern() -> re.Pattern[str]:
+    """Compiling it takes milliseconds, which plain text is spared."""
+    return re.compile(_MAY_COMBINE)
 
 
 def letters_of(text: str) -> str | tuple[str, ...]:
-    """The letters as a reader sees them (graphemes): the text itself if each is one code point."""
+    """The letters as a reader sees them (graphemes): one string if each is one code point."""
     if not may_combine(text):
         return text
-    import regex
-
-    letters = tuple(regex.findall(r"\X", text))
+    text = without_ignorables(text)
+    letters = tuple(_unicode_pattern(r"\X").findall(text))
     return text if len(letters) == len(text) else letters

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from fastsearch.puzzle.alphabet import letters_of
+from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, excerpt, plural
 
@@ -74,7 +74,7 @@ def to_grid(grid: Any) -> Grid:
         raise InputError("a grid must be a list of rows, or one string with a line for each row")
     if all(isinstance(row, str) for row in grid):
         # As readlines() and split("\n") leave them.
-        lines = [row.rstrip("\r\n") for row in grid]
+        lines = [without_ignorables(row).rstrip("\r\n") for row in grid]
         rows = _text_rows(lines[:-1] if len(lines) > 1 and not lines[-1] else lines)
     else:
         rows = [_listed_row(row, number) for number, row in enumerate(grid, 1)]
@@ -119,7 +119,7 @@ def _listed_row(row: Any, number: int) -> Row:
     if not isinstance(row, list | tuple):
         raise InputError(f"row {number} of the grid must be a string or a list of cells")
     try:
-        return row_of(list(map(str.strip, row)))
+        return row_of(list(map(str.strip, row if "".join(row).isascii() else map(without_ignorables, row))))
     except TypeError:
         return row_of([_cell(cell, number) for cell in row])
 
@@ -128,5 +128,5 @@ def _cell(cell: Any, number: int) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str) or (type(cell) is int and 0 <= cell <= 9):
-        return str(cell).strip()
+        return without_ignorables(str(cell)).strip()
     raise InputError(f"row {number} of the grid has the cell {excerpt(str(cell))}, which is not text")

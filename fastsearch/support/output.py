@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import os
-import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from fastsearch.support.errors import OutputError, UsageError
 
+# The quickest, since compressing a report takes longer than solving it.
+_GZIP_LEVEL = 1
+_MOST_LINKS = 8
 _drafts: set[Path] = set()
 
 
@@ -20,7 +23,7 @@ _drafts: set[Path] = set()
 class Output:
     stream: BinaryIO
     name: str
-    # For text that people read. The formats for programs are always UTF-8.
+    # Only a terminal may have another, and the formats for programs ignore it.
     encoding: str = "utf-8"
     is_terminal: bool = False
     before_write: Callable[[], None] | None = None
@@ -46,40 +49,84 @@ def writing(name: str) -> Iterator[None]:
     """Turn a failure to write into an error that names the file."""
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from error
         raise OutputError(f"{name}: cannot be written: {error.strerror or error}") from error
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to one an invalid argument. So it calls a bad file name, but then gives the name."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_invalid
+
+
+def same_file(one: str | int, other: str | int) -> bool:
+    """Each is a path or a descriptor. Some network drives number all their files 0, so there only paths can tell."""
+    try:
+        first, second = os.stat(one), os.stat(other)  # noqa: PTH116
+    except (OSError, ValueError):
+        return False
+    if first.st_ino and second.st_ino:
+        return os.path.samestat(first, second)
+    return isinstance(one, str) and isinstance(other, str) and Path(one).resolve() == Path(other).resolve()
 
 
 def refuse_overwrite(path: str | None, inputs: Iterable[str]) -> None:
     """`inputs` are paths, or "-" for standard input."""
-    if path is None or not Path(path).is_file():
-        return
-    target = Path(path).stat()
-    for name in inputs:
-        with suppress(OSError):
-            if os.path.samestat(target, os.fstat(0) if name == "-" else Path(name).stat()):
-                raise UsageError(f"{path}: the output would overwrite an input; give -o another name")
+    if (
+        path is not None
+        and Path(path).is_file()
+        and any(same_file(path, 0 if name == "-" else name) for name in inputs)
+    ):
+        raise UsageError(f"{path}: the output would overwrite an input; give -o another name")
 
 
 @contextmanager
 def open_output(path: str | None) -> Iterator[Output]:
-    """None and "-" are standard output."""
-    if path is None or path == "-":
-        if sys.stdout is None:
-            raise OutputError("standard output is closed")
+    """None and "-" are standard output. A name that ends in .gz is compressed."""
+    name = "standard output" if path is None or path == "-" else path
+    with ExitStack() as stack:
+        stream = stack.enter_context(_opened("-" if path is None else path, name))
+        if name.lower().endswith(".gz"):
+            import gzip
+
+            # No name and no time, so that the same report gives the same bytes.
+            packer = gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0)
+            yield Output(stack.enter_context(_closing(cast(BinaryIO, packer), name)), name)
+            with writing(name):
+                packer.close()
+        elif stream.isatty():
+            yield Output(stream, name, sys.stdout.encoding if sys.stdout else "utf-8", is_terminal=True)
+        else:
+            yield Output(stream, name)
+
+
+def _opened(path: str, name: str) -> AbstractContextManager[BinaryIO]:
+    if path == "-" and sys.stdout is None:
+        raise OutputError("standard output is closed")
+    with writing(name):
         # A buffer of its own: an unbuffered stdout may take only part of a write.
-        with _closing(open(sys.stdout.fileno(), "wb", closefd=False), "standard output") as stream:
-            yield Output(stream, "standard output", sys.stdout.encoding, stream.isatty())
-    elif path.startswith(("/dev/std", "/dev/fd/")) or (Path(path).exists() and not Path(path).is_file()):
-        with writing(path):
-            device = Path(path).open("ab")  # noqa: SIM115
-        with _closing(device, path):
-            yield Output(device, path)
-    else:
-        with whole_file(path) as stream:
-            yield Output(stream, path)
+        if (descriptor := sys.stdout.fileno() if path == "-" else _descriptor_named(path)) is not None:
+            return _closing(open(descriptor, "wb", closefd=False), name)
+        if Path(path).is_dir() or os.path.basename(path) in ("", ".", ".."):  # noqa: PTH119
+            raise UsageError(f"{path}: this names a folder; give -o the name of a file")
+        if Path(path).exists() and not Path(path).is_file():
+            return _closing(Path(path).open("ab"), name)
+    return whole_file(path)
+
+
+def _descriptor_named(path: str) -> int | None:
+    """The open file behind a name such as /dev/stdout. Opened afresh, it would not share its position."""
+    folders = {os.path.realpath(folder) for folder in ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")}
+    link = Path(path).absolute()
+    for _ in range(_MOST_LINKS):
+        if link.name.isdecimal() and os.path.realpath(link.parent) in folders:
+            return int(link.name)
+        if not link.is_symlink():
+            break
+        link = link.parent / link.readlink()
+    return None
 
 
 @contextmanager
@@ -114,13 +161,22 @@ def whole_file(path: str | Path, *, durable: bool = False) -> Iterator[BinaryIO]
                 if nameless:
                     _give_name(stream, draft)
         with writing(str(path)):
-            with suppress(OSError):
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            _inherit(draft, target)
             draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
         _drafts.discard(draft)
+
+
+def _inherit(draft: Path, target: Path) -> None:
+    """The new file keeps the old one's owner, where it may, and its permissions, but never its setuid bits."""
+    with suppress(OSError):
+        old = target.stat()
+        draft.chmod(old.st_mode & 0o777)
+        if hasattr(os, "chown"):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
 
 
 def remove_drafts() -> None:

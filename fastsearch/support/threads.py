@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -21,6 +22,19 @@ R = TypeVar("R")
 
 _MOST_JOBS = 256
 _SMALL_BYTES = 4 << 20
+
+
+class ForkSafeLock:
+    """A reentrant lock that is free in a forked child, which lacks the thread that may have held it."""
+
+    def __init__(self) -> None:
+        self._by_process: dict[int, threading.RLock] = {}
+
+    def __enter__(self) -> None:
+        self._by_process.setdefault(os.getpid(), threading.RLock()).acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._by_process[os.getpid()].release()
 
 
 def usable_cpus() -> int:
