@@ -10,12 +10,14 @@ from pathlib import PurePath
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import InputOptions, WordOptions
 from fastsearch.cli.progress import hide_progress, progress
+from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.readers.collection import read
 from fastsearch.readers.words import read_words
 from fastsearch.search.advice import Adviser
+from fastsearch.search.dictionary import with_dictionary
 from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.search.solver import batches_of
@@ -42,7 +44,7 @@ def choose_format(named: str | None, path: str | None, formats: Iterable[str], e
     if named is not None:
         require_choice("--format", named, formats)
         return named
-    ending = PurePath(path or "").suffix.lower()
+    ending = PurePath((path or "").lower().removesuffix(".gz")).suffix
     if ending not in endings and ending not in ("", ".txt", ".text", ".log", ".out"):
         note(f"{path}: no format has this ending, so plain text is written; --format names another")
     return endings.get(ending, "text")
@@ -73,10 +75,20 @@ class Job:
         rules: Rules,
         engine: str = "auto",
         jobs: int | None = None,
+        dictionary: str | None = None,
     ) -> None:
+        if bool(inputs) == (source.grid is not None):
+            raise UsageError(
+                "give an INPUT or --grid, not both" if inputs else "give an INPUT, or type one with --grid"
+            )
         refuse_stdin_twice(inputs, words.word_files)
         self.collection = read(inputs, **source.keywords(), split=words.split, encoding=words.encoding)
-        self.words = given_words(words)
+        self._typed = None
+        if source.grid is not None:
+            from fastsearch.search.typed_grid import typed_puzzle
+
+            self._typed = [typed_puzzle(source.grid, self.collection.reading.reshape, rules.boggle)]
+        self.words = with_dictionary(given_words(words), dictionary)
         self.searcher = Searcher(self.words, rules, engine, jobs)
         self.pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
         self.totals = self.pipeline.totals
@@ -102,5 +114,8 @@ class Job:
     def progress(self) -> AbstractContextManager[None]:
         return progress(lambda: (plural(self.totals.puzzles, "puzzle"), *self.collection.progress()))
 
+    def batches(self) -> Iterator[Batch]:
+        return batches_of(self._typed or self.collection, self.searcher)
+
     def solved(self, detail: Detail) -> Iterator[SolvedBatch]:
-        return self.pipeline.solve(batches_of(self.collection, self.searcher), detail)
+        return self.pipeline.solve(self.batches(), detail)

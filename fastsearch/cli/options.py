@@ -9,7 +9,9 @@ from fastsearch.puzzle.rules import DEFAULT_MAX_STEPS, Rules, pair_of
 
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT", help="Files, folders, or - for standard input.", show_default=False),
+    Argument(
+        metavar="INPUT", help="Files, folders, or - for standard input.", default_factory=list, show_default=False
+    ),
 ]
 OutputPath = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write to this file, whole or not at all.")
@@ -24,12 +26,16 @@ Jobs = Annotated[
 Base = Annotated[
     int | None, Option("--base", metavar="0|1", help="Count rows and columns from 0 (the default) or from 1.")
 ]
+Wildcard = Annotated[
+    str | None, Option(metavar="CHAR", help="This character stands for any one letter, in a cell or a word.")
+]
 
 
 @dataclass(frozen=True)
 class WordOptions:
     word_files: Annotated[
-        list[str] | None, Option("--words", "-w", metavar="FILE", help="A word list. May be repeated.")
+        list[str] | None,
+        Option("--words", "-w", metavar="FILE", help="A word list; {stem} gives each input its own. May be repeated."),
     ] = None
     word: Annotated[list[str] | None, Option("--word", metavar="WORD", help="One word. May be repeated.")] = None
     split: Annotated[
@@ -43,6 +49,7 @@ class WordOptions:
 
 @dataclass(frozen=True)
 class InputOptions:
+    grid: Annotated[str | None, Option(metavar="ROW/ROW/...", help="A grid typed in place of INPUT.")] = None
     layout: Annotated[
         str, Option(metavar="NAME", help="auto, grids, sized, judge, puzzle, json, sheet, table, document or page.")
     ] = "auto"
@@ -91,3 +98,21 @@ class RuleFlags:
 
     def rules(self) -> Rules:
         return Rules.of(**vars(self))
+
+
+@dataclass(frozen=True)
+class DiscoveryOptions:
+    """For a grid that comes without a list."""
+
+    dictionary: Annotated[
+        str | None,
+        Option(metavar="LANG", help="Search for the everyday words of a language: en, es, de, ..."),
+    ] = None
+    top: Annotated[
+        int | None, Option(metavar="N", help="Only each puzzle's N likeliest hidden words, likeliest first.")
+    ] = None
+
+    def rules(self, flags: RuleFlags, wildcard: str | None = None) -> Rules:
+        from fastsearch.search.dictionary import rules_for
+
+        return rules_for(self.dictionary, **vars(flags), top=self.top, wildcard=wildcard)

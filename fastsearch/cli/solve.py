@@ -6,7 +6,18 @@ from typing import Annotated
 
 from typer import Option
 
-from fastsearch.cli.options import Base, EngineName, InputOptions, Inputs, Jobs, OutputPath, RuleFlags, WordOptions
+from fastsearch.cli.options import (
+    Base,
+    DiscoveryOptions,
+    EngineName,
+    InputOptions,
+    Inputs,
+    Jobs,
+    OutputPath,
+    RuleFlags,
+    Wildcard,
+    WordOptions,
+)
 from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import logger
 
@@ -16,6 +27,8 @@ def solve(
     words: WordOptions,
     reading: InputOptions,
     flags: RuleFlags,
+    discovery: DiscoveryOptions,
+    wildcard: Wildcard = None,
     format: Annotated[
         str | None,
         Option(
@@ -62,11 +75,12 @@ def solve(
     format = (format or "jsonl") if parts is not None else choose_format(format, output, FORMATS, ENDINGS)
     kind = report_class(choose_format(format, None, FORMATS, ENDINGS))
     rules, options = (
-        flags.rules(),
+        discovery.rules(flags, wildcard),
         ReportOptions(kind.default_base if base is None else base, count, missing, leftover),
     )
     kind.check(rules, options)
-    job = Job(inputs, reading, words, replace(rules, first=rules.first or kind.shows_first_only), engine, jobs)
+    searched = replace(rules, first=rules.first or kind.shows_first_only)
+    job = Job(inputs, reading, words, searched, engine, jobs, discovery.dictionary)
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 

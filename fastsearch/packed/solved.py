@@ -207,7 +207,8 @@ class SolvedBatch:
             words = self.words(index)
             matches = [next(occurrences)[1] for _ in range(count)]
             missing = [words[word] for word in self.missing(index)]
-            yield Result(id, puzzle, matches, missing, int(self.scores[index]) if self.rules.boggle else None)
+            score = int(self.scores[index]) if self.rules.boggle else None
+            yield Result(id, puzzle, matches, missing, score, _rules=self.rules)
 
 
 @dataclass

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.cells import Grid, GridLike, to_grid
 from fastsearch.puzzle.geometry import WRAPS, Cell
-from fastsearch.puzzle.rules import require_choice
-from fastsearch.support.errors import UsageError
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
+from fastsearch.support.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from fastsearch.puzzle.scan import Scan
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,7 @@ class Puzzle:
     error: str | None
     meta: dict[str, Any] = field(compare=False)
     _location: str | None = field(compare=False, repr=False)
+    _scan: Scan | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -62,7 +66,7 @@ class Puzzle:
         self.key = None if key is None else list(key)
         if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
             raise UsageError("every entry of a key must be a KeyEntry")
-        self.error = self._location = None
+        self.error = self._location = self._scan = None
 
     @property
     def rows(self) -> int:
@@ -77,13 +81,14 @@ def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None
     """A puzzle around a grid that is known to be sound. `location` is its file and line."""
     puzzle = object.__new__(Puzzle)
     puzzle.grid, puzzle._location, puzzle.error = grid, location, error
-    puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = None
+    puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = puzzle._scan = None
     puzzle.meta = {}
     return puzzle
 
 
-def failed_puzzle(error: Exception) -> Puzzle:
-    return checked_puzzle((), error=str(error))
+def failed_puzzle(error: InputError) -> Puzzle:
+    location = error.source if error.source is None or error.line is None else f"{error.source}:{error.line}"
+    return checked_puzzle((), location, error=str(error))
 
 
 def word_list(words: Iterable[str]) -> list[str]:
@@ -97,7 +102,10 @@ def word_list(words: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """One occurrence. `direction` is None for a bending word and for a word in one cell."""
+    """One occurrence. `direction` is None for a bending word and for a word in one cell.
+
+    Where there is a wildcard, `letters` is the word in capitals, filled in from the grid.
+    """
 
     word: str
     row: int
@@ -106,6 +114,7 @@ class Match:
     end_column: int
     direction: str | None
     path: tuple[Cell, ...]
+    letters: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +127,7 @@ class Result:
     missing: list[str]
     score: int | None = None
     error: str | None = None
+    _rules: Rules = field(default=DEFAULT_RULES, repr=False, compare=False)
 
     @property
     def count(self) -> int:

@@ -1,0 +1,36 @@
+"""A grid typed on one line, with a slash between its rows."""
+
+from __future__ import annotations
+
+from math import isqrt
+
+from fastsearch.puzzle.cells import Grid, row_of, to_grid
+from fastsearch.puzzle.model import Puzzle, checked_puzzle
+from fastsearch.support.errors import InputError, plural
+from fastsearch.support.notes import note
+
+_SMALLEST_BOARD = 3
+
+
+def typed_puzzle(text: str, size: tuple[int, int] | None, boggle: bool) -> Puzzle:
+    """`size` gives a shape to a grid of one row."""
+    # A die shows Qu, and a lone Q is read as that.
+    rows = (text.replace("Qu", "Q") if boggle else text).strip("/\n").replace("\n", "/").split("/")
+    try:
+        grid = to_grid([row.strip() for row in rows])
+        cells = len(grid) * len(grid[0])
+        if boggle and not size and len(grid) == 1 and (side := isqrt(cells)) >= _SMALLEST_BOARD and side**2 == cells:
+            note(f"--grid: this line is read as a board of {side} x {side}")
+            size = side, side
+        puzzle = checked_puzzle(_reshaped(grid, *size) if size else grid, "--grid")
+    except InputError as error:
+        raise InputError(error.cause, "--grid") from None
+    puzzle.id = "grid#1"
+    return puzzle
+
+
+def _reshaped(grid: Grid, rows: int, columns: int) -> Grid:
+    cells = [cell for row in grid for cell in row]
+    if len(cells) != rows * columns:
+        raise InputError(f"it has {plural(len(cells), 'cell')}, but --reshape asks for {rows * columns:,}")
+    return tuple(row_of(cells[start : start + columns]) for start in range(0, len(cells), columns))
