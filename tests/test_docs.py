@@ -76,5 +76,8 @@ def test_links(page):
 
 
 def test_every_public_name_is_described():
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    assert [name for name in fastsearch.__all__ if name not in page] == ["__version__"]
+    """As code in the prose, not merely somewhere in an example or inside a longer word."""
+    page = re.sub("```.*?```", "", (ROOT / "docs/python.md").read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert [name for name in fastsearch.__all__ if not re.search(rf"`(fastsearch\.)?{name}[`(]", page)] == [
+        "__version__"
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
@@ -12,9 +13,9 @@ def main() -> None:
     # Imports make many objects and no garbage; so does a search.
     gc.set_threshold(200_000, 20, 20)
     try:
-        from fastsearch.cli.app import app
+        from fastsearch.cli.app import build_app
 
-        app(prog_name="fastsearch")
+        build_app(next(iter(sys.argv[1:]), None))(prog_name="fastsearch")
     except KeyboardInterrupt:
         os._exit(130)
     finally:

@@ -10,14 +10,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import typer
 
 from fastsearch.cli.progress import hide_progress, say
 from fastsearch.support.errors import FastsearchError
 from fastsearch.support.notes import logger
-from fastsearch.support.output import remove_drafts
+from fastsearch.support.output import open_output, remove_drafts
 
 FINDINGS, FAILED, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 _SECONDS_TO_TIDY_UP = 0.5
@@ -53,6 +53,17 @@ def command(function: Callable[..., int]) -> Callable[..., None]:
     keywords = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     return run
+
+
+def show(text: str) -> NoReturn:
+    """Print a text, such as the help, and end as a command would."""
+
+    def write() -> int:
+        with open_output(None) as output:
+            output.text(f"{text}\n")
+        return 0
+
+    raise typer.Exit(_guarded(write))
 
 
 def _end_soon_after_ctrl_c() -> None:

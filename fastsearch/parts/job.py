@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastsearch.puzzle.rules import Rules, recorded
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
 from fastsearch.readers.reading import Reading
 from fastsearch.reports.base import ReportOptions
 from fastsearch.support.errors import UsageError
@@ -17,6 +17,7 @@ from fastsearch.support.texts import encodable
 
 # Inputs of up to this size in all are hashed whole. Larger ones are sampled, and their times count too.
 _WHOLLY_HASHED_BYTES = 128 << 20
+_READING_OPTIONS = ("layout", "split", "encoding", "fields", "reshape", "exclude")
 _SAMPLES, _SAMPLE_BYTES = 16, 4096
 
 
@@ -60,19 +61,10 @@ class PartsJob:
                 "sha256": hashlib.sha256(json.dumps(self.words).encode()).hexdigest(),
             }
         is_whole = sum(segment.size for segment in self.segments) <= _WHOLLY_HASHED_BYTES
-        reading = {name: getattr(self.reading, name) for name in ("layout", "split", "encoding")}
-        identity = {
-            "inputs": [self._fingerprint(segment, is_whole) for segment in self.segments],
-            "words": words,
-            "rules": recorded(self.rules),
-            "options": {
-                "format": self.format,
-                **vars(self.options),
-                **reading,
-                "part_bytes": self.part_bytes,
-            },
-        }
-        return dict(json.loads(json.dumps(identity)))
+        inputs = [self._fingerprint(segment, is_whole) for segment in self.segments]
+        settings = _settings(self.rules, self.options, self.reading)
+        settings["options"] |= {"format": self.format, "part_bytes": self.part_bytes}
+        return {"inputs": inputs, "words": words, **settings}
 
     def _fingerprint(self, segment: Segment, is_whole: bool) -> dict[str, Any]:
         digest = hashlib.sha256()
@@ -92,6 +84,16 @@ class PartsJob:
             "bytes": segment.size,
             "sha256": digest.hexdigest(),
         }
+
+
+def default_settings() -> dict[str, dict[str, Any]]:
+    return _settings(DEFAULT_RULES, ReportOptions(), Reading())
+
+
+def _settings(rules: Rules, options: ReportOptions, reading: Reading) -> dict[str, dict[str, Any]]:
+    """As they come back from JSON."""
+    of_reading = {name: getattr(reading, name) for name in _READING_OPTIONS}
+    return dict(json.loads(json.dumps({"rules": vars(rules), "options": vars(options) | of_reading})))
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:

@@ -1,27 +1,26 @@
-"""A parts folder: its lock, and the manifest that says what it is for and what is done."""
+"""The manifest of a parts folder: what the folder is for, and what is done."""
 
 from __future__ import annotations
 
-import json
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import errno
+import time
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
-from fastsearch.parts.job import PartsJob, stamp_of
+from fastsearch.parts.job import PartsJob, default_settings
 from fastsearch.readers.reading import Mark
 from fastsearch.support.errors import InputError, UsageError
+from fastsearch.support.notes import note
 from fastsearch.support.output import whole_file, writing
 from fastsearch.support.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"
-_LOCK = ".lock"
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
 _ERRORS_KEPT = 10
 
 
@@ -43,6 +42,19 @@ class Part:
     failed: int
     occurrences: int
     errors: list[str]
+    # The first release kept none, so its parts are known by their size alone.
+    crc32: int | None = None
+
+
+class _Version(msgspec.Struct):
+    format_version: int
+
+
+class _Stored(_Version):
+    job: dict[str, Any]
+    fastsearch: str
+    complete: bool
+    parts: list[Part]
 
 
 class Manifest:
@@ -65,21 +77,31 @@ class Manifest:
 
     def _load(self) -> None:
         try:
-            stored = json.loads(self._path.read_bytes())
-            if stored["format_version"] > FORMAT_VERSION:
+            data = _read(self._path)
+            if msgspec.json.decode(data, type=_Version).format_version > FORMAT_VERSION:
                 raise UsageError(f"{self._path}: a later fastsearch wrote this; upgrade to go on with it")
-            self._refuse_changes(stored["job"])
-            parts = msgspec.convert(stored["parts"], list[Part])
+            stored = msgspec.json.decode(data, type=_Stored)
+            self._refuse_changes(stored.job)
         except UsageError:
             raise
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise InputError(f"the manifest is damaged ({error}); use an empty folder", str(self._path)) from error
-        for part in parts:
-            stamp = stamp_of(self._job.part_path(part.number))
-            if stamp and stamp[0] == part.bytes:
-                self.parts[part.number] = part
+        self.parts = {part.number: part for part in stored.parts if self._is_whole(part)}
+
+    def _is_whole(self, part: Part) -> bool:
+        path = self._job.part_path(part.number)
+        try:
+            with path.open("rb") as file:
+                is_whole = path.stat().st_size == part.bytes and (part.crc32 is None or part.crc32 == checksum_of(file))
+        except FileNotFoundError:
+            return False
+        if not is_whole:
+            note(f"{path} is not as it was written, so it is written again")
+        return is_whole
 
     def _refuse_changes(self, stored: dict[str, Any]) -> None:
+        # An option that is newer than the folder was at its default.
+        stored |= {name: defaults | stored[name] for name, defaults in default_settings().items()}
         for name in ("options", "rules", "words", "inputs"):
             if stored[name] != self.identity[name]:
                 raise UsageError(
@@ -93,15 +115,10 @@ class Manifest:
         return bool(last and last.next.segment == len(self._job.segments) and len(self.parts) == last.number + 1)
 
     def _save(self) -> None:
-        manifest = {
-            "format_version": FORMAT_VERSION,
-            "fastsearch": __version__,
-            "complete": self.is_complete,
-            "job": self.identity,
-            "parts": [vars(self.parts[number]) for number in sorted(self.parts)],
-        }
+        parts = [self.parts[number] for number in sorted(self.parts)]
+        stored = _Stored(FORMAT_VERSION, self.identity, __version__, self.is_complete, parts)
         with whole_file(self._path, durable=True) as file, writing(str(self._path)):
-            file.write(json.dumps(manifest).encode() + b"\n")
+            file.write(msgspec.json.encode(stored) + b"\n")
 
 
 def _difference(name: str, before: Any, now: Any) -> str:
@@ -123,39 +140,26 @@ def _difference(name: str, before: Any, now: Any) -> str:
 def is_for(folder: Path, identity: dict[str, Any]) -> bool:
     """Whether the folder is there, and still belongs to this job."""
     try:
-        return bool(json.loads((folder / MANIFEST).read_bytes())["job"] == identity)
-    except (OSError, ValueError, LookupError):
+        return msgspec.json.decode(_read(folder / MANIFEST), type=_Stored).job == identity
+    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
         return False
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock when its holder dies, so a killed run blocks nobody."""
-    path = folder / _LOCK
-    with writing(str(folder)):
-        folder.mkdir(parents=True, exist_ok=True)
-        file = path.open("ab")
-    with file:
-        # A run that was just ending may have removed the file that was opened.
-        if not _take_lock(file) or not path.exists() or not os.path.samestat(os.fstat(file.fileno()), path.stat()):
-            raise UsageError(f"{folder}: another run is writing to this folder")
+def _read(path: Path) -> bytes:
+    """On NFS, a file that another machine is replacing can be stale, or absent, for a moment."""
+    for pause in _PAUSES:
         try:
-            yield
-        finally:
-            with suppress(OSError):
-                path.unlink()
+            return path.read_bytes()
+        except OSError as error:
+            if error.errno not in (errno.ESTALE, errno.ENOENT):
+                raise
+        time.sleep(pause)
+    return path.read_bytes()
 
 
-def _take_lock(file: IO[bytes]) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True
+def checksum_of(file: BinaryIO) -> int:
+    """CRC-32, from the file's position on."""
+    checksum = 0
+    while piece := file.read(1 << 20):
+        checksum = zlib.crc32(piece, checksum)
+    return checksum

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from fastsearch.parts.job import PartsJob, segments_of
-from fastsearch.parts.manifest import MANIFEST, Manifest, Origin, Part, locked
+from fastsearch.parts.lock import locked
+from fastsearch.parts.manifest import MANIFEST, Manifest, Origin, Part
 from fastsearch.parts.writer import PartWriter
 from fastsearch.puzzle.model import word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules, require_choice

@@ -10,7 +10,7 @@ from typing import Any
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.parts.job import PartsJob, stamp_of
-from fastsearch.parts.manifest import Origin, Part, is_for
+from fastsearch.parts.manifest import Origin, Part, checksum_of, is_for
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import Collection
 from fastsearch.readers.files.sources import Document, InputFile
@@ -58,8 +58,9 @@ class PartWriter:
             items = items_from(self._job, origin.segment, origin.mark)
         else:
             items = items_from(self._job, origin.segment, None)
-            for _ in islice((item for item in items if isinstance(item, Mark)), origin.cuts):
-                pass
+            marks = [None, *islice((item for item in items if isinstance(item, Mark)), origin.cuts)]
+            if marks[-1] != origin.mark:
+                raise UsageError(f"{self._job.folder}: the input no longer divides as it did; use an empty folder")
         for number in count(first):
             part = self._write(number, origin, items)
             yield part
@@ -89,8 +90,9 @@ class PartWriter:
             report = report_class(job.format)(Output(file, str(path)), job.rules, job.options)
             report.write(pipeline.solve(batched(until_mark()), report.detail), totals := pipeline.totals)
             self._check_unchanged(origin.segment)
-            size = file.tell()
-        return Part(number, following, size, totals.puzzles, totals.failed, totals.occurrences, errors)
+            size, _ = file.tell(), file.seek(0)
+            checksum = checksum_of(file)
+        return Part(number, following, size, totals.puzzles, totals.failed, totals.occurrences, errors, checksum)
 
     def _check_unchanged(self, segment: int) -> None:
         files = self._job.segments[segment]

@@ -86,7 +86,8 @@ class Rules:
             parse_directions(directions),
             "bend" if boggle else path,
             wrap,
-            first or boggle,
+            # The ranking needs every occurrence to tell which are nested, and reports one of each anyway.
+            (first and top is None) or boggle,
             boggle,
             max(1, min_length),
             exact,

@@ -10,10 +10,12 @@ from fastsearch.packed.lexicon import SKIPPED
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_cell
 from fastsearch.search.searcher import Searcher
-from fastsearch.support.arrays import Array, run_starts
+from fastsearch.support.arrays import Array, offsets_of, run_starts
 from fastsearch.support.errors import excerpt
 from fastsearch.support.notes import note
 
+# The other paths are tried in plain Python, so only within these cells, words and steps.
+_SMALL_JOB, _HINTED_WORDS, _HINT_STEPS = 2500, 100, 2_000_000
 # Some word of a dictionary is always missing, and a second search of every batch would double the job.
 _LONG_LIST, _BATCHES_FOR_A_LONG_LIST = 1000, 1
 
@@ -24,12 +26,41 @@ class Adviser:
     def __init__(self, searcher: Searcher) -> None:
         self._accents = _AccentHint(searcher)
         self._wrap = searcher.rules.wrap
+        self._cells_left = _SMALL_JOB
 
     def consider(self, solved: SolvedBatch) -> None:
         if self._wrap not in ("none", solved.rules.wrap):
             self._wrap = "none"
             note(f"{solved.batch.locations[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
         self._accents.consider(solved)
+        self._cells_left -= len(solved.batch.cells)
+        if self._cells_left >= 0 and (hint := _path_hint(solved)):
+            self._cells_left = 0
+            note(hint)
+
+
+def _path_hint(solved: SolvedBatch) -> str | None:
+    """Tries wrapping, and then bending, on the first puzzle that lacks most of its list."""
+    rules = solved.rules
+    if rules.top or len(solved.hits) < solved.counts.sum():
+        return None
+    wanted = _list_sizes(solved)
+    found = np.bincount(_words_found(solved)[0], minlength=len(solved))
+    lacking = np.flatnonzero((2 * found < wanted) & (wanted <= _HINTED_WORDS)).tolist()
+    puzzle = next((index for index in lacking if index not in solved.errors), None)
+    if puzzle is None:
+        return None
+    batch, words = replace(solved.batch.slice(puzzle, puzzle + 1), wrap=None), list(solved.words(puzzle))
+    listed = found[puzzle] + len(solved.missing(puzzle))
+    rules = replace(rules, first=True, max_steps=_HINT_STEPS)
+    for option, other in (("--wrap both", replace(rules, wrap="both")), ("--path bend", replace(rules, path="bend"))):
+        if other != rules and not (option.startswith("--wrap") and solved.batch.wrap):
+            gained = next(Searcher(words, other, "naive").solve([batch], "count")).counts[0]
+            if 2 * gained > listed:
+                return (
+                    f"{batch.locations[0]}: most of the list is missing, but {option} would find {gained} of {listed}"
+                )
+    return None
 
 
 class _AccentHint:
@@ -47,9 +78,8 @@ class _AccentHint:
     def consider(self, solved: SolvedBatch) -> None:
         if not self._tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
             return
-        lexicon = solved.lexicon
         found = np.bincount(_words_found(solved)[0], minlength=len(solved))
-        wanted = np.diff(np.concatenate(([0], np.cumsum(lexicon.wanted)))[lexicon.starts])
+        wanted = _list_sizes(solved)
         if (found == wanted).all():
             return
         self._tries -= 1
@@ -80,6 +110,11 @@ class _AccentHint:
                     typed = excerpt(plain.words(puzzle)[word])
                     return f"{plain.batch.locations[puzzle]}: {typed} is missing, but --ignore-accents would find it"
         return None
+
+
+def _list_sizes(solved: SolvedBatch) -> Array:
+    """The words that are searched for: in each puzzle's list, or in the one that they share."""
+    return np.diff(offsets_of(solved.lexicon.wanted)[solved.lexicon.starts])
 
 
 def _words_found(solved: SolvedBatch) -> tuple[Array, Array]:

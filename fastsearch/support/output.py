@@ -89,17 +89,26 @@ def open_output(path: str | None) -> Iterator[Output]:
     with ExitStack() as stack:
         stream = stack.enter_context(_opened("-" if path is None else path, name))
         if name.lower().endswith(".gz"):
-            import gzip
-
-            # No name and no time, so that the same report gives the same bytes.
-            packer = gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0)
-            yield Output(stack.enter_context(_closing(cast(BinaryIO, packer), name)), name)
-            with writing(name):
-                packer.close()
+            yield Output(stack.enter_context(_compressed(stream, name)), name)
         elif stream.isatty():
             yield Output(stream, name, sys.stdout.encoding if sys.stdout else "utf-8", is_terminal=True)
         else:
             yield Output(stream, name)
+
+
+@contextmanager
+def _compressed(stream: BinaryIO, name: str) -> Iterator[BinaryIO]:
+    import gzip
+
+    # No name and no time, so that the same report gives the same bytes.
+    packer = gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0)
+    try:
+        yield cast(BinaryIO, packer)
+        with writing(name):
+            packer.close()
+    finally:
+        with suppress(OSError):
+            packer.close()
 
 
 def _opened(path: str, name: str) -> AbstractContextManager[BinaryIO]:
@@ -151,7 +160,7 @@ def whole_file(path: str | Path, *, durable: bool = False) -> Iterator[BinaryIO]
             if target.exists() and not os.access(target, os.W_OK):
                 raise PermissionError("the file is read-only")
             nameless = _nameless_file(target.parent)
-            stream = nameless or draft.open("xb")
+            stream = nameless or draft.open("xb+")
         with _closing(stream, str(path)):
             yield stream
             with writing(str(path)):
@@ -191,7 +200,7 @@ def _nameless_file(folder: Path) -> BinaryIO | None:
     if not hasattr(os, "O_TMPFILE") or not Path("/proc/self/fd").is_dir():
         return None
     try:
-        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "wb")
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "wb+")
     except OSError:
         return None
 

@@ -96,9 +96,18 @@ def test_the_report_is_the_same_for_every_engine_and_number_of_jobs(cli):
         assert cli(*arguments, "-j3", "--engine", engine).bytes == expected
 
 
-def test_a_terminal_that_is_not_utf8_gets_escapes(cli):
-    run = cli("solve", "g", "--word", "кот", files={"g": "КОТ"}, env={"PYTHONIOENCODING": "ascii"})
-    assert (run.status, "\\u043a" in run.out) == (0, True)
+@pytest.mark.parametrize(
+    ("grid", "words", "option"),
+    [
+        ("CAXD\nQTGO\nBIZV\nDRKW", "cat\ndog\nbird", "--path bend"),
+        ("ATXC\nOGXD\nQZVW", "cat\ndog\nbird", "--wrap both"),
+        ("ATXC\nDOGX\nBIRD", "cat\ndog\nbird", None),
+        ("ATXC\nQZVW\nQZVW", "cat\ndog\nbird", None),
+    ],
+)
+def test_a_list_that_is_mostly_missing_gets_the_option_that_finds_it(cli, grid, words, option):
+    said = cli("solve", "g", "-w", "w", files={"g": grid, "w": words}).err
+    assert option in said if option else said == ""
 
 
 def test_a_full_disk_leaves_the_earlier_report(cli, tmp_path):

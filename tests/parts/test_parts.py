@@ -1,31 +1,33 @@
 """Reports in parts: equal to the single report, whatever breaks on the way."""
 
+import errno
+import fcntl
 import gzip
-import json
+import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
 import time
+from itertools import count
+from pathlib import Path
 from random import Random
 
 import pytest
 
 import fastsearch
-from fastsearch.parts.manifest import locked
+from fastsearch.parts.lock import locked
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.output import Output
 from tests import layouts
-from tests.conftest import ROOT
 
 WORDS = ["ab", "cab", "bad", "ae"]
 
 
-def collection(count, seed=0):
+def collection(size, seed=0):
     """Grids of several sizes, one in fifty ragged."""
     random = Random(seed)
 
@@ -34,7 +36,7 @@ def collection(count, seed=0):
         rows = ["".join(random.choices("ABCDEFGH", k=width)) for _ in range(6)]
         return "\n".join(rows) + "X" * (random.random() < 0.02)
 
-    return "\n\n".join(grid() for _ in range(count)) + "\n"
+    return "\n\n".join(grid() for _ in range(size)) + "\n"
 
 
 def single_report(inputs, words, path):
@@ -153,13 +155,41 @@ def test_a_run_that_cannot_write_resumes(cli, tmp_path):
     assert contents(tmp_path / "broken") == contents(tmp_path / "unbroken")
 
 
-def test_a_stored_folder_of_format_1_is_resumed(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "tests/stored/parts-1", tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-    summary = fastsearch.solve_parts("grids.txt", "parts", WORDS, part_size=0.001)
-    assert (summary.parts, summary.written) == (3, 2)
-    assert joined(tmp_path / "parts") == single_report("grids.txt", WORDS, tmp_path / "single")
-    assert json.loads((tmp_path / "parts/_manifest.json").read_text())["complete"]
+def test_a_part_that_is_damaged_but_keeps_its_size_is_written_again(tmp_path, caplog):
+    (tmp_path / "in").write_text(collection(60))
+    fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS, part_size=0.001)
+    whole, part = contents(tmp_path / "parts"), tmp_path / "parts/part-00001.jsonl"
+    part.write_bytes(part.read_bytes().replace(b'"row":1', b'"row":2', 1))
+    assert fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS, part_size=0.001).written == 1
+    assert contents(tmp_path / "parts") == whole
+    assert "part-00001.jsonl is not as it was written" in caplog.text
+
+
+@pytest.mark.parametrize("fault", [errno.ESTALE, errno.ENOENT])
+def test_a_manifest_that_is_stale_for_a_moment_ends_no_run(tmp_path, monkeypatch, fault):
+    (tmp_path / "in").write_text(collection(60))
+    read_bytes, turns = Path.read_bytes, count()
+
+    def stale_every_other_time(path):
+        if path.name == "_manifest.json" and next(turns) % 2 == 0:
+            raise OSError(fault, os.strerror(fault))
+        return read_bytes(path)
+
+    monkeypatch.setattr(Path, "read_bytes", stale_every_other_time)
+    assert fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS, part_size=0.001).puzzles == 60
+    assert next(turns) > 4
+
+
+@pytest.mark.parametrize("fault", [errno.ENOLCK, errno.ENOSYS])
+def test_without_locks_the_run_goes_on_with_a_note(tmp_path, monkeypatch, caplog, fault):
+    def refuse(*_):
+        raise OSError(fault, os.strerror(fault))
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    (tmp_path / "in").write_text("CAB")
+    assert fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS).puzzles == 1
+    assert "has no locks" in caplog.text
+    assert sorted(contents(tmp_path / "parts")) == ["_manifest.json", "part-00000.jsonl"]
 
 
 def test_a_mistyped_input_leaves_no_folder_and_a_stray_part_is_told(cli, tmp_path):

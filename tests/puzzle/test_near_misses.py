@@ -59,5 +59,9 @@ def test_the_far_corner_of_a_large_grid_is_searched():
 
 
 def test_a_hard_bending_board_is_given_up():
-    finder = NearMissFinder(("A" * 8,) * 8, Rules.of(path="bend"))
-    assert finder.find("a" * 30 + "bb") == []
+    """The near miss is there in both, but the larger hides it behind endless paths of A."""
+    word, rules = "b" + "a" * 20 + "cde", Rules.of(path="bend")
+    easy = ("B" + "A" * 20 + "CDX",)
+    hard = ("BAAAAAA-" + "-" * 16, *["AAAAAAA-" + "-" * 16] * 6, "-" * 24, *easy)
+    assert [miss.wrong for miss in near_misses(easy, word, rules)] == [(0, 23)]
+    assert near_misses(hard, word, rules) == []
