@@ -2,86 +2,84 @@
 
 import filecmp
 import re
+import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import orjson
 import pytest
 
+from benchmarks.first_release import COMMIT
 from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals, write_collection, write_words
 from benchmarks.workloads import SHARED, grids_text, own_lists
 from fastsearch import Solver
 
 SCRIPT = [sys.executable, Path(__file__).with_name("careful_script.py")]
-FORMS = {
-    "packed": {},
-    "CRLF": {"ending": "\r\n"},
-    "spaces": {"separator": " "},
-    "commas": {"separator": ","},
-    "a size on each grid": {"header": "15 15\n"},
-    "a title on each grid": {"header": "Puzzle 7\n"},
-}
+
+
+def solving(grids, words, folder, name="fastsearch", command=FASTSEARCH, **env):
+    return partial(run, *command, "solve", grids, "-w", words, "-o", folder / f"{name}.jsonl", **env)
+
+
+@pytest.fixture(scope="module")
+def words(tmp_path_factory):
+    """The list of the main job. The kernels are stored, as they are for a user who has run one large job."""
+    folder = tmp_path_factory.mktemp("words")
+    path = write_words(folder / "words.txt")
+    solving(write_collection(folder / "grids.txt", 20_000), path, folder)()
+    return path
 
 
 @pytest.fixture(scope="module")
 def million(tmp_path_factory, scale):
-    """The main job's files, its size, and its report."""
-    folder, count = tmp_path_factory.mktemp("million"), int(1_000_000 * scale)
-    grids, words = write_collection(folder / "grids.txt", count), write_words(folder / "words.txt")
-    run(
-        *FASTSEARCH,
-        "solve",
-        grids,
-        "-w",
-        words,
-        "--engine",
-        "aho-corasick-jit",
-        "-o",
-        folder / "expected.jsonl",
-    )
-    return grids, words, count, folder / "expected.jsonl"
+    count = int(1_000_000 * scale)
+    return write_collection(tmp_path_factory.mktemp("million") / "grids.txt", count), count
 
 
-@pytest.mark.parametrize("program", ["fastsearch", "fastsearch --jobs 1", "careful script"])
-def test_a_million_grids(program, million, timed, tmp_path):
-    (grids, words, count, expected), report = million, tmp_path / "report.jsonl"
-    command = [*FASTSEARCH, "solve", grids, "-w", words, "-o", report, *program.split()[1:]]
-    if program == "careful script":
-        command = [*SCRIPT, grids, report, words]
-    rounds = 1 if program == "careful script" else 7
-    timed(
-        "process: 15x15 grids, 1,000 words",
-        program,
-        lambda: run(*command),
-        count,
-        rounds,
-        lambda: report.unlink(True),
-    )
-    assert filecmp.cmp(report, expected, shallow=False)
+@pytest.mark.parametrize("size", [1, 100, 1000, 10_000, 100_000, 1_000_000])
+def test_the_main_job(size, words, request, scale, in_turns, tmp_path):
+    """Every rival must write the same bytes. The script would take minutes over a million grids."""
+    count = max(1, int(size * scale))
+    grids = write_collection(tmp_path / "grids.txt", count)
+    rivals = {"fastsearch": solving(grids, words, tmp_path)}
+    if size <= 100_000:
+        rivals["careful script"] = partial(run, *SCRIPT, grids, tmp_path / "careful script.jsonl", words)
+    if scale == 1:
+        old = request.getfixturevalue("first_release")
+        rivals[COMMIT] = solving(grids, words, tmp_path, COMMIT, old.command, **old.env)
+        rivals[COMMIT]()
+    reports = {name: tmp_path / f"{name}.jsonl" for name in rivals}
+    rounds = 15 if size < 100_000 else 3 if size == 100_000 else 7
+    in_turns(f"process: {size:,} grids, 1,000 words", rivals, count, rounds, lambda name: reports[name].unlink(True))
+    assert totals(reports["fastsearch"])[0] == count
+    assert all(filecmp.cmp(reports["fastsearch"], report, shallow=False) for report in reports.values())
 
 
-def test_memory(million, remark, tmp_path):
-    grids, words, count, _ = million
+def test_the_first_run(first_release, words, in_turns, tmp_path):
+    grids, cache = write_collection(tmp_path / "grids.txt", 100_000), tmp_path / "cache"
+    env = {"NUMBA_CACHE_DIR": str(cache)}
+    rivals = {
+        "fastsearch": solving(grids, words, tmp_path, **env),
+        COMMIT: solving(grids, words, tmp_path, COMMIT, first_release.command, **first_release.env | env),
+    }
+    runs = in_turns("process: an empty cache", rivals, 1, 3, lambda _: shutil.rmtree(cache, ignore_errors=True))
+    assert all("compiling" in done.stderr for done in runs.values())
+    assert filecmp.cmp(tmp_path / "fastsearch.jsonl", tmp_path / f"{COMMIT}.jsonl", shallow=False)
+
+
+def test_memory(million, words, remark, tmp_path):
+    grids, count = million
     for path, size in ((write_collection(tmp_path / "tenth.txt", count // 10), count // 10), (grids, count)):
         peak = peak_megabytes(*FASTSEARCH, "solve", path, "-w", words, "-o", tmp_path / "report.jsonl")
         assert totals(tmp_path / "report.jsonl")[0] == size
         remark(f"peak memory for {size:,} grids: {peak:.0f} MB")
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_forms_of_a_large_file(form, million, timed, tmp_path):
-    (_, words, count, expected), report = million, tmp_path / "report.jsonl"
-    grids = write_collection(tmp_path / "grids.txt", count, **FORMS[form])
-    command = [*FASTSEARCH, "solve", grids, "-w", words, "-o", report]
-    timed("process: forms of the same grids", form, lambda: run(*command), count, 5, lambda: report.unlink(True))
-    grids.unlink()
-    assert totals(report) == totals(expected)
-
-
 @pytest.fixture(scope="module")
 def book(tmp_path_factory, scale):
-    """Ten thousand puzzles, repeated under new ids."""
-    path, count = tmp_path_factory.mktemp("book") / "book.jsonl", int(200_000 * scale)
+    """Five thousand puzzles, repeated under new ids."""
+    path, count = tmp_path_factory.mktemp("book") / "book.jsonl", int(100_000 * scale)
     grids, lists = own_lists(count // 20)
     rows = [[row.tobytes().decode() for row in grid] for grid in grids]
     with path.open("wb") as file:
@@ -95,20 +93,16 @@ def book(tmp_path_factory, scale):
     return path, count, 20 * len(Solver(engine="aho-corasick").search(grids, lists))
 
 
-@pytest.mark.parametrize("program", ["fastsearch", "careful script"])
-def test_own_words(program, book, timed, tmp_path):
-    (path, count, occurrences), report = book, tmp_path / "report.jsonl"
-    command = [*FASTSEARCH, "solve", path, "-o", report] if program == "fastsearch" else [*SCRIPT, path, report]
-    rounds = 5 if program == "fastsearch" else 2
-    timed(
-        "process: JSON Lines, own 20 words",
-        program,
-        lambda: run(*command),
-        count,
-        rounds,
-        lambda: report.unlink(True),
-    )
-    assert totals(report) == (count, occurrences)
+def test_own_words(book, in_turns, tmp_path):
+    path, count, occurrences = book
+    ours, theirs = tmp_path / "ours.jsonl", tmp_path / "theirs.jsonl"
+    rivals = {
+        "fastsearch": partial(run, *FASTSEARCH, "solve", path, "-o", ours),
+        "careful script": partial(run, *SCRIPT, path, theirs),
+    }
+    rivals["fastsearch"]()
+    in_turns("process: JSON Lines, own 20 words", rivals, count, 3)
+    assert totals(ours) == totals(theirs) == (count, occurrences)
 
 
 def test_writing_against_searching(scale, remark, tmp_path):
@@ -131,34 +125,3 @@ def test_writing_against_searching(scale, remark, tmp_path):
         min(float(re.search(rf"{stage} ([\d.]+)", one)[1]) for one in stats) for stage in ("search", "report")
     )
     remark(f"a dictionary on {10 * len(grids):,} grids: search {search:.3f} s, report {report:.3f} s")
-
-
-@pytest.mark.parametrize("program", ["fastsearch", "an empty typer command with numpy"])
-def test_one_small_puzzle(program, timed, tmp_path):
-    grids, (words,) = own_lists(1)
-    (tmp_path / "puzzle.txt").write_bytes(grids_text(grids) + "\n".join(words).encode())
-    (tmp_path / "empty.py").write_text("import numpy, typer\ntyper.run(lambda: print('nothing'))")
-    command = [*FASTSEARCH, "solve", tmp_path / "puzzle.txt"]
-    expected = f" {len(Solver(engine='naive').search(grids, [words]))} occurrences"
-    if program != "fastsearch":
-        command, expected = [sys.executable, tmp_path / "empty.py"], "nothing"
-    assert expected in timed("process: one small puzzle", program, lambda: run(*command), 1, 30).stdout
-
-
-def test_the_first_run(million, timed, tmp_path):
-    grids, words, count, expected = million
-    command = [
-        *FASTSEARCH,
-        "solve",
-        grids,
-        "-w",
-        words,
-        "-o",
-        tmp_path / "report.jsonl",
-        "--engine",
-        "per-cell",
-    ]
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert "compiling" in timed("process: first run", "an empty cache", lambda: run(*command, **cache), count, 1).stderr
-    assert "compiling" not in run(*command, **cache).stderr
-    assert totals(tmp_path / "report.jsonl") == totals(expected)

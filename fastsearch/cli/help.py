@@ -33,7 +33,7 @@ class Command(TyperCommand):
         groups: dict[str, list[tuple[str, str]]] = {title: [] for title in ("Arguments", "Options", *_GROUPS)}
         for param in self.get_params(ctx):
             if param.param_type_name == "argument":
-                groups["Arguments"].append((param.metavar or "", getattr(param, "help", "")))
+                groups["Arguments"].append((param.metavar or "", getattr(param, "help", None) or ""))
             elif record := param.get_help_record(ctx):
                 groups[next(filter(None, map(_GROUP_OF.get, param.opts)), "Options")].append(record)
         for title, records in groups.items():
