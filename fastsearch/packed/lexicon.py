@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import string
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.repeats import find_first
-from fastsearch.puzzle.alphabet import fold_ascii_cells, fold_cell, fold_words, letters_of, may_combine
+from fastsearch.packed.spelling import Spelling, spell_code_points, spell_letters
+from fastsearch.puzzle.alphabet import fold_ascii_cells, fold_cell, fold_word, fold_words, letters_of, may_combine
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, U16, Array, offsets_of
+from fastsearch.support.arrays import I32, I64, U8, Array
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import excerpt
 
 SKIPPED = -1
 _ENTRY_SECONDS = 1.5e-7
-LATIN = string.ascii_lowercase
-
-
-@dataclass(frozen=True, eq=False)
-class Spelling:
-    """Texts as symbols. Symbol `i + 1` is letter `i` of an alphabet; 0 is anything outside it."""
-
-    symbols: U16
-    offsets: I64
-    lengths: I32
 
 
 class Lexicon:
@@ -37,7 +28,12 @@ class Lexicon:
         self.lists, self.rules, self.shared = lists, rules, shared
         self.typed, self.starts = lists.entries, lists.starts
         self.folded = fold_words(lists.entries, rules)
-        self.alphabet, self.spelling = _spell(self.folded.data, self.folded.offsets)
+        self.wildcard = rules.wildcard and fold_word(rules.wildcard, rules)
+        self.alphabet: Sequence[str]
+        self.alphabet, self.spelling = spell_code_points(self.folded)
+        self._combines = may_combine(self.alphabet)
+        if self.wildcard and self._combines:
+            self.alphabet, self.spelling = spell_letters(map(letters_of, self.folded_list))
         self.lengths = self.spelling.lengths
         self.longest = int(self.lengths.max(initial=0))
         self._cells: tuple[object, Spelling] | None = None
@@ -61,22 +57,34 @@ class Lexicon:
     def own(self, puzzle: int) -> Lexicon:
         return Lexicon(self.lists.slice(puzzle, puzzle + 1), self.rules, shared=True)
 
-    @cached_property
+    def narrowed(self, kept: Array) -> Lexicon:
+        """The same list, of which only the entries in a mask are searched for."""
+        other = copy(self)
+        other.wanted = self.wanted & kept
+        for name in ("words", "word_of", "shortest"):
+            vars(other).pop(name, None)
+        return other
+
+    def units_of(self, folded: str) -> Sequence[str]:
+        """What gets one symbol each: code points or, since a wildcard stands for one, whole letters."""
+        return letters_of(folded) if self.wildcard else folded
+
+    @cached
     def typed_list(self) -> list[str]:
         return self.typed.tolist()
 
-    @cached_property
+    @cached
     def folded_list(self) -> list[str]:
         return self.folded.tolist()
 
-    @cached_property
+    @cached
     def letter_counts(self) -> I32:
         """Each entry's letters as a reader counts them."""
-        if not may_combine(self.alphabet):
+        if not self._combines:
             return self.lengths
         return np.array([len(letters_of(word)) for word in self.folded_list], np.int32)
 
-    @cached_property
+    @cached
     def first(self) -> I32:
         """For each entry, the first in its list that folds the same, or SKIPPED if it is too short."""
         first = np.empty(len(self), np.int32)
@@ -91,26 +99,26 @@ class Lexicon:
         first[self.letter_counts < self.rules.min_length] = SKIPPED
         return first
 
-    @cached_property
+    @cached
     def wanted(self) -> U8:
         """A mask of the entries that are searched for."""
         wanted: U8 = (self.first == np.arange(len(self), dtype=np.int32)).view(np.uint8)
         return wanted
 
-    @cached_property
+    @cached
     def words(self) -> I64:
         """The entries that are searched for."""
         return np.flatnonzero(self.wanted)
 
-    @cached_property
+    @cached
     def word_of(self) -> dict[str, int]:
         return {self.folded_list[word]: word for word in self.words.tolist()}
 
-    @cached_property
+    @cached
     def shortest(self) -> int:
         return int(self.lengths[self.words].min(initial=self.longest))
 
-    @cached_property
+    @cached
     def boggle_points(self) -> Array:
         return np.array([0, 0, 0, 1, 1, 2, 3, 5, 11], np.int8)[np.minimum(self.letter_counts, 8)]
 
@@ -141,11 +149,10 @@ class Lexicon:
         if known and known[0] == batch.extra:
             return known[1]
         symbol_of = {letter: symbol for symbol, letter in enumerate(self.alphabet, 1)}
-        spelled = [[symbol_of.get(letter, 0) for letter in cell] for cell in self.folded_cells(batch)]
-        spelled = [cell if cell and all(cell) else [0] for cell in spelled]
-        lengths = np.array(list(map(len, spelled)), np.int32)
-        symbols = np.array([symbol for cell in spelled for symbol in cell], np.uint16)
-        spelling = Spelling(symbols, offsets_of(lengths), lengths)
+        if self.wildcard:
+            symbol_of.setdefault(self.wildcard, len(symbol_of) + 1)
+        spelled = [[symbol_of.get(unit, 0) for unit in self.units_of(cell)] for cell in self.folded_cells(batch)]
+        spelling = Spelling.of([cell if cell and (self.wildcard or all(cell)) else [0] for cell in spelled])
         self._cells = batch.extra, spelling
         return spelling
 
@@ -153,21 +160,3 @@ class Lexicon:
         """Whether some cell may give a word more than one letter."""
         cells = self.spell_cells(batch)
         return len(cells.symbols) > len(cells.lengths)
-
-
-def _spell(data: bytes, offsets: I64) -> tuple[str, Spelling]:
-    points: Array = np.frombuffer(data, np.uint8)
-    # Plain words all get the alphabet a to z, whose symbols are the low five bits of either case.
-    if np.count_nonzero(points - np.uint8(ord("a")) < 26) == len(points) - len(offsets) + 1:
-        alphabet, symbols = LATIN, (points & np.uint8(31)).astype(np.uint16)
-    else:
-        if not data.isascii():
-            points = np.frombuffer(data.decode().encode("utf-32-le"), "<u4")
-            offsets = np.concatenate(([0], np.flatnonzero(points == 0) + 1))
-        symbol_of = np.zeros(int(points.max()) + 1, np.uint16)
-        symbol_of[points] = 1
-        letters = np.flatnonzero(symbol_of[1:])[: limits.DISTINCT_CELLS + 1] + 1
-        symbol_of[0] = 0
-        symbol_of[letters] = np.arange(1, len(letters) + 1)
-        alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of[points]
-    return alphabet, Spelling(symbols, offsets, (np.diff(offsets) - 1).astype(np.int32))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -29,9 +28,12 @@ from fastsearch.support import limits
 from fastsearch.support.errors import InputError, KernelError
 from fastsearch.support.notes import detail as explain
 from fastsearch.support.notes import note_once
-from fastsearch.support.threads import ordered_map, worker_count
+from fastsearch.support.threads import ForkSafeLock, ordered_map, worker_count
 
-NO_WORDS = "this puzzle has no word list; give one with --words FILE or --word WORD"
+NO_WORDS = (
+    "this puzzle has no word list; give one with --words FILE or --word WORD, "
+    "or look for any with --dictionary en --top 20"
+)
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
 # What `auto` lets an interpreted engine do in one batch before it turns to kernels after all.
 _TRIAL_STEPS, _TRIAL_OCCURRENCES = 10_000_000, 1_000_000
@@ -42,8 +44,10 @@ class Searcher:
         check_engine(engine, rules)
         self.rules, self.engine, self.jobs = rules, engine, worker_count(jobs)
         self.seconds = {"build": 0.0, "search": 0.0}
-        self._engines: dict[str, Engine] = {}
-        self._lock = threading.RLock()
+        # The list that a file last gave to all its puzzles.
+        self._latest: Lexicon | None = None
+        self._engines: dict[Lexicon, dict[str, Engine]] = {}
+        self._lock = ForkSafeLock()
         self._expected_cells = 0
         self._explained: set[str] = set()
         self.shared = None
@@ -102,11 +106,11 @@ class Searcher:
 
     def _attempt(self, batch: Batch, detail: Detail) -> SolvedBatch | Batch:
         rules = self.rules if batch.wrap is None else replace(self.rules, wrap=batch.wrap)
-        lexicon = self.shared
-        if lexicon is None:
-            lexicon = Lexicon(batch.words or WordLists.of([()] * len(batch)), self.rules, shared=False)
-        faults = {} if lexicon.shared else lexicon.faults()
-        if faults and len(batch) > 1:
+        lexicon = self._lexicon_for(batch)
+        faults = lexicon.faults()
+        if faults and lexicon.shared:
+            faults = dict.fromkeys(range(len(batch)), faults[0])
+        elif faults and len(batch) > 1:
             return batch
         collector = Collector(batch, lexicon, detail)
         try:
@@ -128,6 +132,18 @@ class Searcher:
         return SolvedBatch(
             batch, lexicon, rules, collector.layout, hits, paths, collector.counts, collector.scores, errors
         )
+
+    def _lexicon_for(self, batch: Batch) -> Lexicon:
+        if self.shared is not None:
+            return self.shared
+        lists = batch.words or WordLists.of([()] * len(batch))
+        if not getattr(lists, "shared", False):
+            return Lexicon(lists, self.rules, shared=False)
+        with self._lock:
+            if self._latest is None or self._latest.typed.data != lists.entries.data:
+                self._latest = Lexicon(lists, self.rules, shared=True)
+                self._engines.clear()
+            return self._latest
 
     def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, detail: Detail) -> Collector:
         if not len(batch.cells) or not len(lexicon):
@@ -171,8 +187,9 @@ class Searcher:
         if not lexicon.shared:
             return engine_class(name)(lexicon)
         with self._lock:
-            if name not in self._engines:
+            engines = self._engines.setdefault(lexicon, {})
+            if name not in engines:
                 started = time.perf_counter()
-                self._engines[name] = engine_class(name)(lexicon)
+                engines[name] = engine_class(name)(lexicon)
                 self.seconds["build"] += time.perf_counter() - started
-            return self._engines[name]
+            return engines[name]

@@ -32,6 +32,8 @@ def check_engine(name: str, rules: Rules) -> None:
     require_choice("--engine", name, ("auto", *ENGINES))
     if rules.bends and name.startswith("aho-corasick"):
         raise UsageError(f"the engine {name} matches straight lines only; bending words need per-cell or naive")
+    if rules.wildcard and name.startswith("aho-corasick"):
+        raise UsageError(f"the engine {name} matches known letters only; a wildcard needs per-cell or naive")
     if name in COMPILED:
         from fastsearch.search.engines.trie import link_nodes
 
@@ -73,7 +75,7 @@ def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: floa
     lists = 1 if lexicon.shared else puzzles
     words = len(lexicon) / (len(lexicon.starts) - 1)
     naive = cells * (_NAIVE_CELL + words * _NAIVE_WORD_AT_CELL)
-    if rules.bends:
+    if rules.bends or rules.wildcard:
         # The naive engine passes over the words whose letters a small board lacks.
         naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
         return Choice("naive", "the job is too small to repay loading kernels", naive)
@@ -91,6 +93,8 @@ def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
 
     if rules.bends:
         return Choice("per-cell", "words may bend")
+    if rules.wildcard:
+        return Choice("per-cell", "there is a wildcard")
     if not lexicon.shared:
         return Choice("per-cell", "each puzzle has its own words")
     if lexicon.has_long_cells(batch):

@@ -13,6 +13,7 @@ from fastsearch.packed.hits import Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
+from fastsearch.search.engines.naive import Naive
 from fastsearch.search.engines.per_cell import bending, own_lists, prefiltered, straight
 from fastsearch.search.engines.per_cell.prefiltered import Prefilter
 from fastsearch.search.engines.trie import WordTrie
@@ -36,10 +37,14 @@ class PerCell(Engine):
         return Prefilter(self.lexicon, self._trie)
 
     def _is_plain(self, batch: Batch, rules: Rules) -> bool:
-        return not rules.bends and rules.wrap == "none" and not self.lexicon.has_long_cells(batch)
+        return (
+            not rules.wildcard and not rules.bends and rules.wrap == "none" and not self.lexicon.has_long_cells(batch)
+        )
 
     def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
-        if rules.bends:
+        if rules.wildcard:
+            Naive(self.lexicon).search(batch, rules, collector, jobs)
+        elif rules.bends:
             bending.search(batch, self.lexicon, self._trie, rules, collector)
         elif self._is_plain(batch, rules) and self._trie.packs:
             self._prefilter.search(batch, rules, collector, jobs)

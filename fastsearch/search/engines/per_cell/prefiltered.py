@@ -14,7 +14,8 @@ from fastsearch.kernels.lanes import LANES
 from fastsearch.kernels.steps import FULL, axis_extent, down_of, owner, raw_hit, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Collector
-from fastsearch.packed.lexicon import LATIN, Lexicon
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.spelling import LATIN
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import add_one_cell_words
 from fastsearch.search.engines.per_cell.prefilters import (
@@ -48,7 +49,10 @@ class Prefilter:
         lexicon = self._lexicon
         add_one_cell_words(batch, lexicon, collector)
         cells = _in_low_bits(
-            batch.cells, lexicon.spell_cells(batch).symbols, lexicon.alphabet == LATIN and not rules.exact, jobs
+            batch.cells,
+            lexicon.spell_cells(batch).symbols,
+            lexicon.alphabet == LATIN and not rules.exact and not rules.same,
+            jobs,
         )
         runs = batch.runs[:-1]
         grids = cells, batch.starts[batch.runs], batch.rows[runs], batch.columns[runs]

@@ -21,7 +21,7 @@ from fastsearch.kernels.lanes import (
     shuffled,
     store_hashes,
 )
-from fastsearch.packed.lexicon import Spelling
+from fastsearch.packed.spelling import Spelling
 from fastsearch.support.arrays import I32, I64, U8, U16, OutI64, OutU8, OutU16
 
 # The shift that stands for buckets rather than a hash.

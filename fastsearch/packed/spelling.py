@@ -1,0 +1,59 @@
+"""Folded texts as symbols: small numbers that stand for the letters of an alphabet."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsearch.support import limits
+from fastsearch.support.arrays import I32, I64, U16, Array, offsets_of
+from fastsearch.support.texts import Texts
+
+LATIN = string.ascii_lowercase
+
+
+class Spelling(NamedTuple):
+    """Texts end to end. Symbol `i + 1` is letter `i` of an alphabet; 0 is anything outside it, and ends each word."""
+
+    symbols: U16
+    offsets: I64
+    lengths: I32
+
+    @classmethod
+    def of(cls, texts: Sequence[Sequence[int]]) -> Spelling:
+        lengths = np.fromiter(map(len, texts), np.int32, len(texts))
+        return cls(np.fromiter(chain.from_iterable(texts), np.uint16), offsets_of(lengths), lengths)
+
+
+def spell_code_points(words: Texts) -> tuple[str, Spelling]:
+    """The alphabet of these words, and their spelling."""
+    points: Array = words.array
+    offsets = words.offsets
+    # Plain words all get the alphabet a to z, whose symbols are the low five bits of either case.
+    if np.count_nonzero(points - np.uint8(ord("a")) < 26) == len(points) - len(words):
+        alphabet, symbols = LATIN, (points & np.uint8(31)).astype(np.uint16)
+    else:
+        if not words.data.isascii():
+            points = np.frombuffer(words.data.decode().encode("utf-32-le"), "<u4")
+            offsets = np.concatenate(([0], np.flatnonzero(points == 0) + 1))
+        symbol_of = np.zeros(int(points.max()) + 1, np.uint16)
+        symbol_of[points] = 1
+        letters = np.flatnonzero(symbol_of[1:])[: limits.DISTINCT_CELLS + 1] + 1
+        symbol_of[0] = 0
+        symbol_of[letters] = np.arange(1, len(letters) + 1)
+        alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of[points]
+    return alphabet, Spelling(symbols, offsets, (np.diff(offsets) - 1).astype(np.int32))
+
+
+def spell_letters(words: Iterable[Sequence[str]]) -> tuple[list[str], Spelling]:
+    """The same for words that are given letter by letter, where a letter may be several code points."""
+    symbol_of: dict[str, int] = {}
+    past_the_limit = limits.DISTINCT_CELLS + 1
+    ended = Spelling.of(
+        [[*(symbol_of.setdefault(one, min(len(symbol_of) + 1, past_the_limit)) for one in word), 0] for word in words]
+    )
+    return list(symbol_of), ended._replace(lengths=ended.lengths - 1)
