@@ -1,7 +1,7 @@
 """`fastsearch solve`."""
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -22,12 +22,39 @@ from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import logger
 
 
+@dataclass(frozen=True)
+class ContentOptions:
+    """What the report holds."""
+
+    count: Annotated[bool, Option("--count", help="Report how many occurrences, not where.")] = False
+    missing: Annotated[
+        bool | None,
+        Option(
+            "--missing/--no-missing",
+            help="List the words not found. By default they are listed, except for a shared list of over 100.",
+        ),
+    ] = None
+    leftover: Annotated[bool, Option("--leftover", help="Add the letters that no occurrence covers.")] = False
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="NAME,...", help="Carry these fields of each puzzle into the report; also file, line, title."),
+    ] = None
+    only: Annotated[
+        str | None,
+        Option(metavar="missing|found|failed", help="Only the puzzles that lack a word, hold any, or have an error."),
+    ] = None
+    per: Annotated[str, Option(metavar="occurrence|puzzle|word", help="What a row of CSV or Parquet is.")] = (
+        "occurrence"
+    )
+
+
 def solve(
     inputs: Inputs,
     words: WordOptions,
     reading: InputOptions,
     flags: RuleFlags,
     discovery: DiscoveryOptions,
+    content: ContentOptions,
     wildcard: Wildcard = None,
     format: Annotated[
         str | None,
@@ -35,21 +62,12 @@ def solve(
             "--format",
             "-f",
             metavar="NAME",
-            help="text, json, jsonl, csv, parquet, classic, judge or positions. "
+            help="text, summary, json, jsonl, csv, parquet, classic, judge or positions. "
             "By default, what the ending of --output stands for, or text.",
         ),
     ] = None,
     output: OutputPath = None,
     base: Base = None,
-    count: Annotated[bool, Option("--count", help="Report how many occurrences, not where.")] = False,
-    missing: Annotated[
-        bool | None,
-        Option(
-            "--missing/--no-missing",
-            help="List the words not found. By default they are listed, except for a shared list of over 100.",
-        ),
-    ] = None,
-    leftover: Annotated[bool, Option("--leftover", help="Add the letters that no occurrence covers.")] = False,
     engine: EngineName = "auto",
     jobs: Jobs = None,
     stats: Annotated[bool, Option("--stats", help="Show the layout, the engine and the time by stage.")] = False,
@@ -65,7 +83,8 @@ def solve(
     """Find every occurrence of the words in the grids."""
     from fastsearch.cli.job import Job, choose_format
     from fastsearch.reports import ENDINGS, FORMATS, report_class
-    from fastsearch.reports.base import ReportOptions
+    from fastsearch.reports.base import ReportOptions, field_names
+    from fastsearch.search.reporting import write_report
 
     logger.setLevel(logging.INFO if stats else logging.WARNING)
     if parts is None and scheduler is not None:
@@ -74,19 +93,16 @@ def solve(
         raise UsageError("--parts and --output both say where the report goes: give one of them")
     format = (format or "jsonl") if parts is not None else choose_format(format, output, FORMATS, ENDINGS)
     kind = report_class(choose_format(format, None, FORMATS, ENDINGS))
-    rules, options = (
-        discovery.rules(flags, wildcard),
-        ReportOptions(kind.default_base if base is None else base, count, missing, leftover),
-    )
+    rules, keep = discovery.rules(flags, wildcard), field_names(",".join(content.keep) if content.keep else ())
+    base = kind.default_base if base is None else base
+    options = ReportOptions(base, content.count, content.missing, content.leftover, keep, content.only, content.per)
     kind.check(rules, options)
-    searched = replace(rules, first=rules.first or kind.shows_first_only)
-    job = Job(inputs, reading, words, searched, engine, jobs, discovery.dictionary)
+    job = Job(inputs, reading, words, kind.searched_by(rules), engine, jobs, discovery.dictionary)
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 
         return write_parts(job, parts, format, options, part_size, scheduler)
     with job.output(output) as out, job.progress():
-        report = kind(out, rules, options)
-        report.write(job.solved(report.detail), job.totals)
+        write_report(kind(out, rules, options), job.pipeline, job.batches())
     job.pipeline.explain_time()
     return job.status

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,16 +11,20 @@ import numpy as np
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.decoding import NO_DIRECTION, Columns, decode_hits
 from fastsearch.packed.hits import HitLayout, Paths
+from fastsearch.packed.letters import Speller
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, straight_cells
 from fastsearch.puzzle.model import Match, Result
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
+from fastsearch.support.caching import cached
+from fastsearch.support.errors import plural
 
 # Occurrences are decoded this many at a time, so that the columns stay in the processor's cache.
 SLICE = 1 << 15
 _DECODING_SECONDS = 4e-8
+_SHORT_LIST = 100
 
 _DOWN, _RIGHT = np.array([*STEPS, (0, 0)], np.int32).T.copy()
 
@@ -69,14 +72,41 @@ class SolvedBatch:
     counts: I64
     scores: I64
     errors: dict[int, str] = field(default_factory=dict)
+    # A hit for each word that a puzzle holds and --top leaves out.
+    passed_over: I64 = field(default_factory=lambda: np.empty(0, np.int64))
+    # A mask of the puzzles that --only leaves in. The others have no hits.
+    shown: Array | None = None
 
     def __len__(self) -> int:
         return len(self.batch)
 
-    @cached_property
+    @cached
     def edges(self) -> I64:
         """Where each puzzle's occurrences start."""
         return offsets_of(self.counts)
+
+    @property
+    def expects_every_word(self) -> bool:
+        """Most words of a long list that serves a whole run are in no one grid."""
+        return (
+            not self.lexicon.shared
+            or getattr(self.lexicon.lists, "shared", False)
+            or len(self.lexicon.words) <= _SHORT_LIST
+        )
+
+    def take(self, chosen: Array) -> SolvedBatch:
+        """With only these occurrences, which must stay in the order of their puzzles to be reported."""
+        hits = self.hits[chosen]
+        counts = np.bincount(self.layout.puzzle(hits), minlength=len(self))
+        return replace(self, hits=hits, paths=self.paths and self.paths.take(chosen), counts=counts)
+
+    def showing(self, shown: Array) -> SolvedBatch:
+        kept = self.take(shown[self.layout.puzzle(self.hits)])
+        return replace(kept, counts=self.counts * shown, shown=shown)
+
+    def reported(self) -> Sequence[int]:
+        """The puzzles that a report shows."""
+        return range(len(self)) if self.shown is None else np.flatnonzero(self.shown).tolist()
 
     def slices(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, int]]:
         stop = len(self.hits) if stop is None else stop
@@ -174,20 +204,29 @@ class SolvedBatch:
         lacking = self.lexicon.wanted[entries.start : entries.stop].copy()
         for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
             lacking[self.layout.word(self.hits[start:stop])] = 0
+        low, high = np.searchsorted(self.passed_over, np.array([puzzle, puzzle + 1]) << self.layout.puzzle_shift)
+        lacking[self.layout.word(self.passed_over[low:high])] = 0
         places: list[int] = np.flatnonzero(lacking).tolist()
         return places
 
-    def occurrences(self, with_cells: bool = True) -> Iterator[tuple[int, Match]]:
-        """Every occurrence as an object, with its word's place in the list. Its path is empty unless asked for."""
+    def letters(self, start: int, stop: int) -> list[str]:
+        """What a slice of the occurrences spell, where there is a wildcard."""
+        return [match.letters or "" for _, match in self.occurrences(True, start, stop)]
+
+    def occurrences(
+        self, with_cells: bool = True, start: int = 0, stop: int | None = None
+    ) -> Iterator[tuple[int, Match]]:
+        """Each occurrence as an object, with its word's place in the list. Its path may be empty unless asked for."""
+        speller = None if self.rules.wildcard is None else Speller(self.batch, self.rules)
         typed = self.lexicon.typed_list
         rows, columns = self.batch.rows.tolist(), self.batch.columns.tolist()
-        for start, stop in self.slices():
-            found = self.matches(start, stop)
+        for low, high in self.slices(start, stop):
+            found = self.matches(low, high)
             entries = self.lexicon.entry(found.puzzle, found.word)
             table = zip(*(column.tolist() for column in (entries, *vars(found).values())), strict=True)
-            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, start):
+            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, low):
                 path: tuple[Cell, ...]
-                if not with_cells:
+                if not with_cells and not speller:
                     path = ()
                 elif self.paths:
                     cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
@@ -195,7 +234,8 @@ class SolvedBatch:
                 else:
                     path = straight_cells((row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle])
                 direction = None if code == NO_DIRECTION else DIRECTIONS[code]
-                yield word, Match(typed[entry], row, column, end_row, end_column, direction, path)
+                letters = speller.spell(typed[entry], puzzle, path) if speller else None
+                yield word, Match(typed[entry], row, column, end_row, end_column, direction, path, letters)
 
     def results(self) -> Iterator[Result]:
         occurrences = self.occurrences()
@@ -208,7 +248,7 @@ class SolvedBatch:
             matches = [next(occurrences)[1] for _ in range(count)]
             missing = [words[word] for word in self.missing(index)]
             score = int(self.scores[index]) if self.rules.boggle else None
-            yield Result(id, puzzle, matches, missing, score, _rules=self.rules)
+            yield Result(id, puzzle, matches, missing, score, _rules=self.rules, _lists_missing=self.expects_every_word)
 
 
 @dataclass
@@ -219,6 +259,10 @@ class Totals:
     failed: int = 0
     cells: int = 0
     occurrences: int = 0
+
+    def __str__(self) -> str:
+        failed = f", {self.failed:,} failed" if self.failed else ""
+        return f"{plural(self.puzzles, 'puzzle')}, {plural(self.occurrences, 'occurrence')}{failed}"
 
     def add(self, solved: SolvedBatch) -> None:
         self.puzzles += len(solved)

@@ -94,10 +94,20 @@ def failed_puzzle(error: InputError) -> Puzzle:
 def word_list(words: Iterable[str]) -> list[str]:
     if isinstance(words, str | bytes):
         raise UsageError("words must be a list of strings, not one string")
-    listed = list(words)
+    column: Any = _only_column(words) if hasattr(words, "columns") else words
+    listed = column.to_pylist() if hasattr(column, "to_pylist") else list(column)
     if not all(isinstance(word, str) for word in listed):
         raise UsageError("every word must be a string")
     return listed
+
+
+def _only_column(frame: Any) -> Any:
+    """Iterating over a frame would give the names of its columns."""
+    names = list(getattr(frame, "column_names", frame.columns))
+    named = names if len(names) == 1 else [name for name in names if str(name).lower() in ("word", "words")]
+    if len(named) != 1:
+        raise UsageError('a frame of words needs one column, or one named "word"; or give just the column')
+    return frame[named[0]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +138,7 @@ class Result:
     score: int | None = None
     error: str | None = None
     _rules: Rules = field(default=DEFAULT_RULES, repr=False, compare=False)
+    _lists_missing: bool = field(default=True, repr=False, compare=False)
 
     @property
     def count(self) -> int:
@@ -143,3 +154,21 @@ class Result:
             for column, text in enumerate(cells)
             if (row, column) not in covered and not is_filler(text)
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record of the JSON Lines report."""
+        if self.error is not None:
+            return {"id": self.id, "error": self.error}
+        record = {"id": self.id, "rows": self.puzzle.rows, "columns": self.puzzle.columns, "count": self.count}
+        score = {} if self.score is None else {"score": self.score}
+        matches = [_match_record(match, self._rules.bends) for match in self.matches]
+        return {**record, **score, "matches": matches, "missing": list(self.missing) if self._lists_missing else None}
+
+
+def _match_record(match: Match, bends: bool) -> dict[str, Any]:
+    record = {name: getattr(match, name) for name in ("word", "row", "column", "end_row", "end_column", "direction")}
+    if bends:
+        record["path"] = list(map(list, match.path))
+    if match.letters is not None:
+        record["letters"] = match.letters
+    return record

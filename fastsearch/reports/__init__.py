@@ -8,6 +8,7 @@ from fastsearch.reports.base import Report
 
 _HOMES = {
     "text": ("text", "TextReport"),
+    "summary": ("summary", "SummaryReport"),
     "json": ("records", "JsonReport"),
     "jsonl": ("records", "JsonLinesReport"),
     "csv": ("csv_rows", "CsvReport"),

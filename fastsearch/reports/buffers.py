@@ -33,10 +33,15 @@ class Escaper:
         self._shared: WeakKeyDictionary[Lexicon, PaddedTexts] = WeakKeyDictionary()
 
     def texts(self, texts: Texts) -> PaddedTexts:
-        is_plain = len(texts.data.translate(None, self._ordinary)) == 0 and texts.zero_free
-        if not is_plain or self._special_first[texts.array[texts.offsets[:-1]]].any():
-            texts = Texts.of(list(map(self.escape, texts.tolist())))
-        return padded(texts)
+        return padded(texts if self._is_plain(texts) else Texts.of(list(map(self.escape, texts.tolist()))))
+
+    def strings(self, strings: list[str]) -> list[str]:
+        texts = Texts.of(strings)
+        return texts.tolist() if self._is_plain(texts) else list(map(self.escape, strings))
+
+    def _is_plain(self, texts: Texts) -> bool:
+        is_ordinary = len(texts.data.translate(None, self._ordinary)) == 0 and texts.zero_free
+        return is_ordinary and not self._special_first[texts.array[texts.offsets[:-1]]].any()
 
     def words(self, lexicon: Lexicon) -> PaddedTexts:
         if lexicon not in self._shared:
@@ -58,22 +63,24 @@ def longest(offsets: I64) -> int:
 
 
 class Occurrences(NamedTuple):
-    """A slice of a batch's occurrences. Straight words have no paths."""
+    """A slice of a batch's occurrences. Straight words have no paths, and there are no letters without a wildcard."""
 
     found: Columns
     path_cells: I32
     path_offsets: I64
+    letters: PaddedTexts
 
 
-def occurrences_of(solved: SolvedBatch, start: int, stop: int) -> Occurrences:
+def occurrences_of(solved: SolvedBatch, start: int, stop: int, escaper: Escaper) -> Occurrences:
     found = (solved.matches(start, stop) if stop else Matches._blank(0))._columns
+    letters = escaper.texts(Texts.of([] if solved.rules.wildcard is None else solved.letters(start, stop)))
     if not solved.paths:
-        return Occurrences(found, np.empty(0, np.int32), _NONE)
-    return Occurrences(found, solved.paths.cells, solved.paths.offsets[start : stop + 1])
+        return Occurrences(found, np.empty(0, np.int32), _NONE, letters)
+    return Occurrences(found, solved.paths.cells, solved.paths.offsets[start : stop + 1], letters)
 
 
 def match_room(solved: SolvedBatch) -> int:
-    """The most bytes that one occurrence takes, apart from its word and its puzzle's id."""
+    """The most bytes that one occurrence takes, apart from its word, its letters and its puzzle's id."""
     return 256 + 24 * solved.lexicon.longest * solved.rules.bends
 
 
@@ -83,8 +90,9 @@ def plain_seconds(solved: SolvedBatch, lists_missing: bool = False) -> float:
     return (len(solved) + len(solved.hits) + listed // 5) * _RECORD_SECONDS
 
 
-def drained(fill: Callable[[OutU8], int], buffer: OutU8) -> Iterator[memoryview]:
-    """`fill` stops soon after CHUNK bytes, and goes on from there when it is called again."""
+def drained(fill: Callable[[OutU8], int], room: int) -> Iterator[memoryview]:
+    """`fill` stops within `room` bytes after CHUNK, and goes on from there when it is called again."""
+    buffer = np.empty(CHUNK + room, np.uint8)
     while size := fill(buffer):
         yield buffer[:size].data
         if size < CHUNK:

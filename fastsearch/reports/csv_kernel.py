@@ -32,11 +32,13 @@ from fastsearch.reports.buffers import (
     longest,
     match_room,
     occurrences_of,
+    padded,
     plain_seconds,
 )
 from fastsearch.support.arrays import I32, I64, U8, OutI64, OutU8
+from fastsearch.support.output import Output
 from fastsearch.support.terminal import printable
-from fastsearch.support.texts import encodable
+from fastsearch.support.texts import Texts, encodable
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 # Where a semicolon or a tab separates the columns, one inside a bare field would start a cell of its own.
@@ -58,19 +60,30 @@ _QUOTE, _COMMA, _LF = b'",\n'
 _TABLE = phrases(*(f",{name}," for name in ("", *DIRECTIONS)))
 
 
-def row_chunks(solved: SolvedBatch, base: int, is_terminal: bool) -> Iterator[memoryview]:
-    """Each chunk is overwritten by the next."""
-    escaper, write = _FOR_A_TERMINAL if is_terminal else _ESCAPER, _write.chosen(plain_seconds(solved))
-    ids, words = escaper.ids(solved.batch.ids), escaper.words(solved.lexicon)
-    buffer = np.empty(CHUNK + longest(ids.texts.offsets) + longest(words.offsets) + match_room(solved), np.uint8)
-    labels = _Labels(ids, words, solved.lexicon.own_starts, solved.batch.columns, _TABLE, base)
+def escaper_for(output: Output) -> Escaper:
+    return _FOR_A_TERMINAL if output.is_terminal else _ESCAPER
+
+
+def row_chunks(solved: SolvedBatch, base: int, escaper: Escaper, endings: list[str]) -> Iterator[memoryview]:
+    """`endings` close the rows of each puzzle, if there are any. Each chunk is overwritten by the next."""
+    write, ids, words = (
+        _write.chosen(plain_seconds(solved)),
+        escaper.ids(solved.batch.ids),
+        escaper.words(solved.lexicon),
+    )
+    labels = _Labels(
+        ids, words, padded(Texts.of(endings)), solved.lexicon.own_starts, solved.batch.columns, _TABLE, base
+    )
+    room = match_room(solved) + sum(longest(texts.offsets) for texts in (ids.texts, words, labels.endings))
     for start, stop in solved.slices():
-        yield from drained(partial(write, labels, occurrences_of(solved, start, stop), np.zeros(1, np.int64)), buffer)
+        some = occurrences_of(solved, start, stop, escaper)
+        yield from drained(partial(write, labels, some, np.zeros(1, np.int64)), room + longest(some.letters.offsets))
 
 
 class _Labels(NamedTuple):
     ids: Ids
     words: PaddedTexts
+    endings: PaddedTexts
     list_starts: I64
     widths: I32
     directions: U8
@@ -79,7 +92,7 @@ class _Labels(NamedTuple):
 
 @kernel
 def _write(labels: _Labels, occurrences: Occurrences, written: OutI64, out: OutU8) -> int:
-    found, path_cells, path_offsets = occurrences
+    found, path_cells, path_offsets, letters = occurrences
     index, end = written[0], 0
     while index < len(found.word) and end < CHUNK:
         match, puzzle = at(index), wide(found.puzzle[at(index)])
@@ -92,6 +105,10 @@ def _write(labels: _Labels, occurrences: Occurrences, written: OutI64, out: OutU
             cells = path_cells[path_offsets[match] : path_offsets[at(index + 1)]]
             end = put_path(out, put_byte(out, end, _QUOTE), cells, wide(labels.widths[at(puzzle)]), labels.base)
             end = put_byte(out, end, _QUOTE)
+        if len(letters.offsets) > 1:
+            end = put_text(out, put_byte(out, end, _COMMA), letters, index)
+        if len(labels.endings.offsets) > 1:
+            end = put_text(out, end, labels.endings, puzzle)
         end = put_byte(out, end, _LF)
         index += 1
     written[0] = index

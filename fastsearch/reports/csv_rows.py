@@ -1,23 +1,63 @@
-"""CSV: a row for each occurrence."""
+"""CSV: a row for each occurrence, puzzle or word."""
 
 from __future__ import annotations
 
-from fastsearch.packed.solved import SolvedBatch
+from collections.abc import Iterable
+from typing import Any
+
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
-from fastsearch.reports.csv_kernel import row_chunks
+from fastsearch.reports.csv_kernel import escaper_for, row_chunks
+from fastsearch.reports.kept import column_names
+from fastsearch.reports.rows import columns_of, puzzle_rows
+from fastsearch.reports.word_rows import WordTally
 from fastsearch.support.output import Output
-
-COLUMNS = ("puzzle", "word", "row", "column", "end_row", "end_column", "direction", "path")
 
 
 class CsvReport(Report):
     name = "csv"
+    has_rows = True
 
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         super().__init__(output, rules, options)
-        output.write(",".join(COLUMNS).encode() + b"\n")
+        self._escaper, self._words = escaper_for(output), WordTally()
+        columns = columns_of(rules, options)
+        self._write([name] for name in (*columns, *column_names(options.keep, columns)))
 
     def add(self, solved: SolvedBatch) -> None:
-        for chunk in row_chunks(solved, self.options.base, self.output.is_terminal):
-            self.output.write(chunk)
+        kept = self.kept.of(solved.batch).values()
+        if self.options.per == "word":
+            self._words.add(solved)
+        elif self.options.per == "puzzle":
+            for puzzles, rows in puzzle_rows(solved, self.options):
+                self._write([*rows.values(), *([values[puzzle] for puzzle in puzzles] for values in kept)])
+        else:
+            endings = [f",{line}" for line in self._lines(kept)]
+            for chunk in row_chunks(solved, self.options.base, self._escaper, endings):
+                self.output.write(chunk)
+
+    def finish(self, totals: Totals) -> None:
+        if self.options.per == "word":
+            self._write(self._words.rows().values())
+
+    def _write(self, columns: Iterable[list[Any]]) -> None:
+        self.output.write("\n".join([*self._lines(columns), ""]).encode())
+
+    def _lines(self, columns: Iterable[list[Any]]) -> Iterable[str]:
+        return map(",".join, zip(*map(self._cells, columns), strict=True))
+
+    def _cells(self, values: list[Any]) -> list[str]:
+        """A number is no formula, so a negative one needs no guard."""
+        kinds = set(map(type, values))
+        if kinds <= {int, float}:
+            return list(map(str, values))
+        if kinds == {str}:
+            return self._escaper.strings(values)
+        from fastsearch.reports.values import as_text
+
+        escape = self._escaper.escape
+        return [
+            "" if value is None else str(value) if type(value) in (int, float) else escape(as_text(value))
+            for value in values
+        ]

@@ -26,16 +26,22 @@ class _Exercise(Report):
 
     _is_first = True
 
+    @classmethod
+    def check(cls, rules: Rules, options: ReportOptions) -> None:
+        super().check(rules, options)
+        if rules.top is not None:
+            raise UsageError(f"the format {cls.name} has a line for every word, so it has no place for --top")
+
     def add(self, solved: SolvedBatch) -> None:
         occurrences = solved.occurrences(with_cells=False)
-        for puzzle, count in enumerate(solved.counts.tolist()):
+        for puzzle in solved.reported():
             if not self._is_first:
                 self.output.text("\n")
             self._is_first = False
             if puzzle in solved.errors:
                 lines = iter([f"error: {solved.errors[puzzle]}"])
             else:
-                lines = self.lines(solved, puzzle, islice(occurrences, count))
+                lines = self.lines(solved, puzzle, islice(occurrences, solved.counts[puzzle]))
             while text := "".join(f"{printable(line)}\n" for line in islice(lines, 10_000)):
                 self.output.text(text)
 

@@ -35,6 +35,7 @@ from fastsearch.reports.buffers import (
     padded,
     plain_seconds,
 )
+from fastsearch.reports.kept import Fields
 from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64, OutU8
 from fastsearch.support.json_text import quoted
 from fastsearch.support.texts import Texts
@@ -46,7 +47,7 @@ _PHRASES = (
     *(',"direction":null', *(f',"direction":"{name}"' for name in DIRECTIONS)),
     *('{"id":"', ',\n{"id":"', '","rows":', ',"columns":', ',"count":', ',"score":', ',"matches":['),
     *('{"word":"', ',{"word":"', '","row":', ',"column":', ',"end_row":', ',"end_column":', ',"path":'),
-    *('],"missing":null', '],"missing":['),
+    *(',"letters":"', '],"missing":null', '],"missing":['),
 )
 _TABLE, _phrase = phrases(*_PHRASES), _PHRASES.index
 # An id and a word are each followed, in the table, by their form that has a comma before it.
@@ -55,10 +56,11 @@ _ROWS, _COLUMNS, _COUNT = _phrase('","rows":'), _phrase(',"columns":'), _phrase(
 _SCORE, _MATCHES, _PATH = _phrase(',"score":'), _phrase(',"matches":['), _phrase(',"path":')
 _ROW, _COLUMN = _phrase('","row":'), _phrase(',"column":')
 _END_ROW, _END_COLUMN = _phrase(',"end_row":'), _phrase(',"end_column":')
-_UNLISTED, _LISTED = _phrase('],"missing":null'), _phrase('],"missing":[')
+_LETTERS, _UNLISTED, _LISTED = _phrase(',"letters":"'), _phrase('],"missing":null'), _phrase('],"missing":[')
 # The items of the state: the puzzle in hand, its occurrences that are written, and those of the slice.
 _PUZZLE, _WRITTEN, _INDEX = range(3)
 _NOT_BEGUN = -1
+_SOLVED, _FAILED, _HIDDEN = range(3)
 
 
 class _Puzzles(NamedTuple):
@@ -68,7 +70,7 @@ class _Puzzles(NamedTuple):
     counts: I64
     # Empty unless there are scores.
     scores: I64
-    failed: U8
+    fates: U8
     endings: PaddedTexts
 
 
@@ -78,6 +80,9 @@ class _Lists(NamedTuple):
     wanted: U8
     # For each entry, the latest puzzle that holds it.
     found_in: OutI32
+    # The words that are held and not reported, and where each puzzle's start; or nothing.
+    passed_over: I32
+    passed_starts: I64
 
 
 class _Style(NamedTuple):
@@ -88,50 +93,71 @@ class _Style(NamedTuple):
     lists_missing: bool
 
 
-def record_chunks(solved: SolvedBatch, options: ReportOptions, in_array: bool) -> Iterator[memoryview]:
+def record_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, in_array: bool) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next. In an array, a comma and a new line come before each record."""
     batch, lexicon, lists_missing = solved.batch, solved.lexicon, options.lists_missing(solved)
-    ids, words, endings = _ESCAPER.ids(batch.ids), _ESCAPER.words(lexicon), _endings(solved, options)
-    wanted = lexicon.wanted if lists_missing else lexicon.wanted[:0]
-    failed = np.zeros(len(solved), np.uint8)
-    failed[list(solved.errors)] = 1
+    ids, words, endings = _ESCAPER.ids(batch.ids), _ESCAPER.words(lexicon), padded(_endings(solved, options, kept))
     list_bytes = 4 * longest(words.offsets[lexicon.starts]) if lists_missing else longest(words.offsets)
     room = longest(ids.texts.offsets) + longest(endings.offsets) + list_bytes + 2 * match_room(solved)
-    buffer, scores = np.empty(CHUNK + room, np.uint8), solved.scores if solved.rules.boggle else solved.scores[:0]
+    scores = solved.scores if solved.rules.boggle else solved.scores[:0]
     write = partial(
         _write.chosen(plain_seconds(solved, lists_missing)),
-        _Puzzles(ids, batch.rows, batch.columns, solved.counts, scores, failed, endings),
-        _Lists(words, lexicon.own_starts, wanted, np.full(len(wanted), -1, np.int32)),
+        _Puzzles(ids, batch.rows, batch.columns, solved.counts, scores, _fates(solved), endings),
+        _lists(solved, words, lists_missing),
         _Style(_TABLE, options.base, in_array, not options.count, lists_missing),
     )
     state = np.array([0, _NOT_BEGUN, 0], np.int64)
     for start, stop in ([] if options.count else list(solved.slices())) or [(0, 0)]:
-        state[_INDEX] = 0
-        yield from drained(partial(write, occurrences_of(solved, start, stop), state), buffer)
+        some, state[_INDEX] = occurrences_of(solved, start, stop, _ESCAPER), 0
+        yield from drained(partial(write, some, state), room + longest(some.letters.offsets))
 
 
-def _endings(solved: SolvedBatch, options: ReportOptions) -> PaddedTexts:
+def _fates(solved: SolvedBatch) -> U8:
+    fates = np.full(len(solved), _SOLVED, np.uint8)
+    fates[list(solved.errors)] = _FAILED
+    if solved.shown is not None:
+        fates[~solved.shown] = _HIDDEN
+    return fates
+
+
+def _lists(solved: SolvedBatch, words: PaddedTexts, lists_missing: bool) -> _Lists:
+    lexicon, layout, passed_over = solved.lexicon, solved.layout, solved.passed_over
+    wanted = lexicon.wanted if lists_missing else lexicon.wanted[:0]
+    starts = np.searchsorted(layout.puzzle(passed_over), np.arange(len(solved) + 1 if len(passed_over) else 0))
+    return _Lists(
+        words, lexicon.own_starts, wanted, np.full(len(wanted), -1, np.int32), layout.word(passed_over), starts
+    )
+
+
+def _endings(solved: SolvedBatch, options: ReportOptions, kept: Fields) -> Texts:
     """For each puzzle, the rare fields that close its record; none at all if no puzzle has any."""
-    endings = [""] * len(solved) if solved.errors else []
+    endings = [""] * len(solved) if solved.errors or kept else []
     if options.leftover:
         endings = [f',"leftover":{quoted(letters)}' for letters in solved.leftovers()]
     for puzzle, error in solved.errors.items():
         endings[puzzle] = f'","error":{quoted(error)}'
-    return padded(Texts.of(endings))
+    if kept:
+        from fastsearch.reports.values import json_objects
+
+        endings = [f'{ending},"meta":{meta}' for ending, meta in zip(endings, json_objects(kept), strict=True)]
+    return Texts.of(endings)
 
 
 @kernel
 def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurrences, state: OutI64, out: OutU8) -> int:
-    ids, rows, columns, counts, scores, failed, endings = puzzles
-    words, list_starts, wanted, found_in = lists
+    ids, rows, columns, counts, scores, fates, endings = puzzles
+    words, list_starts, wanted, found_in, passed_over, passed_starts = lists
     table, base, in_array, lists_matches, lists_missing = style
-    found, path_cells, path_offsets = occurrences
+    found, path_cells, path_offsets, letters = occurrences
     puzzle, written, index, end = state[_PUZZLE], state[_WRITTEN], state[_INDEX], 0
     while puzzle < len(rows) and end < CHUNK:
         here = at(puzzle)
+        if fates[here] == _HIDDEN:
+            puzzle += 1
+            continue
         if written == _NOT_BEGUN:
             end = put_id(out, put_phrase(out, end, table, _ID + in_array), ids, puzzle)
-            if not failed[here]:
+            if fates[here] == _SOLVED:
                 end = put_number(out, put_phrase(out, end, table, _ROWS), wide(rows[here]))
                 end = put_number(out, put_phrase(out, end, table, _COLUMNS), wide(columns[here]))
                 end = put_number(out, put_phrase(out, end, table, _COUNT), counts[here])
@@ -140,7 +166,7 @@ def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurre
                 if lists_matches:
                     end = put_phrase(out, end, table, _MATCHES)
             written = 0
-        if lists_matches and not failed[here]:
+        if lists_matches and fates[here] == _SOLVED:
             first = list_starts[here] if len(list_starts) else 0
             while written < counts[here] and index < len(found.word) and end < CHUNK:
                 match, entry = at(index), first + found.word[at(index)]
@@ -153,6 +179,8 @@ def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurre
                 if len(path_offsets):
                     cells = path_cells[path_offsets[match] : path_offsets[at(index + 1)]]
                     end = put_path(out, put_phrase(out, end, table, _PATH), cells, wide(columns[here]), base)
+                if len(letters.offsets) > 1:
+                    end = put_byte(out, put_text(out, put_phrase(out, end, table, _LETTERS), letters, index), _QUOTE)
                 end = put_byte(out, end, _BRACE)
                 if lists_missing:
                     found_in[at(entry)] = puzzle
@@ -161,6 +189,9 @@ def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurre
                 break
             end = put_phrase(out, end, table, _LISTED if lists_missing else _UNLISTED)
             if lists_missing:
+                if len(passed_over):
+                    for other in range(passed_starts[here], passed_starts[at(puzzle + 1)]):
+                        found_in[at(first + passed_over[at(other)])] = puzzle
                 opening = end
                 for entry in range(first, list_starts[at(puzzle + 1)] if len(list_starts) else len(wanted)):
                     if wanted[at(entry)] and found_in[at(entry)] != puzzle:

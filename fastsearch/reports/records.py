@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
@@ -19,8 +20,11 @@ class JsonLinesReport(Report):
     in_array = False
 
     def add(self, solved: SolvedBatch) -> None:
-        for chunk in record_chunks(solved, self.options, self.in_array):
+        for chunk in self._chunks(solved):
             self.output.write(chunk)
+
+    def _chunks(self, solved: SolvedBatch) -> Iterator[memoryview]:
+        return record_chunks(solved, self.options, self.kept.of(solved.batch), self.in_array)
 
 
 class JsonReport(JsonLinesReport):
@@ -33,7 +37,7 @@ class JsonReport(JsonLinesReport):
         output.write(f'{{"schema": {SCHEMA}, "rules": {json.dumps(rules.stated(options.base))}, "puzzles": ['.encode())
 
     def add(self, solved: SolvedBatch) -> None:
-        for chunk in record_chunks(solved, self.options, self.in_array):
+        for chunk in self._chunks(solved):
             self.output.write(chunk if self._has_record else chunk[1:])
             self._has_record = True
 

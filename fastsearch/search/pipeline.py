@@ -1,4 +1,4 @@
-"""The one way from puzzles to solved batches: it solves, tallies, and tells of errors."""
+"""The one way from puzzles to solved batches: it solves, ranks, tallies, and tells of errors."""
 
 from __future__ import annotations
 
@@ -26,15 +26,25 @@ class Pipeline:
         self._seconds = {"read": 0.0, "report": 0.0}
 
     def solve(self, batches: Iterable[Batch], wanted: Detail) -> Iterator[SolvedBatch]:
-        for solved in self.searcher.solve(self._timed(batches), wanted):
-            if self._adviser:
-                self._adviser.consider(solved)
+        for solved in self._solved(batches, wanted):
             self.totals.add(solved)
             for error in solved.errors.values():
                 self._tell(error)
             started = time.perf_counter()
             yield solved
             self._seconds["report"] += time.perf_counter() - started
+
+    def _solved(self, batches: Iterable[Batch], wanted: Detail) -> Iterator[SolvedBatch]:
+        ranks = self.searcher.rules.top is not None
+        for solved in self.searcher.solve(self._timed(batches), "paths" if ranks else wanted):
+            if self._adviser:
+                self._adviser.consider(solved)
+            if ranks:
+                from fastsearch.search.ranking import ranked
+
+                yield from ranked(solved, self.searcher)
+            else:
+                yield solved
 
     def _timed(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         started = time.perf_counter()

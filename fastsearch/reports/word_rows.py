@@ -1,0 +1,73 @@
+"""A row for each word of a whole run: how often it was found, and in which directions."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.solved import SolvedBatch
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.reports.kept import Fields
+from fastsearch.reports.vocabulary import Vocabulary, with_room
+from fastsearch.support.arrays import I32, I64, Array, run_starts
+
+WORD_COLUMNS = ("word", "puzzles", "occurrences", *DIRECTIONS)
+# A word's counts: its puzzles, its occurrences without a direction, and those in each direction.
+_COUNTS, _FIRST_DIRECTION = 2 + len(DIRECTIONS), 2
+
+
+class WordTally:
+    """Words that fold alike are one, under the first spelling."""
+
+    def __init__(self) -> None:
+        self._vocabulary = Vocabulary()
+        self._spellings: list[str] = []
+        self._counts: I64 = np.zeros(0, np.int64)
+        self._shared: tuple[Lexicon, I32] | None = None
+
+    def add(self, solved: SolvedBatch) -> None:
+        lexicon, layout, numbers = solved.lexicon, solved.layout, self._numbers(solved)
+        opens_word = run_starts(solved.hits >> layout.word_shift)
+        for start, stop in solved.slices():
+            if solved.rules.bends:
+                hits, direction = solved.hits[start:stop], np.full(1, -1, np.int8)
+                puzzle, word = layout.puzzle(hits), layout.word(hits)
+            else:
+                found = solved.matches(start, stop)
+                puzzle, word, direction = found.puzzle, found.word, found.direction
+            rows = numbers.take(lexicon.entry(puzzle, word)).astype(np.int64) * _COUNTS
+            np.add.at(self._counts, rows[opens_word[start:stop]], 1)
+            np.add.at(self._counts, rows + (direction + _FIRST_DIRECTION), 1)
+
+    def _numbers(self, solved: SolvedBatch) -> I32:
+        """The number of each entry's word."""
+        lexicon = solved.lexicon
+        if self._shared and self._shared[0] is lexicon:
+            return self._shared[1]
+        entries = lexicon.words
+        if solved.shown is not None and not lexicon.shared:
+            entries = entries[np.repeat(solved.shown, np.diff(lexicon.starts))[entries]]
+        numbers = np.empty(len(lexicon), np.int32)
+        numbers[entries] = given = self._vocabulary.numbers(lexicon.folded, entries)
+        new = np.flatnonzero(given >= len(self._spellings))
+        firsts = entries[new[np.unique(given[new], return_index=True)[1]]]
+        self._spellings += map(lexicon.typed.__getitem__, firsts.tolist())
+        self._counts = with_room(self._counts, len(self._spellings) * _COUNTS)
+        self._shared = (lexicon, numbers) if lexicon.shared else None
+        return numbers
+
+    @property
+    def _table(self) -> Array:
+        return self._counts[: len(self._spellings) * _COUNTS].reshape(-1, _COUNTS)
+
+    def by_direction(self) -> dict[str, int]:
+        return dict(zip(DIRECTIONS, self._table[:, _FIRST_DIRECTION:].sum(axis=0).tolist(), strict=True))
+
+    def rows(self, most: int | None = None) -> Fields:
+        """Most occurrences first, and then in the order first listed."""
+        occurrences = self._table[:, 1:].sum(axis=1)
+        order = np.argsort(-occurrences, kind="stable")[:most]
+        counts = self._table[order]
+        counts[:, 1] = occurrences[order]
+        words = list(map(self._spellings.__getitem__, order.tolist()))
+        return dict(zip(WORD_COLUMNS, [words, *counts.T.tolist()], strict=True))
