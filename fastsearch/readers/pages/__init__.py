@@ -18,4 +18,9 @@ def is_page(first_bytes: bytes) -> bool:
 
 def read_pages(data: bytes, reading: Reading, progress: Callable[[int, int], None]) -> Iterator[Puzzle]:
     """The puzzles of a PDF or a picture. `progress` is told the pages done, and their number."""
-    raise reading.error("PDF files and pictures cannot be read yet")
+    from fastsearch.readers.pages.sources import read_pdf_file, read_picture_file
+
+    if not is_page(data):
+        raise reading.error("this is not a PDF, nor a PNG, JPEG or WebP picture")
+    reading.chose("page")
+    return read_pdf_file(data, reading, progress) if _PDF.match(data) else read_picture_file(data, reading)

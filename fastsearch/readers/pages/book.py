@@ -1,0 +1,130 @@
+"""Turns pages into puzzles, and tells of every doubt. Where other layouts give a line's number, these give the page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from fastsearch.puzzle.cells import row_of
+from fastsearch.puzzle.model import Puzzle, checked_puzzle
+from fastsearch.readers.pages.answers import SeenGrids
+from fastsearch.readers.pages.columns import Column, columns_of
+from fastsearch.readers.pages.content import Page, PageGrid, Text
+from fastsearch.readers.pages.surroundings import (
+    Evidence,
+    distance,
+    likely_columns,
+    list_lines,
+    listed_columns,
+    looks_like_list,
+    title_of,
+)
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.entry import TextRow, list_in_rows
+from fastsearch.support.errors import excerpt, plural
+
+_MOST_NAMED = 20
+_BULLETS = regex.compile(r"^[\p{So}\p{Sm}\s]+")
+
+
+class Book:
+    """The last puzzle is held back for a page, because its list may go on there."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._seen = reading, SeenGrids()
+        self._held: Puzzle | None = None
+        self.without_grid: list[int] = []
+
+    def add(self, number: int, page: Page) -> Iterator[Puzzle]:
+        has_digits = any(cell.isdigit() for grid in page.grids for row in grid.cells for cell in row)
+        phrases = [each._replace(text=_BULLETS.sub("", each.text)) for each in page.phrases]
+        columns = columns_of(
+            each for each in phrases if any(map(str.isalnum if has_digits else str.isalpha, each.text))
+        )
+        if not page.grids:
+            if not self._continues_list(number, columns):
+                self.without_grid.append(number)
+                yield from self.finish()
+            return
+        yield from self.finish()
+        grids = [grid for grid in _in_reading_order(page.grids) if not self._seen.is_repeat(grid)]
+        puzzles = [checked_puzzle(tuple(map(row_of, grid.cells)), self._reading.location(number)) for grid in grids]
+        evidences = [Evidence(puzzle.grid, self._reading.rules) for puzzle in puzzles]
+        shares: list[list[Column]] = [[] for _ in grids]
+        for column in columns if grids else ():
+            # A list goes to the grid that holds its words, and other text to the nearest.
+            claims = [
+                (each.of(column) * (each.share(column) >= 0.5), -distance(column, grid.box))
+                for grid, each in zip(grids, evidences, strict=True)
+            ]
+            shares[claims.index(max(claims))].append(column)
+        for grid, puzzle, evidence, share in zip(grids, puzzles, evidences, shares, strict=True):
+            yield from self.finish()
+            if grid.is_legible:
+                self._tell_doubts(number, grid)
+                self._surround(number, puzzle, grid, evidence, share)
+                self._held = puzzle
+            else:
+                yield self._reading.failure(_illegible(grid), number)
+
+    def finish(self) -> Iterator[Puzzle]:
+        if self._held:
+            yield self._held
+        self._held = None
+
+    def _surround(self, number: int, puzzle: Puzzle, grid: PageGrid, evidence: Evidence, columns: list[Column]) -> None:
+        listed = listed_columns(columns, evidence)
+        if not listed and (listed := likely_columns(columns)):
+            self._reading.note(number, "no word of the list near the grid lies in it, so it may not be the list")
+        rest = [column for column in columns if column not in listed]
+        if unread := [column[0].text for column in rest if looks_like_list(column)]:
+            self._reading.note(number, f"text near the grid is not read as its words, from {_some(unread)} on")
+        puzzle.words = self._entries(number, list_lines(listed, evidence), puzzle) or None
+        puzzle.title, puzzle._scan = title_of(grid.box, rest), grid.scan
+
+    def _continues_list(self, number: int, columns: list[Column]) -> bool:
+        if not (puzzle := self._held):
+            return False
+        evidence = Evidence(puzzle.grid, self._reading.rules)
+        lines = list_lines(listed_columns(columns, evidence), evidence)
+        known = {word.casefold() for word in puzzle.words or ()}
+        # A page of answers names the words again.
+        repeated = sum(not known.isdisjoint([line.text.casefold(), *line.text.casefold().split()]) for line in lines)
+        if not lines or evidence.share(lines) < 0.5 or 2 * repeated > len(lines):
+            return False
+        puzzle.words = [*(puzzle.words or ()), *self._entries(number, lines, puzzle)]
+        return True
+
+    def _entries(self, number: int, lines: list[Text], puzzle: Puzzle) -> list[str]:
+        if doubtful := [line.text for line in lines if line.is_doubtful]:
+            self._reading.note(number, f"listed words read with doubt: {_some(doubtful)}")
+        return list_in_rows([TextRow(number, line.text) for line in lines], self._reading, [puzzle]) if lines else []
+
+    def _tell_doubts(self, number: int, grid: PageGrid) -> None:
+        remedy = "fastsearch convert gives the text to correct"
+        if grid.doubtful:
+            cells = ", ".join(f"{grid.cells[row][column]} at ({row}, {column})" for row, column in grid.doubtful)
+            count = plural(len(grid.doubtful), "letter")
+            self._reading.note(number, f"{count} read with doubt, by row and column from 0: {cells}; {remedy}")
+        if grid.letters_outside:
+            count = plural(grid.letters_outside, "letter")
+            self._reading.note(number, f"{count} just outside the grid, so a row or a column may be lost; {remedy}")
+
+
+def _in_reading_order(grids: list[PageGrid]) -> list[PageGrid]:
+    def band(grid: PageGrid) -> float:
+        return min(other.box.top for other in grids if other.box.gaps(grid.box)[1] < 0 or other is grid)
+
+    return sorted(grids, key=lambda grid: (band(grid), grid.box.left))
+
+
+def _some(texts: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, texts[:_MOST_NAMED])) + ", ..." * (len(texts) > _MOST_NAMED)
+
+
+def _illegible(grid: PageGrid) -> str:
+    return (
+        f"a grid of {len(grid.cells)} x {len(grid.cells[0])} cannot be read: {len(grid.doubtful)} of its letters are "
+        "in doubt; a picture must show sharp, printed Latin letters, without pen marks"
+    )

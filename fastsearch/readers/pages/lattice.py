@@ -1,0 +1,131 @@
+"""Finds the grids among the letters of a page, from their middles and sizes alone. A point is x + iy, y downwards."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+
+from fastsearch.readers.pages.growth import Growth
+from fastsearch.readers.pages.seeds import in_steps, seeds
+from fastsearch.support.arrays import Array
+
+NO_LETTER = -1
+_MOST_SEEDS = 400
+# A rectangle is trusted when its empty cells and the letters beside it are fewer than this share of it.
+RAGGED = 0.06
+# The letters of words are closer than this many times their height.
+_SPACED = 1.2
+# In steps. Running text fits a lattice only loosely.
+_MOST_SCATTER = 0.13
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """For each cell, its letter's number or NO_LETTER, and its middle. `outside` letters continue the pattern."""
+
+    letters: Array
+    centres: Array
+    size: float
+    outside: list[int]
+    is_shaped: bool
+
+    @property
+    def members(self) -> Array:
+        members: Array = self.letters[self.letters != NO_LETTER]
+        return members
+
+    @property
+    def steps(self) -> tuple[Array, Array]:
+        """Each cell's step across, and down."""
+        return np.gradient(self.centres, axis=1), np.gradient(self.centres, axis=0)
+
+    @property
+    def flaws(self) -> float:
+        """The empty cells and the letters outside, as a share of the cells."""
+        return float(len(self.outside) + self.letters.size - len(self.members)) / int(self.letters.size)
+
+    @property
+    def is_spaced(self) -> bool:
+        return all(np.median(np.abs(steps)) > _SPACED * self.size for steps in self.steps)
+
+
+def find_lattices(centres: Array, sizes: Array, *, is_exact: bool) -> list[Lattice]:
+    """The grids, largest first. `is_exact` says that the letters are all there, and are nothing else."""
+    found, tried = [], np.zeros(len(centres), bool)
+    growths: dict[int, Growth] = {}
+    for seed, across, down in islice((each for each in seeds(centres, sizes) if not tried[each[0]]), _MOST_SEEDS):
+        octave = int(np.log2(abs(across) + abs(down)) // 1)
+        growth = growths[octave] = growths.get(octave) or Growth(centres, sizes, 2.0**octave)
+        growth.grow(seed, across, down)
+        tried[list(growth.letters.values())] = True
+        if len(growth.letters) >= _least_side(is_exact) ** 2 and (
+            lattice := _lattice_of(growth, centres, sizes, is_exact)
+        ):
+            found.append(lattice)
+    kept, taken = [], np.zeros(len(centres), bool)
+    for lattice in sorted(found, key=lambda lattice: -len(lattice.members)):
+        is_words = not lattice.is_spaced and any(each.is_spaced for each in kept)
+        if not is_words and not taken[lattice.members].any():
+            kept.append(lattice)
+            taken[lattice.members] = True
+    return kept
+
+
+def _lattice_of(growth: Growth, centres: Array, sizes: Array, is_exact: bool) -> Lattice | None:
+    cells = np.array([*growth.letters, *growth.crowded])
+    cells -= cells.min(axis=0)
+    letters = np.full(cells.max(axis=0) + 1, NO_LETTER)
+    letters[tuple(cells[: len(growth.letters)].T)] = list(growth.letters.values())
+    is_filled, is_crowded = letters != NO_LETTER, np.zeros(letters.shape, bool)
+    is_crowded[tuple(cells[len(growth.letters) :].T)] = True
+    box = _best_rectangle(np.where(is_filled, 1, np.where(is_crowded, -0.6, -1.01)))
+    whole = tuple(slice(places.min(), places.max() + 1) for places in np.nonzero(is_filled))
+    is_shaped = _is_shape(is_filled[whole], is_filled[box], len(growth.crowded), is_exact)
+    inside = letters[whole if is_shaped else box]
+    if min(inside.shape) < _least_side(is_exact):
+        return None
+    members = inside[inside != NO_LETTER]
+    outside = np.setdiff1d(letters[is_filled], members).tolist()
+    lattice = Lattice(inside, _smoothed(inside, centres), float(np.median(sizes[members])), outside, is_shaped)
+    scatter = np.abs(in_steps(centres[inside] - lattice.centres, *lattice.steps))[inside != NO_LETTER]
+    return lattice if np.median(scatter) < _MOST_SCATTER and (lattice.is_spaced or lattice.flaws < RAGGED) else None
+
+
+def _is_shape(whole: Array, rectangle: Array, crowded: int, is_exact: bool) -> bool:
+    """Whether the empty cells are holes. Otherwise they are lost letters, and what juts out is stray text."""
+    jutting = whole.sum() - rectangle.sum()
+    lacks_corners = rectangle[[0, -1]][:, [0, -1]].sum() <= 2 and rectangle.mean() < 1 - RAGGED
+    is_symmetric = max((whole == np.flip(whole, axis)).mean() for axis in (0, 1)) > 1 - RAGGED
+    is_cut = jutting > RAGGED * rectangle.size or lacks_corners or (jutting > 3 and is_symmetric)
+    return bool(is_cut and crowded <= jutting / 2 + 1 and (is_exact or is_symmetric))
+
+
+def _least_side(is_exact: bool) -> int:
+    return 3 if is_exact else 4
+
+
+def _best_rectangle(scores: Array) -> tuple[slice, slice]:
+    """The rectangle with the greatest sum."""
+    sums = np.pad(scores.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+    best, box = -np.inf, (slice(0), slice(0))
+    for top in range(len(scores)):
+        bands = sums[top + 1 :] - sums[top]
+        gains = bands - np.minimum.accumulate(bands, axis=1)
+        height, right = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[height, right] > best:
+            left = bands[height, : right + 1].argmin()
+            best, box = gains[height, right], (slice(top, top + height + 1), slice(left, right))
+    return box
+
+
+def _smoothed(letters: Array, centres: Array) -> Array:
+    """Every cell's middle, from a polynomial through the letters."""
+    degree = int(np.clip(min(letters.shape) // 3, 1, 4))
+    y, x = np.meshgrid(*(np.linspace(-1, 1, side) for side in letters.shape), indexing="ij")
+    powers = [(a, b) for a, b in product(range(degree + 1), repeat=2) if a + b <= degree or a == b == 1]
+    terms = np.stack([x**a * y**b for a, b in powers], axis=-1)
+    is_filled = letters != NO_LETTER
+    smooth: Array = terms @ np.linalg.lstsq(terms[is_filled], centres[letters[is_filled]])[0]
+    return smooth

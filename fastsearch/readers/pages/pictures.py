@@ -1,0 +1,32 @@
+"""A picture as a page. This file and those that it imports need the `ocr` extra."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PIL import Image
+
+from fastsearch.puzzle.scan import Scan
+from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
+from fastsearch.readers.pages.decoding import working_copy
+from fastsearch.readers.pages.pictured_grids import pictured_grids
+from fastsearch.readers.pages.print_lines import Upright, printed_phrases
+
+
+def read_picture(picture: Callable[[], Image.Image], typeset: Sequence[Text] = ()) -> Page:
+    """`typeset` phrases are known without reading them, and their boxes are in the picture's pixels."""
+    image, scale = working_copy(picture())
+    grey = np.asarray(image)
+    found = pictured_grids(grey)
+    if not found:
+        return Page([], list(typeset))
+    upright = Upright(found[0].centres, found[0].size)
+    grids = []
+    for grid in found:
+        box, scan = Box.of_cells(upright.of(grid.centres)), Scan(picture, grid.centres / scale)
+        grids.append(PageGrid(grid.cells, box, scan, False, grid.doubtful, grid.letters_outside))
+    if not any(grid.is_legible for grid in grids):
+        return Page(grids, [])
+    phrases = [each._replace(box=Box.of_points(upright.of(np.array(each.box.corners) * scale))) for each in typeset]
+    return Page(grids, phrases + printed_phrases(grey, upright, [each.box for each in (*grids, *phrases)]))

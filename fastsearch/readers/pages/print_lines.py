@@ -1,0 +1,100 @@
+"""The phrases printed around the grids of a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from fastsearch.readers.pages.content import Box, Text
+from fastsearch.readers.pages.recogniser import FRAME, LINE_HEIGHT, TILE, characters, probabilities, text_map
+from fastsearch.support.arrays import Array
+
+# In pixels: the height of the grid's letters when lines are looked for, and the most that is searched.
+_LETTER_TO_DETECT, _MOST_PIXELS = 20, 900_000
+# In widths and heights of the grid.
+_FURTHEST = 2
+_MOST_LINES = 400
+_SURE, _LEGIBLE = 0.8, 0.6
+# In heights of a line: letters further apart belong to different columns.
+_COLUMN_GAP = 1.5
+
+
+class Upright:
+    """The plane of the page, in which a grid's rows are level and its letters are one unit tall."""
+
+    def __init__(self, centres: Array, size: float) -> None:
+        width, height = (np.median(np.abs(np.diff(centres, axis=axis))) / size for axis in (1, 0))
+        rows, columns = np.indices(centres.shape)
+        self._grid = columns * width + 1j * rows * height
+        self._matrix = cv2.findHomography(_pairs(centres), _pairs(self._grid))[0]
+        self._size = size
+
+    def of(self, points: Array) -> Array:
+        x, y, depth = self._matrix @ np.stack([points.real.ravel(), points.imag.ravel(), np.ones(points.size)])
+        # What lies past the horizon is infinitely far.
+        upright: Array = ((x + 1j * y) / np.maximum(depth, 1e-3)).reshape(points.shape)
+        return upright
+
+    def extent(self, grey: Array) -> Box:
+        """The part of the picture that is near enough to the grid."""
+        whole = Box.of_points(self.of(np.array(Box(0, 0, grey.shape[1], grey.shape[0]).corners)))
+        side = max(self._grid.real.max(), self._grid.imag.max())
+        near, far = -_FURTHEST * side, (_FURTHEST + 1) * side
+        return Box(*np.clip(whole, near, far).tolist())
+
+    def view(self, grey: Array, box: Box, width: int, height: int) -> Array:
+        """A box of the plane, in that many pixels."""
+        detail = max(1, round(self._size * box.height / height))
+        x, y = detail * width / (box.right - box.left), detail * height / box.height
+        matrix = np.array([[x, 0, -box.left * x], [0, y, -box.top * y], [0, 0, 1]]) @ self._matrix
+        fine = cv2.warpPerspective(grey, matrix, (detail * width, detail * height), borderMode=cv2.BORDER_REPLICATE)
+        view: Array = cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
+        return view
+
+
+def _pairs(points: Array) -> Array:
+    return np.stack([points.real.ravel(), points.imag.ravel()], axis=1)
+
+
+def printed_phrases(grey: Array, upright: Upright, known: Sequence[Box]) -> list[Text]:
+    """Those outside the boxes that are known already."""
+    lines = sorted(_lines(grey, upright, known), key=lambda box: abs(box.centre - known[0].centre))
+    return [phrase for box in lines[:_MOST_LINES] for phrase in _read(grey, upright, box)]
+
+
+def _lines(grey: Array, upright: Upright, known: Sequence[Box]) -> Iterator[Box]:
+    area = upright.extent(grey)
+    sides = np.array([area.right - area.left, area.height])
+    scale = min(_LETTER_TO_DETECT, np.sqrt(_MOST_PIXELS / sides.prod()))
+    pixels = np.ceil(sides * scale / TILE).astype(int) * TILE
+    view, origin, unit = upright.view(grey, area, *pixels.tolist()), np.array(area[:2]), sides / pixels
+    for box in known:
+        left, top, right, bottom = ((np.reshape(box, (2, 2)) - origin) / unit).clip(0).astype(int).ravel()
+        if (patch := view[top:bottom, left:right]).size:
+            patch[:] = np.median(patch)
+    core = text_map(view)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((core > 0.3).view(np.uint8))
+    strengths = np.bincount(labels.ravel(), core.ravel()) / stats[:, 4].clip(1)
+    for (left, top, width, height, _), strength in zip(stats[1:], strengths[1:], strict=True):
+        if strength > 0.5 and height > 2 and width > height:
+            # The detector marks a line's core, which was shrunk by about this much.
+            grown = 1.6 * width * height / (2 * (width + height))
+            corners = np.array([[left - grown, top - grown], [left + width + grown, top + height + grown]])
+            yield Box(*(corners * unit + origin).ravel().tolist())
+
+
+def _read(grey: Array, upright: Upright, box: Box) -> Iterator[Text]:
+    unit = box.height / LINE_HEIGHT
+    line = upright.view(grey, box, max(2 * FRAME, round((box.right - box.left) / unit)), LINE_HEIGHT)
+    frames = probabilities(cv2.normalize(line, np.empty_like(line), 0, 255, cv2.NORM_MINMAX))
+    best, names = frames.argmax(axis=1), characters()
+    is_new = (best != 0) & (np.diff(best, prepend=0) != 0)
+    marks = np.flatnonzero(is_new & (best != len(names) - 1))
+    for run in np.split(marks, np.flatnonzero(np.diff(marks) * FRAME > _COLUMN_GAP * LINE_HEIGHT) + 1):
+        if len(run) and (odds := frames[run].max(axis=1)).mean() > _LEGIBLE:
+            span = slice(run[0], run[-1] + 1)
+            text = "".join(names[each] for each in best[span][is_new[span]])
+            left, right = (box.left + frame * FRAME * unit for frame in (run[0] - 1, run[-1] + 2))
+            yield Text(text, Box(left, box.top, right, box.bottom), is_doubtful=bool(odds.min() < _SURE))

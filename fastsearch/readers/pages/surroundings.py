@@ -1,0 +1,118 @@
+"""Which of the text around a grid is its word list, and which its title. The words are the evidence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median, mode
+
+import regex
+
+from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.rules import Rules
+from fastsearch.readers.pages.columns import Column, are_alike, box_of, in_reading_order, line_height
+from fastsearch.readers.pages.content import Box, Text
+from fastsearch.readers.text.evidence import evidence_for
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_ENTRY = regex.compile(r"[\p{L}\p{N}][^,;|/•·(:]*")
+_LEAST_LINES, _MOST_WORDS = 3, 3
+
+
+class Evidence:
+    """Tells which lines hold words of one grid."""
+
+    def __init__(self, grid: Grid, rules: Rules) -> None:
+        # Lists often have accents that their grids lack.
+        self._grid, self._rules = grid, replace(rules, ignore_accents=not rules.exact, min_length=1)
+        self._bits: dict[str, float] = {}
+
+    def of_line(self, line: Text) -> float:
+        """Its bits, read as phrases or as words; but none unless about half of it lies in the grid."""
+        if line.text not in self._bits:
+            splits = {tuple(pattern.findall(line.text)) for pattern in (_ENTRY, _WORD)}
+            self._bits[line.text] = max(map(self._of_entries, splits))
+        return self._bits[line.text]
+
+    def _of_entries(self, entries: Sequence[str]) -> float:
+        bits = evidence_for(self._grid, entries, self._rules)
+        if not bits or len(entries) == 1:
+            return bits
+        found = [entry for entry in entries if evidence_for(self._grid, [entry], self._rules)]
+        return bits * (2 * sum(map(len, found)) >= sum(map(len, entries)))
+
+    def of(self, column: Column) -> float:
+        return sum(map(self.of_line, column))
+
+    def share(self, column: Column) -> float:
+        return sum(self.of_line(line) > 0 for line in column) / len(column)
+
+
+def listed_columns(columns: list[Column], evidence: Evidence) -> list[Column]:
+    """The column with the most evidence, and those like it. There are none without evidence."""
+    best = max(columns, key=evidence.of, default=[])
+    if not evidence.of(best) or (len(best) == 1 and sum(map(evidence.share, columns)) < 2 and _words(best[0]) < 3):
+        return []
+    like = [column for column in columns if are_alike(line_height(column), line_height(best))]
+    font = mode(line.style for line in best)
+    proven = [
+        column
+        for column in like
+        if column is best or (evidence.share(column) >= 0.5 and (len(column) > 1 or column[0].style == font))
+    ]
+    return [column for column in like if column in proven or any(_is_beside(column, other) for other in proven)]
+
+
+def likely_columns(columns: list[Column]) -> list[Column]:
+    """Where there is no evidence: the longest column that looks like a list, and those beside it."""
+    best = max(filter(looks_like_list, columns), key=len, default=None)
+    return [column for column in columns if best and (column is best or _is_beside(column, best))]
+
+
+def looks_like_list(column: Column) -> bool:
+    return len(column) >= _LEAST_LINES and median(map(_words, column)) < _MOST_WORDS
+
+
+def _is_beside(column: Column, listed: Column) -> bool:
+    """Whether it shares the lines and the type of a column of the list."""
+    height = line_height(listed)
+    level = sum(any(abs((a.box.centre - b.box.centre).imag) < 0.4 * height for b in listed) for a in column)
+    return (
+        level >= max(len(column) - 1, 1)
+        and (len(column) > 1 or column[0].box.gaps(listed[0].box)[1] < 0)
+        and median(map(_words, column)) <= max(_MOST_WORDS, *map(_words, listed))
+        and mode(line.style for line in column) == mode(line.style for line in listed)
+        and are_alike(line_height(column), height)
+    )
+
+
+def list_lines(columns: list[Column], evidence: Evidence) -> list[Text]:
+    """In reading order, without headings and remarks: ends of a column that are unlike the rest and are not found."""
+    found = [line for column in columns for line in column if evidence.of_line(line)] or in_reading_order(columns)
+
+    def is_unlike(line: Text) -> bool:
+        is_wordy = _words(line) >= max(_MOST_WORDS, max(map(_words, found)) + 2)
+        return is_wordy or line.style not in {each.style for each in found} or line.text.endswith(":")
+
+    def trimmed(column: Column) -> Column:
+        kept = [index for index, line in enumerate(column) if evidence.of_line(line) or not is_unlike(line)]
+        return column[kept[0] : kept[-1] + 1] if kept else []
+
+    return in_reading_order(filter(None, map(trimmed, columns)))
+
+
+def title_of(grid: Box, columns: list[Column]) -> str | None:
+    """The largest text above the grid."""
+    above = [each for each in columns if box_of(each).bottom <= grid.top and not each[0].is_doubtful]
+    best = max(above, key=lambda each: (round(line_height(each), 1), each[0].box.top), default=[])
+    lines = [line.text for line in best if line.style == best[0].style]
+    return " ".join(lines) if 0 < len(lines) <= _LEAST_LINES else None
+
+
+def distance(column: Column, grid: Box) -> float:
+    return math.hypot(*(max(gap, 0) for gap in box_of(column).gaps(grid)))
+
+
+def _words(line: Text) -> int:
+    return len(line.text.split())

@@ -1,0 +1,124 @@
+"""The grids and phrases in the characters of a PDF page."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import regex
+
+from fastsearch.puzzle.scan import Scan
+from fastsearch.readers.pages.columns import is_from_right
+from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
+from fastsearch.readers.pages.lattice import Lattice, find_lattices
+from fastsearch.readers.pages.pdf import UNKNOWN, PdfPage
+from fastsearch.readers.pages.seeds import LIKE_SIZE, in_steps
+from fastsearch.readers.pages.typed_rows import typed_grids
+
+# In heights of a character's box: its capitals, and the widest gaps inside a word and inside a phrase.
+_CAPITAL, _WORD_GAP, _PHRASE_GAP = 0.6, 0.12, 0.7
+_GRAPHEME = regex.compile(r"\X")
+_LONGEST_CELL = 3
+
+
+def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
+    words = list(_runs(page.characters))
+    loose = [_joined(word) for word in words]
+    short = [each for each in loose if len(_GRAPHEME.findall(each.text)) <= _LONGEST_CELL]
+    centres = np.array([each.box.centre for each in short], complex)
+    sizes = np.array([each.box.height * _CAPITAL for each in short])
+    grids = []
+    for lattice in find_lattices(centres, sizes, is_exact=True):
+        members = [short[member].text for member in lattice.members]
+        if _are_letters(members):
+            cells, words = _take_cells(lattice, words)
+            outside = sum(short[each].text.isalpha() and len(short[each].text) == 1 for each in lattice.outside)
+            grids.append((cells, lattice.centres, outside))
+    phrases = list(_phrases(map(_joined, words)))
+    if not grids:
+        typed, phrases = typed_grids(phrases)
+        grids = [(cells, centres, 0) for cells, centres in typed]
+    return Page([_grid(*grid, page.turn, picture) for grid in grids], phrases)
+
+
+def _grid(cells: list[list[str]], centres: Any, outside: int, turn: complex, picture: Callable[[], Any]) -> PageGrid:
+    unknown = [(row, column) for row, each in enumerate(cells) for column, cell in enumerate(each) if UNKNOWN in cell]
+    return PageGrid(cells, Box.of_cells(centres), Scan(picture, centres / turn), True, unknown, outside)
+
+
+def _are_letters(cells: list[str]) -> bool:
+    """Not a table of short words or of numbers, nor garbled text."""
+    singles = [cell for cell in cells if _GRAPHEME.fullmatch(cell) and cell != UNKNOWN]
+    return len(singles) > 0.7 * len(cells) and any(map(str.isalnum, "".join(singles)))
+
+
+def _take_cells(lattice: Lattice, words: list[list[Text]]) -> tuple[list[list[str]], list[list[Text]]]:
+    """The text of each cell, and the words that lie elsewhere. Wide letters that touch make one word of two cells."""
+    rows, columns = lattice.letters.shape
+    first = lattice.centres[0, 0]
+    across, down = (lattice.centres[0, -1] - first) / (columns - 1), (lattice.centres[-1, 0] - first) / (rows - 1)
+    inside: list[list[list[Text]]] = [[[] for _ in range(columns)] for _ in range(rows)]
+    rest = []
+    for word in words:
+        steps = in_steps(np.array([each.box.centre for each in word]) - first, across, down).tolist()
+        cells = [(round(each.imag), round(each.real)) for each in steps]
+        is_like = 1 / LIKE_SIZE / 1.5 < word[0].box.height * _CAPITAL / lattice.size < LIKE_SIZE
+        if is_like and all(0 <= row < rows and 0 <= column < columns for row, column in cells):
+            for character, (row, column) in zip(word, cells, strict=True):
+                if not any(_is_overprint(character, other) for other in inside[row][column]):
+                    inside[row][column].append(character)
+        else:
+            rest.append(word)
+    return [[_joined(cell).text if cell else "" for cell in row] for row in inside], rest
+
+
+def _is_overprint(one: Text, other: Text) -> bool:
+    return one.text == other.text and abs(one.box.centre - other.box.centre) < 0.15 * one.box.height
+
+
+def _adjoins(last: Box, next: Box, gap: float) -> bool:
+    across, down = last.gaps(next)
+    height = min(last.height, next.height)
+    return across < gap * height and down < -0.5 * height
+
+
+def _runs(characters: Iterable[Text]) -> Iterator[list[Text]]:
+    """The characters of each word."""
+    word: list[Text] = []
+    for each in characters:
+        is_mark = unicodedata.category(each.text[0]) in ("Mn", "Mc", "Cs")
+        if word and (each.text.isspace() or not (is_mark or _adjoins(word[-1].box, each.box, _WORD_GAP))):
+            yield word
+            word = []
+        if not each.text.isspace():
+            word.append(each)
+    if word:
+        yield word
+
+
+def _joined(parts: Sequence[Text], separator: str = "") -> Text:
+    text = separator.join(part.text for part in parts)
+    # PDFium gives a character beyond 16 bits as two.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Text(unicodedata.normalize("NFC", text), Box.around(part.box for part in parts), parts[-1].style)
+
+
+def _phrases(words: Iterable[Text]) -> Iterator[Text]:
+    """Words that follow each other on a line. The file may hold them in any order."""
+    lines: list[list[Text]] = []
+    for word in sorted(words, key=lambda word: word.box.centre.imag):
+        if lines and word.box.centre.imag - lines[-1][-1].box.centre.imag < 0.2 * word.box.height:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    for line in lines:
+        phrases: list[list[Text]] = []
+        for word in sorted(line, key=lambda word: word.box.left):
+            if not phrases or not _adjoins(phrases[-1][-1].box, word.box, _PHRASE_GAP):
+                phrases.append([word])
+            elif not _is_overprint(word, phrases[-1][-1]):
+                phrases[-1].append(word)
+        for phrase in phrases:
+            yield _joined(phrase[::-1] if is_from_right(phrase) else phrase, " ")
