@@ -9,10 +9,10 @@ import numpy as np
 
 from fastsearch.audit.findings import MOST_PLACES, Finding, Verdict
 from fastsearch.audit.keys import is_right
-from fastsearch.audit.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.decoding import NO_DIRECTION
+from fastsearch.packed.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word
 from fastsearch.puzzle.geometry import DIRECTIONS

@@ -12,9 +12,9 @@ from fastsearch.audit.audited import AuditedBatch, Layer
 from fastsearch.audit.bending import bending_placements
 from fastsearch.audit.key_columns import KeyColumns, key_columns
 from fastsearch.audit.keys import doubtful_puzzles
-from fastsearch.audit.placements import MOST_CELLS, TooManyCellsError, straight_placements
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import SKIPPED
+from fastsearch.packed.placements import MOST_CELLS, TooManyCellsError, straight_placements
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.searcher import Searcher

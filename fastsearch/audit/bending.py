@@ -10,9 +10,9 @@ from operator import itemgetter
 import numpy as np
 
 from fastsearch.audit.findings import MOST_PLACES
-from fastsearch.audit.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.decoding import NO_DIRECTION
+from fastsearch.packed.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import offsets_of

@@ -13,7 +13,7 @@ import numpy as np
 
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry
-from fastsearch.readers.keys import LazyKeys
+from fastsearch.readers.keys import unread_texts
 from fastsearch.support.arrays import I64
 from fastsearch.support.texts import Texts
 
@@ -77,9 +77,9 @@ def key_columns(keys: Sequence[list[KeyEntry] | None]) -> KeyColumns:
 
 def _regular(keys: Sequence[list[KeyEntry] | None], puzzle: int) -> list[_Entry] | None:
     """A puzzle's entries, or None if one of them says more than columns can hold."""
-    if isinstance(keys, LazyKeys):
+    if texts := unread_texts(keys):
         try:
-            entries: list[_Entry] = _decode(keys.raw[puzzle]) or []
+            entries: list[_Entry] = _decode(texts[puzzle]) or []
         except (ValueError, RecursionError):
             pass
         else:

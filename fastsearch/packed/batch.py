@@ -5,27 +5,42 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastsearch.packed.meta import ListedMeta, Meta
+from fastsearch.packed.meta import JoinedMeta, ListedMeta, Meta
 from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.sequences import Mapped
 from fastsearch.support.texts import Numbered, Texts
 
+if TYPE_CHECKING:
+    from fastsearch.puzzle.scan import Scan
+
 HOLE = 0
+# A search costs about as much to start as this many puzzles, so smaller batches are joined to their neighbours.
+_FEW_PUZZLES = 128
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
 
 
 @dataclass(frozen=True, eq=False)
 class WordLists:
-    """Word lists as typed, end to end. List `i` is entries `starts[i]` to `starts[i + 1]`."""
+    """Word lists as typed, end to end. List `i` is entries `starts[i]` to `starts[i + 1]`.
+
+    If `shared`, there is one list, and it serves every puzzle of its batch.
+    """
 
     entries: Texts
     starts: I64
+    shared: bool = False
+
+    @classmethod
+    def for_all(cls, words: Sequence[str]) -> WordLists:
+        return cls(Texts.of(words), np.array([0, len(words)]), shared=True)
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]]) -> WordLists:
@@ -40,6 +55,8 @@ class WordLists:
         return cls(entries, starts)
 
     def slice(self, start: int, stop: int) -> WordLists:
+        if self.shared:
+            return self
         starts = self.starts[start : stop + 1]
         return WordLists(self.entries.slice(starts[0], starts[-1]), starts - starts[0])
 
@@ -63,6 +80,7 @@ class Batch:
     titles: Sequence[str | None] | None = None
     keys: Sequence[list[KeyEntry] | None] | None = None
     meta: Meta | None = None
+    scans: Sequence[Scan | None] | None = None
 
     @classmethod
     def of_array(cls, grids: U8, first_number: int = 1) -> Batch:
@@ -103,6 +121,7 @@ class Batch:
             self.titles and self.titles[start:stop],
             self.keys and self.keys[start:stop],
             self.meta and self.meta.slice(start, stop),
+            self.scans and self.scans[start:stop],
         )
 
     def grid(self, index: int) -> Grid:
@@ -122,6 +141,7 @@ class Batch:
         puzzle.title = self.titles[index] if self.titles else None
         puzzle.key = self.keys[index] if self.keys else None
         puzzle.meta = self.meta.of(index) if self.meta else {}
+        puzzle._scan = self.scans[index] if self.scans else None
         if self.words:
             puzzle.words = self.words.slice(index, index + 1).entries.tolist() or None
         return puzzle
@@ -170,7 +190,6 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         cells = np.frombuffer(packed.encode("latin-1"), np.uint8)
     else:
         cells = np.frombuffer(packed.encode("utf-16-le", "surrogatepass"), "<u2")
-    has_words = any(puzzle.words for puzzle in puzzles)
     yield Batch(
         cells,
         np.array([puzzle.rows for puzzle in puzzles], np.int32),
@@ -178,37 +197,109 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         ids,
         locations,
         list(codes)[128:],
-        WordLists.of([puzzle.words or () for puzzle in puzzles]) if has_words else None,
+        _lists_of(puzzles),
         puzzles[0].wrap,
         {index: puzzle.error for index, puzzle in enumerate(puzzles) if puzzle.error},
         [puzzle.title for puzzle in puzzles],
         [puzzle.key for puzzle in puzzles],
         ListedMeta([puzzle.meta for puzzle in puzzles]) if any(puzzle.meta for puzzle in puzzles) else None,
+        [puzzle._scan for puzzle in puzzles] if any(puzzle._scan for puzzle in puzzles) else None,
     )
 
 
+def _lists_of(puzzles: Sequence[Puzzle]) -> WordLists | None:
+    first = puzzles[0].words
+    if first and len(puzzles) > 1 and all(puzzle.words is first for puzzle in puzzles):
+        return WordLists.for_all(first)
+    return WordLists.of([p.words or () for p in puzzles]) if any(puzzle.words for puzzle in puzzles) else None
+
+
+def _joined(batches: list[Batch]) -> list[Batch]:
+    """The batches as one, unless their cells are of too many kinds."""
+    extra = list(dict.fromkeys(chain.from_iterable(batch.extra for batch in batches)))
+    if len(batches) < 2 or len(extra) + 128 > limits.DISTINCT_CELLS:
+        return batches
+    code_of = {text: code for code, text in enumerate(extra, 128)}
+    kind = np.uint8 if len(extra) <= 128 else np.uint16
+    cells = [np.array([*range(128), *map(code_of.get, b.extra)], kind)[b.cells] if extra else b.cells for b in batches]
+    firsts = offsets_of(np.array(list(map(len, batches)))).tolist()
+
+    def chained(name: str) -> Any:
+        """Keys and locations are made only when asked for, and stay so."""
+        parts = [getattr(batch, name) for batch in batches]
+        if not any(parts):
+            return None
+        places = [(part, index) for part, batch in zip(parts, batches, strict=True) for index in range(len(batch))]
+        return Mapped(_item_at, places)
+
+    return [
+        Batch(
+            np.concatenate(cells),
+            np.concatenate([batch.rows for batch in batches]),
+            np.concatenate([batch.columns for batch in batches]),
+            list(chain.from_iterable(batch.ids for batch in batches)),
+            chained("locations"),
+            extra,
+            _joined_lists(batches),
+            batches[0].wrap,
+            {at + index: error for at, b in zip(firsts, batches, strict=False) for index, error in b.errors.items()},
+            chained("titles"),
+            chained("keys"),
+            JoinedMeta([(b.meta, len(b)) for b in batches]) if any(batch.meta for batch in batches) else None,
+            chained("scans"),
+        )
+    ]
+
+
+def _item_at(place: tuple[Sequence[Any] | None, int]) -> Any:
+    return place[0][place[1]] if place[0] else None
+
+
+def _joined_lists(batches: list[Batch]) -> WordLists | None:
+    if not any(batch.words for batch in batches):
+        return None
+    lists: list[WordLists] = []
+    for batch in batches:
+        own = batch.words or WordLists.of([()] * len(batch))
+        lists += [own] * (len(batch) if own.shared else 1)
+    lengths = np.concatenate([np.diff(own.entries.offsets) for own in lists])
+    entries = Texts(b"".join(own.entries.data for own in lists), offsets_of(lengths))
+    return WordLists(entries, offsets_of(np.concatenate([np.diff(own.starts) for own in lists])))
+
+
 def batched(items: Iterable[Puzzle | Batch], most_puzzles: int = limits.BATCH_PUZZLES) -> Iterator[Batch]:
-    """Pack neighbouring puzzles into batches, in order. Ready batches pass through."""
-    waiting: list[Puzzle] = []
-    weight = number = 0
+    """Pack neighbouring puzzles and small batches into batches, in order. Larger batches pass through."""
+    waiting: list[Puzzle | Batch] = []
+    count = cells = words = number = 0
+    # While every waiting puzzle has the very same list, it is held once and weighs nothing.
+    shared: object = None
 
     def flush() -> Iterator[Batch]:
-        nonlocal waiting, weight, number
-        if waiting:
-            yield from _pack(waiting, number + 1)
-        number, waiting, weight = number + len(waiting), [], 0
+        nonlocal waiting, count, cells, words, number
+        pieces: list[Batch] = []
+        for is_packed, group in groupby(waiting, lambda item: isinstance(item, Batch)):
+            run: list[Any] = list(group)
+            pieces += run if is_packed else _pack(run, number + 1)
+            number += 0 if is_packed else len(run)
+        waiting, count, cells, words = [], 0, 0, 0
+        yield from _joined(pieces)
 
     for item in items:
         if isinstance(item, Batch):
+            own, size, listed = None, len(item.cells), 8 * len(item.words.entries) if item.words else 0
+            side, added = max(item.rows.max(initial=0), item.columns.max(initial=0)), len(item)
+            alone = added >= _FEW_PUZZLES or bool(item.words and item.words.shared)
+        else:
+            own, size, listed = item.words, item.rows * item.columns, 8 * len(item.words or ())
+            side, added, alone = max(item.rows, item.columns), 1, False
+        alone = alone or side > limits.BATCH_SIDE or size > limits.BATCH_CELLS
+        shares = own is not None and own is shared
+        is_full = count + added > most_puzzles or cells + size + (0 if shares else words + listed) > limits.BATCH_CELLS
+        if waiting and (alone or is_full or item.wrap != waiting[0].wrap):
             yield from flush()
-            yield item
-            continue
-        size = item.rows * item.columns + 8 * len(item.words or ())
-        alone = max(item.rows, item.columns) > limits.BATCH_SIDE or size > limits.BATCH_CELLS
-        if waiting and (alone or item.wrap != waiting[0].wrap):
-            yield from flush()
+        shared = own if shares or not waiting else None
         waiting.append(item)
-        weight += size
-        if alone or weight >= limits.BATCH_CELLS or len(waiting) >= most_puzzles:
+        count, cells, words = count + added, cells + size, words + listed
+        if alone or count >= most_puzzles:
             yield from flush()
     yield from flush()

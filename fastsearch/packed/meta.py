@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 
@@ -12,6 +13,9 @@ class Meta(Protocol):
     def of(self, index: int) -> dict[str, Any]:
         """One puzzle's fields."""
 
+    def records(self) -> list[dict[str, Any]]:
+        """Every puzzle's fields, not to be changed."""
+
     def column(self, name: str) -> list[Any]:
         """One field of every puzzle, and None where it is absent."""
 
@@ -20,13 +24,39 @@ class Meta(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class ListedMeta:
-    records: list[dict[str, Any]]
+    listed: list[dict[str, Any]]
 
     def of(self, index: int) -> dict[str, Any]:
-        return dict(self.records[index])
+        return dict(self.listed[index])
+
+    def records(self) -> list[dict[str, Any]]:
+        return self.listed
 
     def column(self, name: str) -> list[Any]:
-        return [record.get(name) for record in self.records]
+        return [record.get(name) for record in self.listed]
 
     def slice(self, start: int, stop: int) -> ListedMeta:
-        return ListedMeta(self.records[start:stop])
+        return ListedMeta(self.listed[start:stop])
+
+
+@dataclass(frozen=True, eq=False)
+class JoinedMeta:
+    """The fields of several batches, each with its number of puzzles."""
+
+    parts: list[tuple[Meta | None, int]]
+
+    @cached_property
+    def _whole(self) -> ListedMeta:
+        return ListedMeta([fields for meta, size in self.parts for fields in (meta.records() if meta else [{}] * size)])
+
+    def of(self, index: int) -> dict[str, Any]:
+        return self._whole.of(index)
+
+    def records(self) -> list[dict[str, Any]]:
+        return self._whole.records()
+
+    def column(self, name: str) -> list[Any]:
+        return [value for meta, size in self.parts for value in (meta.column(name) if meta else [None] * size)]
+
+    def slice(self, start: int, stop: int) -> ListedMeta:
+        return self._whole.slice(start, stop)

@@ -1,57 +1,141 @@
-"""Answer keys: a list of matches as `solve` reports them, or one of word-search-generator's forms."""
+"""Answer keys: matches as `solve` reports them, or as other programs write them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, overload
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import msgspec
 
+from fastsearch.puzzle.alphabet import fold_word, letters_of
+from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell
 from fastsearch.puzzle.model import KeyEntry
+from fastsearch.puzzle.rules import DEFAULT_RULES
+from fastsearch.support.json_values import decoded, pairs_of
+from fastsearch.support.sequences import Mapped
 
 # An entry that cannot be read is put off the grid, so that `check` reports it.
 NOWHERE = -1
 
 _PRINTED_ENTRY = re.compile(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\s]+(\d{1,9})\)")
+# The names of each part of an entry, in lower case and without punctuation.
+_NAMES = {
+    "word": "word text",
+    "start": "start from begin position pos startpos startposition startcell",
+    "row": "row r y startrow starty rowstart",
+    "column": "column col c x startcolumn startcol startx columnstart colstart",
+    "end": "end to endpos endposition endcell",
+    "end_row": "endrow endy rowend",
+    "end_column": "endcolumn endcol endx columnend colend",
+    "direction": "direction dir orientation",
+    "path": "path cells coordinates coords positions",
+    "length": "length len",
+    "remark": "secret clue hint letters",
+}
+_PART = {name: part for part, names in _NAMES.items() for name in names.split()}
+_DOWN = {"up|north|top": -1, "down|south|bottom|vertical|diagonal": 1}
+_RIGHT = {"left|west|back": -1, "right|east|across|horizontal|diagonal": 1}
 
 
-def key_of(value: Any) -> list[KeyEntry] | None:
+class Key(list[KeyEntry]):
+    """`unread` names the fields of its entries whose meaning is not known."""
+
+    unread: frozenset[str] = frozenset()
+
+
+def key_of(value: Any) -> Key | None:
     """The key in a decoded JSON value. Text or a number named `key` is no answer key."""
-    if isinstance(value, dict):
-        return [_entry(word, place) for word, place in value.items()]
-    if isinstance(value, list):
-        return [_entry(place.get("word", "") if isinstance(place, dict) else place, place) for place in value]
-    return None
+    if not isinstance(value, dict | list):
+        return None
+    key = Key()
+    for word, place in pairs_of(value) if isinstance(value, dict) else (("", place) for place in value):
+        # A word may be given all its places.
+        is_many = word and isinstance(place, list) and place and all(map(_is_whole_entry, place))
+        for said in map(_said, place if is_many else [place]):
+            key.append(_entry(next((text for name, text in said if _part(name) == "word"), word), said))
+            key.unread |= {name for name, _ in said if _part(name) is None}
+    return key
 
 
-def _entry(word: Any, place: Any) -> KeyEntry:
+def _part(name: str) -> str | None:
+    return _PART.get(name) or _PART.get(re.sub(r"[\W_]", "", name.lower()))
+
+
+def _is_whole_entry(place: Any) -> bool:
+    return isinstance(place, dict) and not set(map(_part, place)) <= {"row", "column", None}
+
+
+def _said(place: Any) -> list[tuple[str, Any]]:
+    """What an entry says, as names and values. In a list, the types tell the parts."""
+    if isinstance(place, dict):
+        return [(name, value) for name, value in pairs_of(place) if value is not None]
+    if not isinstance(place, list):
+        return [("word", place)] if isinstance(place, str) and place.isalpha() else []
+    said = [("word", place[0])] if place and isinstance(place[0], str) else []
+    rest = place[len(said) :]
+    if rest and isinstance(rest[-1], str):
+        said.append(("direction", rest.pop()))
+    if all(type(item) is int for item in rest):
+        rest = [rest[start : start + 2] for start in range(0, len(rest), 2)]
+    return [*said, *([("path", rest)] if len(rest) > 2 else zip(("start", "end"), rest, strict=False))]
+
+
+def _entry(word: Any, said: list[tuple[str, Any]]) -> KeyEntry:
     try:
-        start = place.get("start") or (
-            place.get("row", place.get("start_row")),
-            place.get("column", place.get("col", place.get("start_col"))),
-        )
-        direction, path = place.get("direction", place.get("dir")), place.get("path")
-        end = place.get("end_row"), place.get("end_column")
-        end_row, end_column = (None, None) if end == (None, None) else _cell(end)
-        return KeyEntry(
-            str(word),
-            *_cell(start),
-            None if direction is None else direction.upper(),
-            end_row,
-            end_column,
-            None if path is None else tuple(map(_cell, path)),
-        )
-    except (AttributeError, TypeError, ValueError):
-        return KeyEntry(str(word), NOWHERE, NOWHERE)
+        parts = _parts(said)
+        path = tuple(map(_cell, parts["path"])) if "path" in parts else None
+        start = path[0] if path and "row" not in parts else _cell((parts["row"], parts["column"]))
+        ends = parts.get("end_row"), parts.get("end_column")
+        end = (None, None) if ends == (None, None) else _cell(ends)
+        lengths = len(word), len(letters_of(fold_word(word, DEFAULT_RULES))), len(path or word)
+        if parts.get("length", lengths[0]) not in lengths:
+            raise ValueError
+        return KeyEntry(word, *start, _direction(parts["direction"]) if "direction" in parts else None, *end, path)
+    except (KeyError, TypeError, ValueError):
+        return _entry(str(word), said) if type(word) is int else KeyEntry(str(word), NOWHERE, NOWHERE)
 
 
-def _cell(pair: Any) -> tuple[int, int]:
-    row, column = pair
+def _parts(said: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Raises ValueError if a part is given twice, and differently."""
+    parts: dict[str, Any] = {}
+    for name, value in said:
+        part = _part(name)
+        if part in ("start", "end"):
+            prefix = "end_" if part == "end" else ""
+            found = dict(zip((f"{prefix}row", f"{prefix}column"), _cell(value), strict=True))
+        else:
+            found = {} if part in (None, "remark") else {str(part): value}
+        if any(parts.setdefault(part, value) != value for part, value in found.items()):
+            raise ValueError
+    return parts
+
+
+def _cell(place: Any) -> Cell:
+    if isinstance(place, dict):
+        parts = _parts(pairs_of(place))
+        place = parts["row"], parts["column"]
+    row, column = place
     if type(row) is not int or type(column) is not int or max(abs(row), abs(column)) >= 1 << 31:
         raise TypeError
     return row, column
+
+
+def _direction(said: Any) -> str:
+    """A compass name, from words such as `down-left` or from a step. Unknown words stay, and match nothing."""
+    if not isinstance(said, str):
+        return DIRECTIONS[STEPS.index(_cell(said))]
+    if said in DIRECTIONS:
+        return said
+    # In "left to right", only the goal counts.
+    goal = re.split(r"[\W_]to[\W_]|(?<=[a-z])To(?=[A-Z])", said, flags=0 if not said.isupper() else re.IGNORECASE)[-1]
+    words = goal.lower()
+    if re.sub("|".join((*_DOWN, *_RIGHT, r"wards?|forwards?|ly|[\W_]")), "", words):
+        return said.upper()
+    down, right = (next((sign for names, sign in way.items() if re.search(names, words)), 0) for way in (_DOWN, _RIGHT))
+    if "vertical" in words and "back" in words:
+        down, right = -1, 0
+    return DIRECTIONS[STEPS.index((down, right))] if down or right else said.upper()
 
 
 def printed_key(text: str, words: Sequence[str]) -> list[KeyEntry]:
@@ -66,23 +150,26 @@ def printed_key(text: str, words: Sequence[str]) -> list[KeyEntry]:
     ]
 
 
-@dataclass(frozen=True, eq=False)
-class LazyKeys(Sequence[list[KeyEntry] | None]):
-    """Keys left as JSON text, since only `check` reads them."""
+def key_in_text(text: bytes) -> Key | None:
+    """`Mapped` over JSON texts, it leaves a batch's keys unread, since only `check` asks for them."""
+    try:
+        return key_of(decoded(text))
+    except (ValueError, RecursionError):
+        return Key([KeyEntry("", NOWHERE, NOWHERE)])
 
-    raw: list[msgspec.Raw]
 
-    def __len__(self) -> int:
-        return len(self.raw)
+def unread_texts(keys: Sequence[list[KeyEntry] | None]) -> Sequence[bytes] | None:
+    """The JSON texts of keys that have not been read yet. An absent key is `null`."""
+    return keys.sources if isinstance(keys, Mapped) and keys.function is key_in_text else None
 
-    @overload
-    def __getitem__(self, index: int) -> list[KeyEntry] | None: ...
-    @overload
-    def __getitem__(self, index: slice) -> LazyKeys: ...
-    def __getitem__(self, index: int | slice) -> list[KeyEntry] | LazyKeys | None:
-        if isinstance(index, slice):
-            return LazyKeys(self.raw[index])
-        try:
-            return key_of(msgspec.json.decode(self.raw[index]))
-        except (ValueError, RecursionError):
-            return [KeyEntry("", NOWHERE, NOWHERE)]
+
+def key_texts(keys: Sequence[list[KeyEntry] | None]) -> list[bytes | None]:
+    """Each key as one line of JSON that reads back the same, or None."""
+    if (texts := unread_texts(keys)) is not None:
+        return [None if text == b"null" else msgspec.json.format(text, indent=-1) for text in texts]
+    return [None if key is None else msgspec.json.encode(list(map(_fields_of, key))) for key in keys]
+
+
+def _fields_of(entry: KeyEntry) -> dict[str, Any]:
+    names = ("word", "row", "column", "end_row", "end_column", "direction", "path")
+    return {name: value for name in names if (value := getattr(entry, name)) is not None}

@@ -5,7 +5,7 @@ import pytest
 
 import fastsearch
 from fastsearch import KeyEntry, Puzzle
-from fastsearch.audit import placements
+from fastsearch.packed import placements
 from tests import oracle
 
 CELLS = ["a", "b", "c", "ab", "ß", "s", ""]

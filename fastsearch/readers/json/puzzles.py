@@ -18,11 +18,12 @@ from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.json.grids import grid_of, wrap_of
 from fastsearch.readers.json.kernel import packed_strings
 from fastsearch.readers.json.values import Values, json_document, json_lines, past_limits
-from fastsearch.readers.keys import LazyKeys, key_of
+from fastsearch.readers.keys import key_in_text, key_of
 from fastsearch.readers.reading import Item, Reading
 from fastsearch.readers.text.lists import parse_list
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, excerpt
+from fastsearch.support.sequences import Mapped
 from fastsearch.support.texts import Numbered
 
 _ROLES = {
@@ -194,5 +195,5 @@ def _plain_batch(values: Values, reading: Reading) -> Batch | None:
         Numbered(f"{reading.name}:", values.lines),
         words=lists if len(lists.entries) else None,
         titles=list(map(attrgetter("title"), records)),
-        keys=LazyKeys(list(map(attrgetter("key"), records))),
+        keys=Mapped(key_in_text, [bytes(r.key) for r in records]),
     )
