@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from contextlib import nullcontext
 
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.job import Job
 from fastsearch.cli.progress import progress, say
-from fastsearch.parts.manifest import Manifest, Part
-from fastsearch.parts.running import plan, run, write_here
+from fastsearch.parts.manifest import Part
+from fastsearch.parts.running import plan, run
 from fastsearch.reports.base import ReportOptions
 from fastsearch.support.errors import plural
-from fastsearch.support.notes import detail
 
 
 def write_parts(
@@ -20,28 +19,14 @@ def write_parts(
     planned = plan(job.collection, folder, job.searcher, format, options, part_size)
     # Compressed inputs may give more.
     expected = sum(segment.size // planned.part_bytes + 1 for segment in planned.segments)
-    done: list[int] = []
-
-    def write(manifest: Manifest) -> Iterator[Part]:
-        if scheduler is None:
-            yield from write_here(planned, manifest, job.searcher)
-            return
-        from fastsearch.parts.cluster import connected, write_on_cluster
-
-        with connected(scheduler, job.searcher.jobs) as client:
-            yield from write_on_cluster(planned, manifest, client)
-
-    def tell(part: Part) -> None:
-        done.append(part.number)
-        name = planned.part_path(part.number).name
-        detail(f"{name}: {plural(part.puzzles, 'puzzle')}, {plural(part.occurrences, 'occurrence')}")
-        for error in part.errors:
-            say(f"error: {error}")
-        if part.failed > len(part.errors):
-            say(f"error: {plural(part.failed - len(part.errors), 'more puzzle')} of {name} failed")
-
+    done: list[Part] = []
     with progress(lambda: (plural(len(done), "part"), len(done), max(expected, len(done)))):
-        summary = run(planned, write, tell)
+        if scheduler is None:
+            summary = run(planned, job.searcher, nullcontext(), done.append)
+        else:
+            from fastsearch.parts.cluster import connected
+
+            summary = run(planned, job.searcher, connected(scheduler, job.searcher.jobs), done.append)
     earlier = f" ({summary.parts - summary.written:,} done before)" if summary.written < summary.parts else ""
     failed = f", {summary.failed:,} failed" if summary.failed else ""
     totals = f"{plural(summary.puzzles, 'puzzle')}, {plural(summary.occurrences, 'occurrence')}{failed}"

@@ -26,8 +26,8 @@ from fastsearch.support.output import whole_file
 from fastsearch.support.version import IMPORTED_AT
 
 PACKAGE = Path(__file__).parent.parent
-# numba's settings that change the code.
-_SETTINGS = ("BOUNDSCHECK", "CPU_FEATURES", "CPU_NAME", "DISABLE_JIT", "ENABLE_AVX", "OPT")
+# numba's settings that change the code, beside those that name the processor.
+_SETTINGS = ("BOUNDSCHECK", "DISABLE_JIT", "ENABLE_AVX", "OPT")
 _CHECKSUM_BYTES = 32
 # An engine frees its code when it is collected.
 _engines: list[Any] = []
@@ -64,7 +64,7 @@ def folder() -> Path:
 
         home = platformdirs.user_cache_path("fastsearch")
     settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features()
+    processor = llvm.get_process_triple(), os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name(), features()
     makings = _sources_digest(), _numba_release(), llvmlite.__version__, processor, settings
     return home.absolute() / f"kernels-{hashlib.sha256(repr(makings).encode()).hexdigest()[:24]}"
 

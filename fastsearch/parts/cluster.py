@@ -9,7 +9,7 @@ from __future__ import annotations
 import logging
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from fastsearch.parts.job import PartsJob, stamp_of
 from fastsearch.parts.manifest import Manifest, Origin, Part, is_for
-from fastsearch.parts.writer import PartWriter, is_open_anywhere, marks_from
+from fastsearch.parts.writer import IdWatcher, PartWriter, is_open_anywhere, marks_from
 from fastsearch.readers.reading import Mark
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import FastsearchError, UsageError, import_extra
@@ -32,6 +32,8 @@ else:
 # A survey starts this far before its share, to fall into step with the puzzles.
 _RUN_UP = 1 << 16
 _CONNECT_SECONDS = 10
+# The client looks for repeats among no more than these.
+_MOST_IDS_SENT = 1_000_000
 
 
 @contextmanager
@@ -66,6 +68,7 @@ class _Site(distributed.WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self.address = worker.address
         self.notes: list[str] = []
+        self.ids_sent = 0
         self._lock = threading.Lock()
         self._writer: PartWriter | None = None
         self._is_checked = False
@@ -134,16 +137,25 @@ def _marks(name: str, segment: int, start: Mark | None, most: int | None) -> lis
     return list(islice(marks_from(_site(name).job, segment, start), most))
 
 
-def _write(name: str, number: int, origin: Origin, parts: int) -> tuple[list[Part], list[str]]:
+def _write(name: str, number: int, origin: Origin, parts: int) -> tuple[list[Part], list[str], list[Sequence[str]]]:
     site = _site(name)
-    written = list(islice(site.writer().write_from(number, origin), parts))
+    ids: list[Sequence[str]] = []
+
+    def keep(some: Sequence[str]) -> None:
+        if site.ids_sent < _MOST_IDS_SENT:
+            site.ids_sent += len(some)
+            ids.append(some)
+
+    written = list(islice(site.writer().write_from(number, origin, keep), parts))
     notes, site.notes = site.notes, []
-    return written, notes
+    return written, notes, ids
 
 
-def write_on_cluster(job: PartsJob, manifest: Manifest, client: distributed.Client) -> Iterator[Part]:
+def write_on_cluster(
+    job: PartsJob, manifest: Manifest, client: distributed.Client, watch_ids: IdWatcher
+) -> Iterator[Part]:
     site = _Site(job, manifest.identity)
-    run = _Run(job, manifest, client, site.name)
+    run = _Run(job, manifest, client, site.name, watch_ids)
     try:
         _admit_workers(client, site)
         yield from run.parts()
@@ -178,7 +190,10 @@ def _admit_workers(client: distributed.Client, site: _Site) -> None:
 
 
 class _Run:
-    def __init__(self, job: PartsJob, manifest: Manifest, client: distributed.Client, name: str) -> None:
+    def __init__(
+        self, job: PartsJob, manifest: Manifest, client: distributed.Client, name: str, watch_ids: IdWatcher
+    ) -> None:
+        self._watch_ids = watch_ids
         self._job, self._client, self._name = job, client, name
         self._done = dict(manifest.parts)
         self._expected: dict[int, Origin] = {}
@@ -203,7 +218,9 @@ class _Run:
         return origin.segment << 32 | (origin.mark.offset // self._job.part_bytes if origin.mark else 0)
 
     def _written(self, future: distributed.Future[Any]) -> Iterator[Part]:
-        parts, notes = future.result()
+        parts, notes, ids = future.result()
+        for some in ids:
+            self._watch_ids(some)
         # Dask would run the task again to replace a result that was lost with its worker.
         future.release()
         for message in notes:

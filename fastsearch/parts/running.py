@@ -5,22 +5,26 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from fastsearch.parts.job import PartsJob, segments_of
 from fastsearch.parts.lock import locked
 from fastsearch.parts.manifest import MANIFEST, Manifest, Origin, Part
-from fastsearch.parts.writer import PartWriter
+from fastsearch.parts.writer import IdWatcher, PartWriter
 from fastsearch.puzzle.model import word_list
-from fastsearch.puzzle.rules import RuleOptions, Rules, require_choice
+from fastsearch.puzzle.rules import RuleOptions, require_choice
 from fastsearch.readers.collection import Collection, read
 from fastsearch.reports import report_class
-from fastsearch.reports.base import ReportOptions
+from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
+from fastsearch.search.dictionary import rules_for, with_dictionary
+from fastsearch.search.repeated_ids import RepeatedIds
 from fastsearch.search.searcher import Searcher
-from fastsearch.support.errors import UsageError
-from fastsearch.support.notes import note
+from fastsearch.support.errors import UsageError, plural
+from fastsearch.support.notes import complain, detail, note
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -52,6 +56,10 @@ def solve_parts(
     count: bool = False,
     missing: bool | None = None,
     leftover: bool = False,
+    keep: str | Iterable[str] = (),
+    only: str | None = None,
+    per: str = "occurrence",
+    dictionary: str | None = None,
     engine: str = "auto",
     jobs: int | None = 1,
     **rules: Unpack[RuleOptions],
@@ -63,17 +71,11 @@ def solve_parts(
     if isinstance(client, str):
         raise UsageError("client must be a dask.distributed.Client, not an address")
     collection = puzzles if isinstance(puzzles, Collection) else read(puzzles)
-    searcher = Searcher(None if words is None else word_list(words), Rules.of(**rules), engine, jobs)
-    job = plan(collection, folder, searcher, format, ReportOptions(base, count, missing, leftover), part_size)
-
-    def write(manifest: Manifest) -> Iterator[Part]:
-        if client is None:
-            return write_here(job, manifest, searcher)
-        from fastsearch.parts.cluster import write_on_cluster
-
-        return write_on_cluster(job, manifest, client)
-
-    return run(job, write, lambda part: list(map(note, part.errors)))
+    listed = with_dictionary(None if words is None else word_list(words), dictionary)
+    searcher = Searcher(listed, rules_for(dictionary, **rules), engine, jobs)
+    options = ReportOptions(base, count, missing, leftover, field_names(keep), only, per)
+    job = plan(collection, folder, searcher, format, options, part_size)
+    return run(job, searcher, nullcontext(client))
 
 
 def plan(
@@ -84,6 +86,7 @@ def plan(
     options: ReportOptions,
     part_size: float,
 ) -> PartsJob:
+    refuse_in_parts(format, options)
     require_choice("--format with --parts", format, ("jsonl", "parquet"))
     report_class(format).check(searcher.rules, options)
     if not 0.001 <= part_size <= 1e6:
@@ -105,32 +108,66 @@ def plan(
     return PartsJob(*inputs, words, searcher.rules, searcher.engine, format, options, part_bytes)
 
 
-def run(job: PartsJob, write: Callable[[Manifest], Iterator[Part]], tell: Callable[[Part], object]) -> PartsSummary:
-    """`tell` hears of every part: first those that were done already, then each as it is written."""
+def run(
+    job: PartsJob,
+    searcher: Searcher,
+    cluster: AbstractContextManager[Client | None],
+    on_part: Callable[[Part], object] | None = None,
+) -> PartsSummary:
+    """`cluster` is entered only if a part is left to write. `on_part` hears of old parts and new."""
     with locked(job.folder):
-        manifest = Manifest(job)
-        for part in manifest.parts.values():
-            tell(part)
-        written = 0
-        for part in () if manifest.is_complete else write(manifest):
-            manifest.add(part)
-            written += 1
-            tell(part)
+        manifest, ids = Manifest(job), RepeatedIds()
+        done_before = list(manifest.parts.values())
+        for part in chain(done_before, _write_rest(job, manifest, searcher, cluster, ids.add)):
+            _tell_of(job, part)
+            if on_part:
+                on_part(part)
+    ids.finish()
     for stray in sorted(set(job.folder.glob("part-*")) - set(map(job.part_path, manifest.parts))):
         note(f"{stray} is not a part of this report, though its name says so")
     parts = manifest.parts.values()
     totals = (sum(getattr(part, name) for part in parts) for name in ("puzzles", "failed", "occurrences"))
-    return PartsSummary(len(parts), written, *totals)
+    return PartsSummary(len(parts), len(parts) - len(done_before), *totals)
 
 
-def write_here(job: PartsJob, manifest: Manifest, searcher: Searcher) -> Iterator[Part]:
+def _tell_of(job: PartsJob, part: Part) -> None:
+    name = job.part_path(part.number).name
+    detail(f"{name}: {plural(part.puzzles, 'puzzle')}, {plural(part.occurrences, 'occurrence')}")
+    for error in part.errors:
+        complain(error)
+    if part.failed > len(part.errors):
+        complain(f"{plural(part.failed - len(part.errors), 'more puzzle')} of {name} failed")
+
+
+def _write_rest(
+    job: PartsJob,
+    manifest: Manifest,
+    searcher: Searcher,
+    cluster: AbstractContextManager[Client | None],
+    watch_ids: IdWatcher,
+) -> Iterator[Part]:
+    if manifest.is_complete:
+        return
+    with cluster as client:
+        if client is None:
+            parts = _write_here(job, manifest, searcher, watch_ids)
+        else:
+            from fastsearch.parts.cluster import write_on_cluster
+
+            parts = write_on_cluster(job, manifest, client, watch_ids)
+        for part in parts:
+            manifest.add(part)
+            yield part
+
+
+def _write_here(job: PartsJob, manifest: Manifest, searcher: Searcher, watch_ids: IdWatcher) -> Iterator[Part]:
     writer = PartWriter(job, manifest.identity, searcher)
     number, origin = 0, Origin(0)
     while origin.segment < len(job.segments):
         if number in manifest.parts:
             number, origin = number + 1, manifest.parts[number].next
             continue
-        for part in writer.write_from(number, origin):
+        for part in writer.write_from(number, origin, watch_ids):
             yield part
             number, origin = number + 1, part.next
             if number in manifest.parts:

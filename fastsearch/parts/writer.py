@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.parts.job import PartsJob, stamp_of
@@ -23,6 +23,7 @@ from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.output import Output, whole_file
 
+IdWatcher: TypeAlias = Callable[[Sequence[str]], object]
 _ERRORS_TOLD = 1000
 
 
@@ -52,7 +53,7 @@ class PartWriter:
         self._adviser = Adviser(searcher)
         searcher.expect(sum(segment.size for segment in job.segments))
 
-    def write_from(self, first: int, origin: Origin) -> Iterator[Part]:
+    def write_from(self, first: int, origin: Origin, watch_ids: IdWatcher) -> Iterator[Part]:
         """Write a segment's parts from this one on, for as long as they are asked for."""
         if origin.mark and is_open_anywhere(self._job, origin.segment):
             items = items_from(self._job, origin.segment, origin.mark)
@@ -62,13 +63,13 @@ class PartWriter:
             if marks[-1] != origin.mark:
                 raise UsageError(f"{self._job.folder}: the input no longer divides as it did; use an empty folder")
         for number in count(first):
-            part = self._write(number, origin, items)
+            part = self._write(number, origin, items, watch_ids)
             yield part
             if part.next.segment != origin.segment:
                 return
             origin = part.next
 
-    def _write(self, number: int, origin: Origin, items: Iterator[Item]) -> Part:
+    def _write(self, number: int, origin: Origin, items: Iterator[Item], watch_ids: IdWatcher) -> Part:
         job, path, following = self._job, self._job.part_path(number), Origin(origin.segment + 1)
 
         def until_mark() -> Iterator[Puzzle | Batch]:
@@ -79,6 +80,11 @@ class PartWriter:
                     return
                 yield item
 
+        def batches() -> Iterator[Batch]:
+            for batch in batched(until_mark()):
+                watch_ids(batch.ids)
+                yield batch
+
         errors: list[str] = []
 
         def keep(error: str) -> None:
@@ -88,7 +94,7 @@ class PartWriter:
         pipeline = Pipeline(self._searcher, keep, self._adviser)
         with whole_file(path, durable=True) as file:
             report = report_class(job.format)(Output(file, str(path)), job.rules, job.options)
-            report.write(pipeline.solve(batched(until_mark()), report.detail), totals := pipeline.totals)
+            report.write(pipeline.solve(batches(), report.detail), totals := pipeline.totals)
             self._check_unchanged(origin.segment)
             size, _ = file.tell(), file.seek(0)
             checksum = checksum_of(file)

@@ -119,7 +119,7 @@ class Rules:
 
     @property
     def over_budget(self) -> str:
-        return f"the search for bending words passed its budget of {self.max_steps:,} steps; raise it with --max-steps"
+        return f"the search passed its budget of {self.max_steps:,} steps; raise it with --max-steps"
 
 
 def recorded(options: Any) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from fastsearch.packed.lexicon import SKIPPED
+from fastsearch.packed.missing import missing_counts, words_held
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_cell
 from fastsearch.search.searcher import Searcher
-from fastsearch.support.arrays import Array, offsets_of, run_starts
+from fastsearch.support.arrays import Array
 from fastsearch.support.errors import excerpt
 from fastsearch.support.notes import note
 
@@ -44,14 +45,13 @@ def _path_hint(solved: SolvedBatch) -> str | None:
     rules = solved.rules
     if rules.top or len(solved.hits) < solved.counts.sum():
         return None
-    wanted = _list_sizes(solved)
-    found = np.bincount(_words_found(solved)[0], minlength=len(solved))
-    lacking = np.flatnonzero((2 * found < wanted) & (wanted <= _HINTED_WORDS)).tolist()
-    puzzle = next((index for index in lacking if index not in solved.errors), None)
-    if puzzle is None:
+    found, missing = _found_counts(solved), missing_counts(solved)
+    lacking = np.flatnonzero((found < missing) & (found + missing <= _HINTED_WORDS))
+    if not len(lacking):
         return None
+    puzzle = int(lacking[0])
     batch, words = replace(solved.batch.slice(puzzle, puzzle + 1), wrap=None), list(solved.words(puzzle))
-    listed = found[puzzle] + len(solved.missing(puzzle))
+    listed = found[puzzle] + missing[puzzle]
     rules = replace(rules, first=True, max_steps=_HINT_STEPS)
     for option, other in (("--wrap both", replace(rules, wrap="both")), ("--path bend", replace(rules, path="bend"))):
         if other != rules and not (option.startswith("--wrap") and solved.batch.wrap):
@@ -71,17 +71,16 @@ class _AccentHint:
         self._rules = replace(rules, ignore_accents=True, first=True)
         self._shared = shared
         self._plain: Searcher | None = None
-        self._tries = 0 if rules.exact or rules.ignore_accents else -1
+        self._tries = 0 if rules.exact or rules.ignore_accents or rules.top else -1
         if self._tries and shared and len(shared) > _LONG_LIST:
             self._tries = _BATCHES_FOR_A_LONG_LIST
 
     def consider(self, solved: SolvedBatch) -> None:
         if not self._tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
             return
-        found = np.bincount(_words_found(solved)[0], minlength=len(solved))
-        wanted = _list_sizes(solved)
-        if (found == wanted).all():
+        if not missing_counts(solved).any():
             return
+        found = _found_counts(solved)
         self._tries -= 1
         self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
         first = 0
@@ -101,7 +100,8 @@ class _AccentHint:
         start = solved.lexicon.entries_of(first).start
         merged = plain.lexicon.first[solved.lexicon.wanted[start : start + len(plain.lexicon)] > 0]
         spellings = np.bincount(merged[merged != SKIPPED], minlength=len(plain.lexicon))
-        puzzles, words = _words_found(plain)
+        held = words_held(plain)
+        puzzles, words = plain.layout.puzzle(held), plain.layout.word(held)
         would_find = np.bincount(puzzles, spellings[plain.lexicon.entry(puzzles, words)], len(plain))
         for puzzle in np.flatnonzero(would_find > found[first : first + len(plain)]).tolist():
             entries, hits = plain.lexicon.entries_of(puzzle), set(words[puzzles == puzzle].tolist())
@@ -112,12 +112,6 @@ class _AccentHint:
         return None
 
 
-def _list_sizes(solved: SolvedBatch) -> Array:
-    """The words that are searched for: in each puzzle's list, or in the one that they share."""
-    return np.diff(offsets_of(solved.lexicon.wanted)[solved.lexicon.starts])
-
-
-def _words_found(solved: SolvedBatch) -> tuple[Array, Array]:
-    """Each puzzle and word that has an occurrence, once."""
-    hits = solved.hits[run_starts(solved.hits >> solved.layout.word_shift)]
-    return solved.layout.puzzle(hits), solved.layout.word(hits)
+def _found_counts(solved: SolvedBatch) -> Array:
+    """How many words of its list each puzzle holds."""
+    return np.bincount(solved.layout.puzzle(words_held(solved)), minlength=len(solved))

@@ -3,6 +3,7 @@
 import errno
 import fcntl
 import gzip
+import json
 import os
 import resource
 import signal
@@ -190,6 +191,17 @@ def test_without_locks_the_run_goes_on_with_a_note(tmp_path, monkeypatch, caplog
     assert fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS).puzzles == 1
     assert "has no locks" in caplog.text
     assert sorted(contents(tmp_path / "parts")) == ["_manifest.json", "part-00000.jsonl"]
+
+
+def test_parts_keep_fields_choose_puzzles_and_tell_of_repeated_ids(tmp_path, caplog):
+    records = [{"id": n % 90, "grid": ["CAB" if n % 2 else "XXX"], "level": n} for n in range(100)]
+    (tmp_path / "in").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    fastsearch.solve_parts(tmp_path / "in", tmp_path / "parts", WORDS, part_size=0.001, keep="level", only="found")
+    kept = [json.loads(line)["meta"]["level"] for line in joined(tmp_path / "parts").splitlines()]
+    assert kept == list(range(1, 100, 2))
+    assert "10 puzzles have the id of an earlier one" in caplog.text
+    with pytest.raises(fastsearch.UsageError, match="--per word sums up the whole run"):
+        fastsearch.solve_parts(tmp_path / "in", tmp_path / "words", WORDS, format="parquet", per="word")
 
 
 def test_a_mistyped_input_leaves_no_folder_and_a_stray_part_is_told(cli, tmp_path):
