@@ -40,6 +40,10 @@ class Reading:
     fields: tuple[tuple[str, str], ...] = ()
     reshape: tuple[int, int] | None = None
     exclude: tuple[str, ...] = ()
+    # The word lists' paths that hold {stem}: each file has its own.
+    lists: tuple[str, ...] = ()
+    # Searched for after those lists.
+    common_words: tuple[str, ...] = ()
     # Whether a shared list replaces the puzzles' own. None if that is not known yet.
     words_given: bool | None = False
     # Of the search that follows: they say how words are folded, and whether they may bend or wrap.

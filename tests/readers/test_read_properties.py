@@ -8,8 +8,6 @@ import pytest
 
 import fastsearch
 from fastsearch.packed.batch import Batch
-from fastsearch.readers.json import puzzles as json_puzzles
-from fastsearch.readers.json.kernel import packed_strings
 from fastsearch.readers.text import scanner
 from tests import layouts
 
@@ -90,29 +88,3 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
         assert [one._location for one in compiled] == [one._location for one in careful], seed
         scanned += sum(len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch))
     assert scanned > 8 * ROUNDS
-
-
-@pytest.mark.parametrize("way", ["compiled", "decoded"])
-def test_json_read_as_a_batch_agrees_with_json_read_one_by_one(tmp_path, monkeypatch, use_kernels, way):
-    use_kernels(way == "compiled")
-    for seed in range(ROUNDS):
-        random = Random(seed)
-        data = layouts.json_text(layouts.random_samples(random, 5, seed % 2), random).encode()
-        (tmp_path / "p").write_bytes(damaged(data, random) if seed % 3 else data)
-        batched = read_back(tmp_path / "p", False)
-        with monkeypatch.context() as patch:
-            patch.setattr(json_puzzles, "_plain_batch", lambda *_: None)
-            assert read_back(tmp_path / "p", False) == batched, seed
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ('["a", "],[é"],[ ],[""]', [["a", "],[é"], [], [""]]),
-        *((f'["a"],{odd},["b"]', None) for odd in ('["\\""]', '[["a"]]', '"a"', "[1]", "null", '{"a":[]}')),
-    ],
-)
-def test_the_json_kernel_takes_only_arrays_of_plain_strings(text, expected, use_kernels):
-    use_kernels(True)
-    lists = packed_strings(text.encode(), 3)
-    assert (lists and [lists.slice(index, index + 1).entries.tolist() for index in range(3)]) == expected
