@@ -1,21 +1,39 @@
 """`fastsearch render`."""
 
 from dataclasses import dataclass
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from fastsearch.cli.command import FAILED
-from fastsearch.cli.options import EngineName, InputOptions, Inputs, Jobs, RuleFlags, WordOptions
-from fastsearch.cli.progress import progress, say
-from fastsearch.puzzle.rules import require_choice
-from fastsearch.support.errors import UsageError, import_extra, plural
+from fastsearch.cli.options import (
+    DiscoveryOptions,
+    EngineName,
+    InputOptions,
+    Inputs,
+    Jobs,
+    RuleFlags,
+    Wildcard,
+    WordOptions,
+)
+from fastsearch.cli.progress import progress
+from fastsearch.support.errors import UsageError, plural
+from fastsearch.support.notes import complain
 
-if TYPE_CHECKING:
-    from fastsearch.printing.typeface import Typeface
 
-_ENDINGS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".svg": "svg"}
+@dataclass(frozen=True)
+class PageOptions:
+    answers: Annotated[bool, Option("--answers/--no-answers", help="Print the answer pages.")] = True
+    puzzles: Annotated[bool, Option("--puzzles/--no-puzzles", help="Print the puzzle pages.")] = True
+    paper: Annotated[
+        str, Option(metavar="SIZE", help="a4, letter, a size such as 6x9in or 148x210mm, or fit for its content.")
+    ] = "a4"
+    margin: Annotated[str | None, Option(metavar="LENGTH", help="On every side, such as 0.5in or 12mm.")] = None
+    gutter: Annotated[str | None, Option(metavar="LENGTH", help="More margin on the side that is bound.")] = None
+    answers_per_page: Annotated[int, Option(metavar="1|2|4|6", help="Several answers to a page.")] = 1
+    large_print: Annotated[bool, Option("--large-print", help="Nothing on a puzzle page under 16 pt.")] = False
+    grey: Annotated[bool, Option("--grey", "--gray", help="Black and grey only, for a press with one ink.")] = False
+    hide_words: Annotated[bool, Option("--hide-words", help="Leave the list off the puzzle pages.")] = False
 
 
 @dataclass(frozen=True)
@@ -26,11 +44,11 @@ class WordingOptions:
     instructions: Annotated[
         str | None, Option(metavar="TEXT", help="The line under the title. By default it states the rules.")
     ] = None
-    words_heading: Annotated[str, Option(metavar="TEXT", help="The heading of the word list.")] = "Words"
-    answers_heading: Annotated[str, Option(metavar="TEXT", help="The heading of an answer page.")] = "Answers"
-    missing_label: Annotated[str, Option(metavar="TEXT", help="What an answer page says of a missing word.")] = (
-        "Not in the grid"
-    )
+    words_heading: Annotated[str | None, Option(metavar="TEXT", help='In place of "Words", over the list.')] = None
+    answers_heading: Annotated[str | None, Option(metavar="TEXT", help='In place of "Answers".')] = None
+    missing_label: Annotated[str | None, Option(metavar="TEXT", help='In place of "Not in the grid".')] = None
+    message_label: Annotated[str | None, Option(metavar="TEXT", help='In place of "Hidden message".')] = None
+    bonus_label: Annotated[str | None, Option(metavar="TEXT", help='In place of "Bonus".')] = None
 
 
 def render(
@@ -39,16 +57,16 @@ def render(
         str,
         Option("--output", "-o", metavar="FILE", help="A .pdf, .html or .svg file.", show_default=False),
     ],
+    pages: PageOptions,
     wording: WordingOptions,
     words: WordOptions,
+    discovery: DiscoveryOptions,
     reading: InputOptions,
     rules: RuleFlags,
+    wildcard: Wildcard = None,
     format: Annotated[
         str | None, Option("--format", "-f", metavar="pdf|html|svg", help="By default, the output's ending.")
     ] = None,
-    answers: Annotated[bool, Option("--answers/--no-answers", help="Print the answer pages.")] = True,
-    puzzles: Annotated[bool, Option("--puzzles/--no-puzzles", help="Print the puzzle pages.")] = True,
-    paper: Annotated[str, Option(metavar="a4|letter|fit", help="fit cuts each page to its content.")] = "a4",
     font: Annotated[
         str | None, Option(metavar="FILE", help="A TrueType font to use in place of the built-in one.")
     ] = None,
@@ -57,20 +75,12 @@ def render(
 ) -> int:
     """Draw puzzles and their answers as a PDF, a web page or an SVG picture."""
     from fastsearch.cli.job import Job
-    from fastsearch.printing import html, svg
-    from fastsearch.printing.book import Book
-    from fastsearch.printing.content import Wording, plain
-    from fastsearch.printing.layout import PAPERS, Style
-    from fastsearch.printing.measure import Estimate
+    from fastsearch.printing.printer import Printer, format_of
 
-    format, paper = _chosen_format(format, output), paper.lower()
-    require_choice("--paper", paper, PAPERS)
-    if not answers and not puzzles:
-        raise UsageError("--no-puzzles with --no-answers leaves nothing to print")
-    typeface = _typeface(font, format) if font is not None or format == "pdf" else None
-    texts = Wording(**{name: text and plain(text) for name, text in vars(wording).items()})
-    book = Book(Style(paper, texts, typeface or Estimate(), puzzles, answers), lambda why: say(f"error: {why}"))
-    job = Job(inputs, reading, words, rules.rules(), engine, jobs)
+    format = format_of(output, format)
+    printer = Printer(format, font, complain, **vars(pages), **vars(wording))
+    book = printer.book
+    job = Job(inputs, reading, words, discovery.rules(rules, wildcard), engine, jobs, discovery.dictionary)
 
     def status() -> tuple[str, float, float | None]:
         if not book.leaves:
@@ -81,34 +91,7 @@ def render(
         if format == "pdf" and out.is_terminal:
             raise UsageError("a PDF cannot be shown on a terminal; give -o a file name")
         for solved in job.solved("paths"):
-            book.add(solved)
-        book.lay_out()
-        if not book.leaves:
-            raise UsageError("there is no puzzle to print, so nothing was written")
-        if typeface and format == "pdf":
-            from fastsearch.printing import pdf
-
-            pieces = pdf.document(book, typeface)
-        else:
-            pieces = (html if format == "html" else svg).document(book, typeface.data if typeface else None)
-        for piece in pieces:
+            book.add_batch(solved)
+        for piece in printer.document():
             out.write(piece)
     return FAILED if book.refused else job.status
-
-
-def _chosen_format(named: str | None, output: str) -> str:
-    if named is not None:
-        require_choice("--format", named, ("pdf", "html", "svg"))
-        return named
-    ending = PurePath(output).suffix.lower()
-    if ending not in _ENDINGS:
-        raise UsageError(f"{output}: end the name in .pdf, .html or .svg, or give --format")
-    return _ENDINGS[ending]
-
-
-def _typeface(font: str | None, format: str) -> "Typeface":
-    for module in ("reportlab", "pymupdf_fonts", "uharfbuzz"):
-        import_extra(module, "pdf", "a PDF" if format == "pdf" else "--font")
-    from fastsearch.printing.typeface import Typeface
-
-    return Typeface(font)

@@ -8,6 +8,7 @@ from fastsearch.support.terminal import printable
 
 _VERDICTS = {
     Judgement.FOUND: "Yes: {}.",
+    Judgement.BONUS: "Yes: {} is a bonus word.",
     Judgement.ALREADY_FOUND: "Already found: {}.",
     Judgement.NOT_IN_GRID: "No: {} is listed, but it is not in the grid.",
     Judgement.AGAINST_RULES: "No: {} may not run that way.",
@@ -50,5 +51,9 @@ def tally(game: Game, *, with_time: bool) -> str:
 def closing_lines(game: Game, *, with_time: bool) -> list[str]:
     """Scripts rely on the last line, so it has no separators and no singular."""
     lines = [f"Not found: {named(game.unfound)}."] if game.unfound else []
+    if bonus := game.solution.bonus:
+        lines.append(f"Bonus words found: {len(game.bonus_found):,} of {len(bonus):,}.")
+    if game.is_won and game.solution.message:
+        lines.append(f"The hidden message: {printable(game.solution.message.text)}")
     lines.append(tally(game, with_time=with_time) if game.words else "None of the listed words is in the grid.")
     return [*lines, f"Found {len(game.found)} of {len(game.words)} words."]

@@ -18,7 +18,7 @@ def play_plain(game: Game, guesses: Iterable[str], say: Callable[[str], None]) -
     say("\n".join([printable(game.title), "", *_grid_lines(game), ""]))
     if game.is_over:
         return
-    say(f"{instructions(game.rules)}\n{_COMMANDS}")
+    say(f"{instructions(game.solution)}\n{_COMMANDS}")
     for line in guesses:
         if reply := _reply(game, line.strip()):
             say(reply)

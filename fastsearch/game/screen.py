@@ -21,7 +21,11 @@ from fastsearch.support.errors import plural
 from fastsearch.support.terminal import printable
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_VERDICT_COLOURS = {Judgement.FOUND: colours.GOOD, Judgement.ALREADY_FOUND: colours.ACCENT}
+_VERDICT_COLOURS = {
+    Judgement.FOUND: colours.GOOD,
+    Judgement.BONUS: colours.GOOD,
+    Judgement.ALREADY_FOUND: colours.ACCENT,
+}
 _KEYS = (
     ("Drag", "or type a word"),
     ("Arrows Space", "pick"),
@@ -71,7 +75,7 @@ class GameApp(App[bool]):
         self.view, self._words = GridView(game, self.selection), WordPanel(game)
         self._progress, self._message, self._keys = (Static(id=id) for id in ("progress", "message", "keys"))
         self._typed = ""
-        self._remark = Text(instructions(game.rules), colours.DIM)
+        self._remark = Text(instructions(game.solution), colours.DIM)
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Static(Text(printable(self.game.title)), id="title"), self._progress, id="header")

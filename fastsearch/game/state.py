@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of
 from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.extras import Solution
 from fastsearch.puzzle.geometry import Cell, step
 from fastsearch.puzzle.model import Match, Result
-from fastsearch.puzzle.nesting import answers_among
 from fastsearch.puzzle.rules import Rules
 
 _HEADINGS = {
@@ -26,6 +26,7 @@ class Judgement(Enum):
     """From best to worst."""
 
     FOUND = auto()
+    BONUS = auto()
     ALREADY_FOUND = auto()
     NOT_IN_GRID = auto()
     AGAINST_RULES = auto()
@@ -61,14 +62,17 @@ class Game:
         self.grid: Grid = result.puzzle.grid
         self.rows, self.columns = result.puzzle.rows, result.puzzle.columns
         self.title = result.puzzle.title or "Word search"
-        self.rules = rules
+        self.solution = Solution.of(result, rules)
+        self.rules = self.solution.rules
         self._hide_words = hide_words
         self._places: dict[str, Match] = {}
-        for match in answers_among(result.matches):
+        for match in self.solution.answers:
             self._places.setdefault(match.word, match)
         self.words = list(self._places)
         self.missing = result.missing
         self._listed = {fold_word(word, rules): word for word in (*self.missing, *self.words)}
+        self._bonus = {fold_word(match.word, rules): match.word for match in self.solution.bonus}
+        self.bonus_found: set[str] = set()
         self.found: dict[str, tuple[Cell, ...]] = {}
         self.hints = self.mistakes = 0
         self.last_hint: Hint | None = None
@@ -163,6 +167,8 @@ class Game:
 
     def _judge(self, folded: str, given: str) -> Outcome:
         word = self._listed.get(folded)
+        if word is None and (bonus := self._bonus.get(folded)):
+            return Outcome(Judgement.ALREADY_FOUND if bonus in self.bonus_found else Judgement.BONUS, bonus)
         if word is None:
             return Outcome(Judgement.WRONG, given)
         if word not in self._places:
@@ -176,6 +182,8 @@ class Game:
                 self.last_hint = None
             if self.is_won:
                 self.end()
+        elif outcome.judgement is Judgement.BONUS:
+            self.bonus_found.add(outcome.text)
         elif outcome.judgement is not Judgement.ALREADY_FOUND:
             self.mistakes += 1
         return outcome

@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import Box
 from fastsearch.printing.grid import span
-from fastsearch.printing.word_list import Columns, WordList, list_height, rows_within
+from fastsearch.printing.word_list import Columns, WordList
 
 _LARGEST_CELL = 52
 COMFORTABLE_CELL = 18
 FITTED_CELL = 28
-_GAP = 22
-_LIST_SIZES = (13, 12, 11, 10, 9, 8)
-_LONG_LIST_SIZE = 9
+_GAP, _GAP_BELOW = 22, 14
 _MOST_COLUMNS_OF_A_SHORT_LIST = 4
 _NARROWEST_LIST = 130
 
@@ -48,16 +46,17 @@ def arrange(content: Content, words: WordList, room: Box, smallest_cell: float) 
         return max(whole, key=_merit)
     cell = min(unhindered, max(smallest_cell, FITTED_CELL)) if len(words) else unhindered
     x = room.x + (room.width - span(content.columns) * cell) / 2
-    top = room.y + span(content.rows) * cell + _GAP
-    rest = Box(room.x, top, room.width, room.y + room.height - top)
+    top = room.y + span(content.rows) * cell + _GAP_BELOW
+    rest = Box(room.x, top, room.width, room.bottom - top)
     return Arrangement(x, room.y, cell, fill(words, rest, 0))
 
 
 def fill(words: WordList, box: Box, start: int) -> Columns | None:
     """As many words as the box holds, from `start` on."""
-    count = words.columns_within(box.width, _LONG_LIST_SIZE)
-    taken = range(start, min(len(words), start + count * rows_within(box.height, _LONG_LIST_SIZE)))
-    return Columns(box, taken, _LONG_LIST_SIZE, count) if taken else None
+    size = words.sizes.long_list
+    count = words.columns_within(box.width, size)
+    taken = range(start, min(len(words), start + count * words.rows_within(box.height, size)))
+    return Columns(box, taken, size, count) if taken else None
 
 
 def _merit(arrangement: Arrangement) -> float:
@@ -70,19 +69,19 @@ def _merit(arrangement: Arrangement) -> float:
 
 def _whole_lists(content: Content, words: WordList, room: Box) -> Iterator[Arrangement]:
     everything = range(len(words))
-    for size in _LIST_SIZES if everything else ():
-        count = words.columns_within(room.width, size)
-        count = min(count, max(_MOST_COLUMNS_OF_A_SHORT_LIST, len(words) // 5))
-        height = list_height(math.ceil(len(words) / count), size)
-        cell = largest_cell(content, room.width, room.height - height - _GAP)
+    for size in words.sizes.lists if everything else ():
+        most = min(words.columns_within(room.width, size) + 2, max(_MOST_COLUMNS_OF_A_SHORT_LIST, len(words) // 5))
+        count = next((count for count in range(most, 1, -1) if words.width(count, size) <= room.width), 1)
+        height = words.height(math.ceil(len(words) / count), size)
+        cell = largest_cell(content, room.width, room.height - height - _GAP_BELOW)
         grid_width = span(content.columns) * cell
         # The list lines up with the grid where it can.
-        width = grid_width if count * words.column_width(size) <= grid_width else room.width
-        box = Box(room.x + (room.width - width) / 2, room.y + span(content.rows) * cell + _GAP, width, height)
+        width = grid_width if words.width(count, size) <= grid_width else room.width
+        box = Box(room.x + (room.width - width) / 2, room.y + span(content.rows) * cell + _GAP_BELOW, width, height)
         x = room.x + (room.width - grid_width) / 2
         yield Arrangement(x, room.y, cell, Columns(box, everything, size, count))
 
-        count = math.ceil(len(words) / max(1, rows_within(room.height, size)))
+        count = math.ceil(len(words) / max(1, words.rows_within(room.height, size)))
         width = max(_NARROWEST_LIST, count * words.column_width(size))
         cell = largest_cell(content, room.width - width - _GAP, room.height)
         grid_width = span(content.columns) * cell
@@ -95,19 +94,19 @@ def fitted(
     content: Content, words: WordList, x: float, y: float, cell: float, least_width: float
 ) -> tuple[Arrangement, float, float]:
     """For a page cut to its content: the arrangement, and the width and height that it takes."""
-    size = 12
+    size = max(12, words.sizes.least)
     width, height = span(content.columns) * cell, span(content.rows) * cell
     if not len(words):
         return Arrangement(x, y, cell, None), max(width, least_width), height
-    count = math.ceil(len(words) / max(1, rows_within(height, size)))
+    count = math.ceil(len(words) / max(1, words.rows_within(height, size)))
     list_width = max(_NARROWEST_LIST, count * words.column_width(size), least_width - width - _GAP)
     if list_width <= max(width, least_width):
         box = Box(x + width + _GAP, y, list_width, height)
         beside = Arrangement(x, y, cell, Columns(box, range(len(words)), size, count))
-        if list_height(math.ceil(len(words) / count), size) <= height:
+        if words.height(math.ceil(len(words) / count), size) <= height:
             return beside, width + _GAP + list_width, height
     width = max(width, least_width)
     count = min(len(words), words.columns_within(width, size))
-    box = Box(x, y + height + _GAP, width, list_height(math.ceil(len(words) / count), size))
+    box = Box(x, y + height + _GAP, width, words.height(math.ceil(len(words) / count), size))
     below = Arrangement(x, y, cell, Columns(box, range(len(words)), size, count))
     return below, width, height + _GAP + box.height

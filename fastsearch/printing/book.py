@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import astuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass, replace
+from itertools import groupby
 
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.printing.content import DEFAULT_TITLE, Content
 from fastsearch.printing.drawing import Page
-from fastsearch.printing.layout import Layout, Leaf, Style, require_printable_size
+from fastsearch.printing.layout import Layout, require_printable_size
+from fastsearch.printing.leaf import Frame, Leaf
 from fastsearch.printing.measure import UnprintableError
+from fastsearch.printing.style import LARGE, ORDINARY, Style
+from fastsearch.printing.tiles import Tile, Tiling
+from fastsearch.puzzle.model import Result
 from fastsearch.support.errors import UsageError, excerpt, plural
 from fastsearch.support.notes import note
 
 MOST_PUZZLES = 10_000
 MOST_OCCURRENCES = 20_000
-_MOST_NOTES = 5
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class _LaidOut:
+    content: Content
+    puzzle: list[Leaf]
+    answer: list[Leaf] | Tile
 
 
 class Book:
@@ -24,73 +37,123 @@ class Book:
     def __init__(self, style: Style, complain: Callable[[str], None]) -> None:
         for text in (*astuple(style.wording), "0123456789 /."):
             style.ruler.width(text or "")
-        self._style, self._complain = style, complain
+        self.style, self._complain = style, complain
         self._contents: list[Content] = []
         self._puzzles = 0
         self.leaves: list[Leaf] = []
         self.refused = self.pages_drawn = 0
 
-    def add(self, solved: SolvedBatch) -> None:
-        if self._puzzles + len(solved) > MOST_PUZZLES:
-            raise UsageError(f"a book holds at most {MOST_PUZZLES:,} puzzles; split the input")
+    def add_batch(self, solved: SolvedBatch) -> None:
+        """Puzzles that failed are passed over, since the search has told of them."""
+        batch, shared = solved.batch, solved.words(0) if solved.lexicon.shared else None
         # Results are lazy, so a huge puzzle at the end of a batch is refused without being built.
         results = enumerate(solved.results())
-        for index in range(len(solved)):
-            self._puzzles += 1
-            if index in solved.errors:
-                continue
-            try:
-                self._require_printable(solved, index)
-            except UnprintableError as error:
-                self._refuse(solved.batch.locations[index], error)
-                continue
-            result = next(result for at, result in results if at == index)
-            self._contents.append(Content.of(solved, index, result, self._puzzles))
+        for index, number in enumerate(self._numbers(len(solved))):
+            size = int(batch.rows[index]), int(batch.columns[index]), int(solved.counts[index])
+            if index not in solved.errors and self._takes(batch.locations[index], *size):
+                result = next(result for at, result in results if at == index)
+                self._contents.append(Content.of(result, solved.rules, shared, number))
 
-    def _require_printable(self, solved: SolvedBatch, index: int) -> None:
-        batch = solved.batch
-        require_printable_size(int(batch.rows[index]), int(batch.columns[index]), self._style.paper)
-        if solved.counts[index] > MOST_OCCURRENCES:
-            raise UnprintableError(
-                f"{solved.counts[index]:,} occurrences are too many to draw (the limit is "
-                f"{MOST_OCCURRENCES:,}); use --first, --min-length or a shorter list"
-            )
+    def add(self, result: Result) -> None:
+        (number,), puzzle = self._numbers(1), result.puzzle
+        searched = dict.fromkeys([*(match.word for match in result.matches), *result.missing])
+        shared = None if searched.keys() <= set(puzzle.words or ()) else list(searched)
+        if result.error:
+            self._refuse(result.error)
+        elif self._takes(puzzle._location or result.id, puzzle.rows, puzzle.columns, result.count):
+            self._contents.append(Content.of(result, result._rules, shared, number))
 
-    def _refuse(self, location: str, error: UnprintableError) -> None:
+    def _numbers(self, count: int) -> range:
+        self._puzzles += count
+        if self._puzzles > MOST_PUZZLES:
+            raise UsageError(f"a book holds at most {MOST_PUZZLES:,} puzzles; split the input")
+        return range(self._puzzles - count + 1, self._puzzles + 1)
+
+    def _takes(self, location: str, rows: int, columns: int, occurrences: int) -> bool:
+        try:
+            require_printable_size(rows, columns, self.style.paper)
+            if occurrences > MOST_OCCURRENCES:
+                raise UnprintableError(
+                    f"{occurrences:,} occurrences are too many to draw (the limit is "
+                    f"{MOST_OCCURRENCES:,}); use --first, --min-length or a shorter list"
+                )
+        except UnprintableError as error:
+            self._refuse(f"{location}: {error}")
+            return False
+        return True
+
+    def _refuse(self, why: str) -> None:
         self.refused += 1
-        self._complain(f"{location}: {error}")
+        self._complain(why)
+
+    @property
+    def _frame(self) -> Frame:
+        return Frame(self.style, in_book=self._puzzles > 1)
 
     def lay_out(self) -> None:
-        layouts = []
+        frame = self._frame
+        tiling = Tiling(frame) if self.style.answers_per_page > 1 else None
+        laid_out = []
         for content in self._contents:
             try:
-                layouts.append(Layout(content, self._style, in_book=self._puzzles > 1))
+                puzzle = list(Layout(content, frame, is_answer=False).leaves()) if self.style.puzzles else []
+                answer = ((tiling and tiling.tile(content)) or _answer(content, frame)) if self.style.answers else []
+                laid_out.append(_LaidOut(content, puzzle, answer))
             except UnprintableError as error:
-                self._refuse(content.location, error)
-        _note_missing([layout.content for layout in layouts])
-        for answers, wanted in ((False, self._style.puzzles), (True, self._style.answers)):
-            if wanted:
-                self.leaves += (leaf for layout in layouts for leaf in layout.leaves(answers=answers))
+                self._refuse(f"{content.location}: {error}")
+        if not laid_out:
+            raise UsageError("there is no puzzle to print, so nothing was written")
+        _note_missing([each.content for each in laid_out])
+        _note_spills(laid_out, self.style)
+        self.leaves = [leaf for each in laid_out for leaf in each.puzzle]
+        for _, run in groupby((each.answer for each in laid_out), key=type):
+            answers = list(run)
+            self.leaves += (leaf for answer in answers if isinstance(answer, list) for leaf in answer)
+            self.leaves += tiling.leaves([answer for answer in answers if isinstance(answer, Tile)]) if tiling else ()
 
     @property
     def title(self) -> str:
         if self._puzzles == 1 and self._contents:
-            return self._contents[0].heading(self._style.wording, in_book=False)
-        return self._style.wording.title or DEFAULT_TITLE
+            return self._contents[0].heading(self.style.wording, in_book=False)
+        return self.style.wording.title or DEFAULT_TITLE
 
     def pages(self) -> Iterator[Page]:
         for number, leaf in enumerate(self.leaves, 1):
-            yield leaf.page(number, len(self.leaves))
+            yield self._frame.page(leaf, number, len(self.leaves))
             self.pages_drawn = number
+
+
+def _answer(content: Content, frame: Frame) -> list[Leaf]:
+    """An answer says more than its puzzle, so it keeps to large print only while that fits one page."""
+    if frame.style.sizes is LARGE:
+        with suppress(UnprintableError):
+            if len(leaves := list(Layout(content, frame, is_answer=True).leaves())) == 1:
+                return leaves
+        smaller = replace(frame.style, sizes=replace(ORDINARY, footer=LARGE.footer))
+        frame = replace(frame, style=smaller)
+    return list(Layout(content, frame, is_answer=True).leaves())
 
 
 def _note_missing(contents: list[Content]) -> None:
     """A puzzle page lists a missing word like any other, so whoever prints it must be told."""
     lacking = [content for content in contents if content.missing]
-    for content in lacking[:_MOST_NOTES]:
-        missing = content.missing
-        named = ", ".join(map(excerpt, missing[:5])) + (", ..." if len(missing) > 5 else "")
-        note(f"{content.location}: the grid lacks {plural(len(missing), 'listed word')}: {named}")
-    if len(lacking) > _MOST_NOTES:
-        others = plural(len(lacking) - _MOST_NOTES, "more puzzle")
+    for content in lacking[:_MOST_NAMED]:
+        named = _some(list(map(excerpt, content.missing)))
+        note(f"{content.location}: the grid lacks {plural(len(content.missing), 'listed word')}: {named}")
+    if len(lacking) > _MOST_NAMED:
+        others = plural(len(lacking) - _MOST_NAMED, "more puzzle")
         note(f"words are missing from {others}; fastsearch check lists them")
+
+
+def _note_spills(laid_out: list[_LaidOut], style: Style) -> None:
+    """Pages that whoever orders a book would not expect to pay for."""
+    long = [each.content.location for each in laid_out if len(each.puzzle) > 1]
+    if long and (style.is_bound or style.sizes is LARGE):
+        note(f"the list runs on to a further page in {plural(len(long), 'puzzle')}: {_some(long)}")
+    alone = [each.content.location for each in laid_out if each.answer and isinstance(each.answer, list)]
+    if alone and style.answers_per_page > 1:
+        note(f"to be legible, the answer has a page to itself in {plural(len(alone), 'puzzle')}: {_some(alone)}")
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (", ..." if len(names) > _MOST_NAMED else "")

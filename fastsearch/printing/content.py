@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.cells import Grid, row_of
+from fastsearch.puzzle.extras import Solution
 from fastsearch.puzzle.model import Match, Result
-from fastsearch.puzzle.nesting import answers_among
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.terminal import printable
 
@@ -25,11 +25,13 @@ _MADE_UP_ID = re.compile(r"(#|^puzzle-)\d+$")
 class Wording:
     """Every word on a page that is not the puzzle's own. None stands for a default that varies."""
 
-    title: str | None
-    instructions: str | None
-    words_heading: str
-    answers_heading: str
-    missing_label: str
+    title: str | None = None
+    instructions: str | None = None
+    words_heading: str = "Words"
+    answers_heading: str = "Answers"
+    missing_label: str = "Not in the grid"
+    message_label: str = "Hidden message"
+    bonus_label: str = "Bonus"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,30 +52,30 @@ class Content:
     id: str | None
     grid: Grid
     entries: list[Entry]
-    rules: Rules
+    solution: Solution
 
     @classmethod
-    def of(cls, solved: SolvedBatch, index: int, result: Result, number: int) -> Content:
+    def of(cls, result: Result, rules: Rules, shared: Sequence[str] | None, number: int) -> Content:
+        """`shared` is the list that was searched in place of the puzzle's own."""
+        puzzle, solution = result.puzzle, Solution.of(result, rules)
         placements: dict[str, dict[frozenset[tuple[int, int]], Match]] = {}
-        for match in answers_among(result.matches):
+        for match in solution.answers:
             placements.setdefault(match.word, {}).setdefault(frozenset(match.path), match)
-        words = solved.words(index)
-        if solved.lexicon.shared and len(words) > LONGEST_SHOWN_LIST:
+        if rules.top or len(shared or ()) > LONGEST_SHOWN_LIST:
             listed = list(placements)
         else:
             searched = {*placements, *result.missing}
-            listed = [word for word in dict.fromkeys(words) if word in searched]
+            listed = [word for word in dict.fromkeys(shared or puzzle.words or ()) if word in searched]
         return cls(
             number,
-            solved.batch.locations[index],
-            plain(result.puzzle.title or "") or None,
+            puzzle._location or result.id,
+            plain(puzzle.title or "") or None,
             None if _MADE_UP_ID.search(result.id) else plain(result.id),
             tuple(
-                row if isinstance(row, str) and row.isascii() else row_of(list(map(plain, row)))
-                for row in result.puzzle.grid
+                row if isinstance(row, str) and row.isascii() else row_of(list(map(plain, row))) for row in puzzle.grid
             ),
             [Entry(plain(word), list(placements.get(word, {}).values())) for word in listed],
-            solved.rules,
+            solution,
         )
 
     @property
@@ -93,6 +95,16 @@ class Content:
             return wording.title or self.title or self.id or DEFAULT_TITLE
         own = self.title or (None if wording.title else self.id)
         return own or f"{wording.title or DEFAULT_TITLE} {self.number}"
+
+    def secrets(self, wording: Wording) -> list[str]:
+        """The lines in which an answer spells out the hidden message and the bonus words."""
+        message, bonus = self.solution.message, ", ".join(match.word for match in self.solution.bonus)
+        lines = ((wording.message_label, message and message.text), (wording.bonus_label, bonus))
+        return [plain(f"{label}: {text}" if label else text) for label, text in lines if text]
+
+
+def ends_with_number(heading: str, number: int) -> bool:
+    return heading.endswith((f" {number}", f"-{number}", f"#{number}"))
 
 
 def plain(text: str) -> str:

@@ -11,7 +11,9 @@ Point: TypeAlias = tuple[float, float]
 Step: TypeAlias = tuple[str, tuple[float, ...]]
 Anchor: TypeAlias = Literal["start", "middle", "end"]
 
-INK, SOFT, FAINT, RULE, WHITE = "#1b1f27", "#5b6270", "#767d8a", "#c9ced6", "#ffffff"
+INK, SOFT, FAINT, RULE, WHITE = "#1b1f27", "#5b6270", "#767d8a", "#cdcdcd", "#ffffff"
+# Behind the letters of a hidden message.
+SHADE = "#ffe27a"
 # All dark enough to stay clear lines on a black-and-white printer.
 _WORD_COLOURS = (
     *("#d12f4b", "#1668c7", "#1b8540", "#c75b00", "#7d3fc4"),
@@ -29,6 +31,14 @@ class Box:
     y: float
     width: float
     height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +72,11 @@ class Shape:
     stroke_width: float = 1
     fill: str | None = None
     fill_opacity: float = 1
+    dashed: bool = False
+
+    @property
+    def dashes(self) -> tuple[float, ...]:
+        return (3 * self.stroke_width, 2.5 * self.stroke_width) if self.dashed else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +93,11 @@ Item: TypeAlias = Text | Letters | Shape | Group
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """All its items are drawn `shift` further right, which makes the gutter."""
+
     width: float
     height: float
+    shift: float
     label: str
     puzzle: int
     is_answer: bool
@@ -95,7 +113,7 @@ def polyline(*points: Point) -> list[Step]:
 
 
 def rounded(box: Box, radius: float) -> list[Step]:
-    left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+    left, top, right, bottom = box.x, box.y, box.right, box.bottom
     # Where a quarter circle's control points lie, measured from the corner.
     pull = radius * 0.4477
     return [

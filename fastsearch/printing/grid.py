@@ -10,6 +10,7 @@ from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import (
     FAINT,
     INK,
+    SHADE,
     Box,
     Group,
     Item,
@@ -20,8 +21,8 @@ from fastsearch.printing.drawing import (
     rounded,
     word_colour,
 )
-from fastsearch.printing.measure import Ruler
 from fastsearch.printing.rings import ring
+from fastsearch.printing.style import LARGE, Style
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.geometry import DIRECTION_SETS, Cell
 from fastsearch.puzzle.model import Match
@@ -33,6 +34,10 @@ _SMALLEST_LETTER = 6
 _SMALLEST_SQUEEZED_LETTER = 4
 # The widest that a cell's text may be, in cells, to stay inside a ring.
 _TEXT_ROOM = 0.66
+_SMALLEST_ANSWER_CELL = 7
+# A letter's size, in cells. Large print fills its cells, which no ring has to share.
+_LETTER, _RINGED_LETTER, _LARGE_LETTER, _LARGE_TEXT_ROOM = 0.58, 0.55, 0.74, 0.9
+_SMALLEST_LARGE_CELL = 18.5
 
 
 def span(cells: int) -> float:
@@ -41,17 +46,24 @@ def span(cells: int) -> float:
 
 
 class GridArt:
-    def __init__(self, content: Content, ruler: Ruler) -> None:
-        self._content = content
+    def __init__(self, content: Content, style: Style) -> None:
+        self._content, self._is_large = content, style.sizes is LARGE
         self._matches = {word: entry.matches for word, entry in enumerate(content.entries) if entry.matches}
         texts = dict.fromkeys(text for row in content.grid for text in row if text)
-        self._widths = {text: ruler.width(text, True) for text in texts}
+        self._widths = {text: style.ruler.width(text, True) for text in texts}
+        self._widest = max(self._widths.values(), default=0)
 
     @property
     def smallest_cell(self) -> float:
         """Below this the letters cannot be read."""
-        widest = max(self._widths.values(), default=0)
-        return max(SMALLEST_CELL, widest * _SMALLEST_SQUEEZED_LETTER / _TEXT_ROOM)
+        if self._is_large:
+            return max(_SMALLEST_LARGE_CELL, self._widest * LARGE.least / _LARGE_TEXT_ROOM)
+        return max(SMALLEST_CELL, self.smallest_answer_cell)
+
+    @property
+    def smallest_answer_cell(self) -> float:
+        """An answer is looked up and not searched, so it may be smaller."""
+        return max(_SMALLEST_ANSWER_CELL, self._widest * _SMALLEST_SQUEEZED_LETTER / _TEXT_ROOM)
 
     def puzzle(self, x: float, y: float, cell: float, *, peeks: bool) -> Iterator[Item]:
         yield _frame(self._content.grid, x, y, cell)
@@ -63,17 +75,23 @@ class GridArt:
     def answer(self, x: float, y: float, cell: float, only: int | None = None) -> Iterator[Item]:
         """With every ring, or with the first ring of one word."""
         words = self._matches if only is None else {only: self._matches[only][:1]}
+        solution, origin = self._content.solution, _first_middle(x, y, cell)
+        message = solution.message.cells if solution.message else ()
+        for row, column in message:
+            corner = origin + complex(column - 0.42, row - 0.42) * cell
+            yield Shape(rounded(Box(corner.real, corner.imag, 0.84 * cell, 0.84 * cell), 0.12 * cell), fill=SHADE)
         yield _frame(self._content.grid, x, y, cell)
         for word, shapes in self._rings(words, x, y, cell, nest=True):
             yield Group("ring", word, shapes)
-        ringed = {place for matches in words.values() for match in matches for place in match.path}
-        yield from self._letters(x, y, cell, ringed)
+        for match in solution.bonus:
+            yield Shape(ring(match, origin, cell, cell * _radius(match))[1], INK, _ring_line(cell), dashed=True)
+        ringed = {place for matches in (*words.values(), solution.bonus) for match in matches for place in match.path}
+        yield from self._letters(x, y, cell, ringed.union(message))
 
     def _rings(
         self, words: dict[int, list[Match]], x: float, y: float, cell: float, *, nest: bool
     ) -> Iterator[tuple[int, list[Shape]]]:
-        origin = complex(x, y) + (PADDING + 0.5) * cell * (1 + 1j)
-        line = min(1.4, max(0.5, cell * 0.045))
+        origin, line = _first_middle(x, y, cell), _ring_line(cell)
         # Where words share a step their rings would merge, so the shorter word's is drawn narrower.
         taken: Counter[frozenset[Cell]] = Counter()
         for word in sorted(words, key=lambda word: -len(words[word][0].path)):
@@ -82,9 +100,7 @@ class GridArt:
                 steps = _steps(match) if nest else []
                 depth = min(2, max((taken[step] for step in steps), default=0))
                 taken.update(steps)
-                # Diagonals lie closer together than rows do.
-                widest = 0.38 if match.direction in DIRECTION_SETS["orthogonal"] else 0.34
-                area, outline = ring(match, origin, cell, cell * (widest - 0.06 * depth))
+                area, outline = ring(match, origin, cell, cell * (_radius(match) - 0.06 * depth))
                 if area == outline:
                     shapes.append(Shape(outline, colour, line, colour, 0.13))
                 else:
@@ -92,8 +108,12 @@ class GridArt:
             yield word, shapes
 
     def _letters(self, x: float, y: float, cell: float, ringed: set[Cell] | None) -> Iterator[Letters]:
-        usual = max(_SMALLEST_LETTER, cell * (0.58 if ringed is None else 0.52))
-        room = max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
+        if ringed is not None:
+            usual, room = max(_SMALLEST_SQUEEZED_LETTER, cell * _RINGED_LETTER), cell * _TEXT_ROOM
+        elif self._is_large:
+            usual, room = max(LARGE.least, cell * _LARGE_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
+        else:
+            usual, room = max(_SMALLEST_LETTER, cell * _LETTER), max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
         sizes = {text: min(usual, room / max(width, 0.1)) for text, width in self._widths.items()}
         styles: dict[tuple[float, bool], list[tuple[float, float, str]]] = {}
         for row, texts in enumerate(self._content.grid):
@@ -109,6 +129,19 @@ class GridArt:
             yield Letters(cells, size, INK if is_ringed or ringed is None else FAINT, is_ringed)
 
 
+def _first_middle(x: float, y: float, cell: float) -> complex:
+    return complex(x, y) + (PADDING + 0.5) * cell * (1 + 1j)
+
+
+def _radius(match: Match) -> float:
+    """Of its ring, in cells. Diagonals lie closer together than rows do."""
+    return 0.4 if match.direction in DIRECTION_SETS["orthogonal"] else 0.35
+
+
+def _ring_line(cell: float) -> float:
+    return min(1.4, max(0.5, cell * 0.045))
+
+
 def _steps(match: Match) -> list[frozenset[Cell]]:
     return list(map(frozenset, pairwise(match.path)))
 
@@ -116,13 +149,14 @@ def _steps(match: Match) -> list[frozenset[Cell]]:
 def _frame(grid: Grid, x: float, y: float, cell: float) -> Shape:
     line = min(1.4, max(0.7, cell * 0.05))
     if all(map(all, grid)):
-        box = Box(x, y, span(len(grid[0])) * cell, span(len(grid)) * cell)
+        # The line keeps inside the box, which may touch the margin.
+        box = Box(x + line / 2, y + line / 2, span(len(grid[0])) * cell - line, span(len(grid)) * cell - line)
         return Shape(rounded(box, min(10, cell * 0.45)), INK, line)
     return Shape(list(_shore(grid, x + PADDING * cell, y + PADDING * cell, cell)), INK, line)
 
 
 def _shore(grid: Grid, x: float, y: float, cell: float) -> Iterator[Step]:
-    """The sides that part a shaped puzzle's cells from its holes and from the outside."""
+    """The sides that separate a shaped puzzle's cells from its holes and from the outside."""
     filled = {(row, column) for row, texts in enumerate(grid) for column, text in enumerate(texts) if text}
     for row, column in sorted(filled):
         left, top = x + column * cell, y + row * cell

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from html import escape
 
 from fastsearch.printing.book import Book
-from fastsearch.printing.svg import common_attributes, font_face, markup, number
+from fastsearch.printing.svg import common_attributes, font_face, number, page_markup
 
 _STYLE = """
 body { margin: 0 }
@@ -75,7 +75,7 @@ def document(book: Book, font: bytes | None) -> Iterator[bytes]:
             f'<section class="page {kind} paper-{sizes.index((page.width, page.height))}" '
             f'data-part="{kind}-{page.puzzle}" aria-label="{escape(page.label)}">\n'
             f'<svg viewBox="0 0 {number(page.width)} {number(page.height)}" {common_attributes(font)}>\n'
-            f"{markup(page.items, interactive=True)}</svg>\n</section>\n"
+            f"{page_markup(page, interactive=True)}</svg>\n</section>\n"
         ).encode()
     yield f"<script>{_SCRIPT}</script>\n</body>\n</html>\n".encode()
 

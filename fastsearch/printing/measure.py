@@ -9,6 +9,9 @@ from typing import Protocol
 from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.support.errors import FastsearchError
 
+# How far letters reach above and below their baseline, accents included, at size 1.
+ASCENT, DESCENT = 1.0, 0.3
+
 
 class UnprintableError(FastsearchError):
     """Something that cannot be put on a page rightly."""

@@ -18,7 +18,7 @@ _NARROWEST = 72
 
 
 def is_tangled(content: Content) -> bool:
-    if not content.rules.bends or max(content.rows, content.columns) > _LONGEST_SIDE:
+    if not content.solution.rules.bends or max(content.rows, content.columns) > _LONGEST_SIDE:
         return False
     rings = Counter(cell for entry in content.entries for match in entry.matches for cell in match.path)
     return max(rings.values(), default=0) > _MOST_RINGS_ON_A_CELL

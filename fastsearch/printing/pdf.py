@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Final
 
 from reportlab import rl_config
-from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
 
 from fastsearch.printing.book import Book
@@ -51,6 +51,7 @@ class _Painter:
 
     def __init__(self, canvas: Canvas, typeface: Typeface, page: Page) -> None:
         self._canvas, self._typeface, self._height = canvas, typeface, page.height
+        canvas.translate(page.shift, 0)
         canvas.setLineCap(_ROUND)
         canvas.setLineJoin(_ROUND)
 
@@ -68,10 +69,11 @@ class _Painter:
 
     def _shape(self, shape: Shape) -> None:
         if shape.fill:
-            self._canvas.setFillColor(HexColor(shape.fill), shape.fill_opacity)
+            self._fill_with(shape.fill, shape.fill_opacity)
         if shape.stroke:
-            self._canvas.setStrokeColor(HexColor(shape.stroke))
+            self._canvas.addLiteral(_ink(shape.stroke).upper())
             self._canvas.setLineWidth(shape.stroke_width)
+            self._canvas.setDash(list(shape.dashes))
         # reportlab's path object spends most of a book's time on spelling numbers.
         code: list[str] = []
         for letter, numbers in shape.path:
@@ -87,7 +89,8 @@ class _Painter:
             font = self._typeface.font(text, style.bold)
             left = x - anchor * font.width(text) * size
             if font is not chosen:
-                block.setFont(font.name, size)
+                # With leading, a reader of the text would take each cell for a line.
+                block.setFont(font.name, size, leading=0)
                 chosen = font
             block.setTextOrigin(round(left, 2), round(self._height - y, 2))
             if needs_shaping(text):
@@ -105,5 +108,16 @@ class _Painter:
                 block.setTextRenderMode(_VISIBLE)
             else:
                 block.textLine(text)
-        self._canvas.setFillColor(HexColor(style.colour), 1)
+        self._fill_with(style.colour, 1)
         self._canvas.drawText(block)
+
+    def _fill_with(self, colour: str, opacity: float) -> None:
+        self._canvas.addLiteral(_ink(colour))
+        self._canvas.setFillAlpha(opacity)
+
+
+@cache
+def _ink(colour: str) -> str:
+    """The operator that sets a fill; in capitals, a stroke. A grey is given as one, or a press would mix four inks."""
+    red, green, blue = (f"{part / 255:.3f}" for part in bytes.fromhex(colour[1:]))
+    return f"{red} g" if red == green == blue else f"{red} {green} {blue} rg"

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import uharfbuzz
 
-from fastsearch.printing.bidi import visual_runs
 from fastsearch.printing.drawing import Point, Step
+from fastsearch.printing.runs import visual_runs
 
 
 class Shaper:

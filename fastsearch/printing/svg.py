@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from fastsearch.printing.book import Book
-from fastsearch.printing.drawing import RULE, WHITE, Group, Item, Letters, Shape, Text
+from fastsearch.printing.drawing import RULE, WHITE, Group, Item, Letters, Page, Shape, Text
 from fastsearch.printing.measure import is_right_to_left
 
 _FAMILIES = "'Noto Sans','Segoe UI','Helvetica Neue',Helvetica,Arial,'Liberation Sans',sans-serif"
@@ -37,7 +37,7 @@ def document(book: Book, font: bytes | None) -> Iterator[bytes]:
         yield (
             f'<g transform="translate({number(x)} {number(y)})">\n<rect x=".5" y=".5" '
             f'width="{number(page.width - 1)}" height="{number(page.height - 1)}" rx="8" fill="{WHITE}" '
-            f'stroke="{RULE}"/>\n{markup(page.items, interactive=False)}</g>\n'
+            f'stroke="{RULE}"/>\n{page_markup(page, interactive=False)}</g>\n'
         ).encode()
         x += page.width + _GAP
     yield b"</svg>\n"
@@ -57,7 +57,12 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0:g}"
 
 
-def markup(items: Iterable[Item], *, interactive: bool) -> str:
+def page_markup(page: Page, *, interactive: bool) -> str:
+    markup = _markup(page.items, interactive)
+    return f'<g transform="translate({number(page.shift)})">{markup}</g>' if page.shift else markup
+
+
+def _markup(items: Iterable[Item], interactive: bool) -> str:
     return "".join(_element(item, interactive) for item in items)
 
 
@@ -76,7 +81,7 @@ def _element(item: Item, interactive: bool) -> str:
             hooks = f' data-word="{item.word}"' if interactive else ""
             if interactive and item.role in ("word", "missing"):
                 hooks += ' tabindex="0"'
-            return f'<g class="{item.role}"{hooks}>{markup(item.items, interactive=interactive)}</g>\n'
+            return f'<g class="{item.role}"{hooks}>{_markup(item.items, interactive)}</g>\n'
 
 
 def _type(item: Text | Letters) -> str:
@@ -100,4 +105,6 @@ def _shape(shape: Shape) -> str:
         paint += f' fill-opacity="{shape.fill_opacity}"'
     if shape.stroke:
         paint += f' stroke="{shape.stroke}" stroke-width="{number(shape.stroke_width)}"'
+    if shape.dashed:
+        paint += f' stroke-dasharray="{" ".join(map(number, shape.dashes))}"'
     return f'<path d="{path}" {paint}/>'

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fastsearch.printing.content import Content, Wording
+from fastsearch.printing.content import Entry
 from fastsearch.printing.drawing import (
     FAINT,
     INK,
@@ -22,13 +22,11 @@ from fastsearch.printing.drawing import (
     rounded,
     word_colour,
 )
-from fastsearch.printing.measure import Ruler, is_right_to_left, shortened
+from fastsearch.printing.measure import is_right_to_left, shortened
+from fastsearch.printing.style import LARGE, Style
 
-HEADING_HEIGHT = 24
-_HEADING_SIZE = 11
 # In units of the size of the type.
-_LEADING, _MARKER, _GUTTER = 1.6, 1.4, 1.3
-_SMALLEST_WORD = 5
+_MARKER, _BETWEEN = 1.4, 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,80 +43,104 @@ class Columns:
         return math.ceil(len(self.words) / self.count)
 
 
-def list_height(rows: int, size: float) -> float:
-    return HEADING_HEIGHT + rows * size * _LEADING
-
-
-def rows_within(height: float, size: float) -> int:
-    return max(0, int((height - HEADING_HEIGHT) / (size * _LEADING) + 1e-6))
-
-
 class WordList:
-    def __init__(self, content: Content, wording: Wording, ruler: Ruler) -> None:
-        self._entries, self._wording, self._ruler = content.entries, wording, ruler
-        self._widths = [ruler.width(entry.text) for entry in content.entries]
+    def __init__(self, entries: list[Entry], style: Style) -> None:
+        self._entries, self._wording, self._ruler, self.sizes = entries, style.wording, style.ruler, style.sizes
+        self._widths = [style.ruler.width(entry.text) for entry in entries]
         self._widest = max(self._widths, default=0)
-        self._from_right = 2 * sum(is_right_to_left(entry.text) for entry in content.entries) > len(self)
+        self._from_right = 2 * sum(is_right_to_left(entry.text) for entry in entries) > len(self)
+        lacks_some = not all(entry.matches for entry in entries)
+        # Large print needs the room, unless there is a missing word to mark.
+        self._marker = _MARKER if style.sizes is not LARGE or lacks_some else 0
+        self._heading_height = style.sizes.heading + 13 if style.wording.words_heading or lacks_some else 0
 
     def __len__(self) -> int:
         return len(self._entries)
 
+    def height(self, rows: int, size: float) -> float:
+        return self._heading_height + rows * size * self.sizes.leading
+
+    def rows_within(self, height: float, size: float) -> int:
+        return max(0, int((height - self._heading_height) / (size * self.sizes.leading) + 1e-6))
+
     def column_width(self, size: float) -> float:
-        return (_MARKER + self._widest + _GUTTER) * size
+        return (self._marker + self._widest + _BETWEEN) * size
 
     def columns_within(self, width: float, size: float) -> int:
-        return max(1, int((width + _GUTTER * size) / self.column_width(size)))
+        """How many columns fit, whichever words they hold."""
+        return max(1, int((width + _BETWEEN * size) / self.column_width(size)))
+
+    def width(self, count: int, size: float) -> float:
+        """Of the whole list in columns that are each as wide as their own words."""
+        return (sum(self._column_widths(range(len(self)), math.ceil(len(self) / count))) - _BETWEEN) * size
+
+    def _column_widths(self, words: range, rows: int) -> list[float]:
+        widths = self._widths[words.start : words.stop]
+        return [self._marker + max(widths[top : top + rows]) + _BETWEEN for top in range(0, len(widths), rows)]
 
     def draw(self, columns: Columns, *, answers: bool) -> Iterator[Item]:
         box, size = columns.box, columns.size
-        yield from self._heading(box, answers and any(not self._entries[w].matches for w in columns.words))
-        pitch = box.width / columns.count
+        if self._heading_height:
+            yield from self._heading(box, answers and any(not self._entries[w].matches for w in columns.words))
+        pitches = self._pitches(columns)
         for place, word in enumerate(columns.words):
             column, row = divmod(place, columns.rows)
-            left = box.x + (columns.count - 1 - column if self._from_right else column) * pitch
-            line = Box(left, box.y + list_height(row, size), pitch, size * _LEADING)
+            before, width = sum(pitches[:column]), pitches[column]
+            left = box.right - before - width if self._from_right else box.x + before
+            line = Box(left, box.y + self.height(row, size), width, size * self.sizes.leading)
             is_missing = answers and not self._entries[word].matches
             yield Group("missing" if is_missing else "word", word, list(self._entry(word, line, size, answers)))
 
+    def _pitches(self, columns: Columns) -> list[float]:
+        """Even columns where the words allow; otherwise each has what it needs, and a share of the rest."""
+        needed = [width * columns.size for width in self._column_widths(columns.words, columns.rows)]
+        if max(needed) * columns.count <= columns.box.width:
+            return [columns.box.width / columns.count] * columns.count
+        needed[-1] -= _BETWEEN * columns.size
+        return [width + (columns.box.width - sum(needed)) / len(needed) for width in needed]
+
     def _heading(self, box: Box, with_legend: bool) -> Iterator[Item]:
-        baseline, right = box.y + _HEADING_SIZE, box.x + box.width
-        heading = shortened(self._wording.words_heading, self._ruler, box.width / _HEADING_SIZE, True)
+        size = self.sizes.heading
+        baseline = box.y + size
+        heading = shortened(self._wording.words_heading, self._ruler, box.width / size, True)
         if heading and self._from_right:
-            yield Text(right, baseline, heading, _HEADING_SIZE, bold=True, anchor="end")
+            yield Text(box.right, baseline, heading, size, bold=True, anchor="end")
         elif heading:
-            yield Text(box.x, baseline, heading, _HEADING_SIZE, bold=True)
-        yield Shape(polyline((box.x, baseline + 6), (right, baseline + 6)), RULE, 0.75)
+            yield Text(box.x, baseline, heading, size, bold=True)
+        yield Shape(polyline((box.x + 0.5, baseline + 6), (box.right - 0.5, baseline + 6)), RULE, 0.75)
         if with_legend and self._wording.missing_label:
-            size = 8.5
-            room = box.width - self._ruler.width(heading, True) * _HEADING_SIZE - 16
+            room, size = box.width - self._ruler.width(heading, True) * size - 16, 0.8 * size
             legend = shortened(self._wording.missing_label, self._ruler, room / size)
-            left = box.x + 10 if self._from_right else right - self._ruler.width(legend) * size
+            left = box.x + 10 if self._from_right else box.right - self._ruler.width(legend) * size
             yield _cross(Box(left - 9, baseline - 5.5, 5, 5))
             yield Text(left, baseline, legend, size, SOFT)
 
     def _entry(self, word: int, line: Box, size: float, answers: bool) -> Iterator[Item]:
-        entry, side = self._entries[word], size * 0.72
-        baseline = line.y + line.height / 2 + size * 0.33
-        marker_x = line.x + line.width - side if self._from_right else line.x
-        marker = Box(marker_x, line.y + (line.height - side) / 2, side, side)
+        entry = self._entries[word]
         # Nothing to see: it lets a pointer anywhere on the line count as on the word.
         yield Shape(rounded(Box(line.x - 3, line.y, line.width, line.height), 3), fill=WHITE, fill_opacity=0)
-        if not answers:
-            yield Shape(rounded(marker, side * 0.2), FAINT, 0.7)
-        elif entry.matches:
-            yield Shape(rounded(marker, side / 2), word_colour(word), 1.1, word_colour(word), 0.3)
-        else:
-            yield _cross(marker)
-        room = line.width - _MARKER * size
-        fitted = max(_SMALLEST_WORD, min(size, room / max(self._widths[word], 0.1)))
+        if self._marker:
+            yield self._mark(word, line, size * 0.72, answers)
+        room, baseline = line.width - self._marker * size, line.y + line.height / 2 + size * 0.3
+        fitted = max(self.sizes.least, min(size, room / max(self._widths[word], 0.1)))
         text = shortened(entry.text, self._ruler, room / fitted)
         colour = FAINT if answers and not entry.matches else INK
         if self._from_right:
             yield Text(line.x + room, baseline, text, fitted, colour, anchor="end")
         else:
-            yield Text(line.x + _MARKER * size, baseline, text, fitted, colour)
+            yield Text(line.right - room, baseline, text, fitted, colour)
+
+    def _mark(self, word: int, line: Box, side: float, answers: bool) -> Shape:
+        """A box to tick; in the answers, the colour of the word's ring, or a cross."""
+        left = line.right - side - 1 if self._from_right else line.x + 1
+        box = Box(left, line.y + (line.height - side) / 2, side, side)
+        if not answers:
+            return Shape(rounded(box, side * 0.2), FAINT, 0.7)
+        if self._entries[word].matches:
+            return Shape(rounded(box, side / 2), word_colour(word), 1.1, word_colour(word), 0.3)
+        return _cross(box)
 
 
 def _cross(box: Box) -> Shape:
-    left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+    left, top, right, bottom = box.x, box.y, box.right, box.bottom
     return Shape(polyline((left, top), (right, bottom)) + polyline((right, top), (left, bottom)), INK, 1.3)

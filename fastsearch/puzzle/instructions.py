@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from fastsearch.puzzle.extras import Solution
 from fastsearch.puzzle.geometry import DIRECTION_SETS
-from fastsearch.puzzle.rules import Rules
+from fastsearch.support.errors import plural
 
 _SETS = {
     DIRECTION_SETS["all"]: "in any direction, even backwards",
@@ -22,7 +23,9 @@ _WRAPS = {
 }
 
 
-def instructions(rules: Rules) -> str:
+def instructions(solution: Solution, *, say_count: bool = False) -> str:
+    """`say_count` is for a page without the list."""
+    rules = solution.rules
     *others, last = (_WAYS[name] for name in rules.directions)
     ways = _SETS.get(rules.directions) or (f"{', '.join(others)} or {last}" if others else last)
     if not rules.bends:
@@ -35,4 +38,10 @@ def instructions(rules: Rules) -> str:
         sentences.append(_WRAPS[rules.wrap])
     if rules.boggle:
         sentences.append("Q stands for QU.")
+    if say_count:
+        sentences.insert(0, f"Find {plural(len({match.word for match in solution.answers}), 'word')}.")
+    if solution.bonus:
+        sentences.append(f"Look for {plural(len(solution.bonus), 'bonus word')} too.")
+    if solution.message:
+        sentences.append("The leftover letters start with a message.")
     return " ".join(sentences)

@@ -8,23 +8,21 @@ import pytest
 
 from fastsearch.packed.batch import batched
 from fastsearch.printing import pdf, svg
-from fastsearch.printing.bidi import visual_runs
 from fastsearch.printing.book import Book
-from fastsearch.printing.content import Wording
 from fastsearch.printing.drawing import Group, Letters, Shape, Text, pairs
-from fastsearch.printing.layout import Style
 from fastsearch.printing.measure import Estimate
+from fastsearch.printing.runs import visual_runs
+from fastsearch.printing.style import Style
 from fastsearch.printing.typeface import Typeface
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.searcher import Searcher
 
 
-def laid_out(*puzzles, words=None, paper="a4", ruler=None, title=None, complain=pytest.fail, **rules):
-    wording = Wording(title, None, "Words", "Answers", "Not in the grid")
-    book = Book(Style(paper, wording, ruler or Estimate()), complain)
+def laid_out(*puzzles, words=None, paper="a4", ruler=None, title=None, style=None, complain=pytest.fail, **rules):
+    book = Book(Style.of(ruler, paper=paper, title=title, **(style or {})), complain)
     for solved in Searcher(words, Rules.of(**rules), "naive").solve(batched(puzzles), "paths"):
-        book.add(solved)
+        book.add_batch(solved)
     book.lay_out()
     return book
 
@@ -184,6 +182,13 @@ def test_any_text_makes_well_formed_svg():
         ("שלום עולם", [("שלום עולם", True)]),
         ("חידה 12", [("12", False), ("חידה ", True)]),
         ("Zoo: חיות 3.5!", [("Zoo: ", False), ("3.5", False), ("חיות ", True), ("!", False)]),
+        # A pair of brackets takes one direction (N0), and after Arabic a number's sign is not part of it (W2).
+        ("חיות (Animals) 3", [("3", False), (") ", True), ("Animals", False), ("חיות (", True)]),
+        ("Zoo (חיות) 3", [("Zoo (", False), ("חיות", True), (") ", False), ("3", False)]),
+        ("حيوانات 50%", [("%", True), ("50", False), ("حيوانات ", True)]),
+        ("חיות 50%", [("50%", False), ("חיות ", True)]),
+        ("حيوانات 1-2", [("2", False), ("-", True), ("1", False), ("حيوانات ", True)]),
+        ("levels: [ Level(7 חיות", [("levels: [ Level(7 ", False), ("חיות", True)]),
         ("חיות Zoo 2", [("Zoo 2", False), ("חיות ", True)]),
     ],
 )

@@ -1,0 +1,29 @@
+"""How a puzzle or a result draws itself in a notebook."""
+
+from __future__ import annotations
+
+from html import escape
+
+from fastsearch.printing.printer import Printer
+from fastsearch.puzzle.model import Puzzle, Result
+from fastsearch.search.solver import Solver
+from fastsearch.support.errors import UsageError
+
+
+def svg_of(shown: Result | Puzzle) -> str:
+    """A puzzle as it is set, or a result with its rings. What cannot be drawn gives a line that says why."""
+    complaints: list[str] = []
+    is_answer = isinstance(shown, Result)
+    printer = Printer("svg", None, complaints.append, paper="fit", puzzles=not is_answer, answers=is_answer)
+    printer.book.add(shown if isinstance(shown, Result) else _unsolved(shown))
+    try:
+        return b"".join(printer.document()).decode()
+    except UsageError:
+        line = f'<text y="16" font-family="sans-serif" font-size="14" fill="gray">{escape(complaints[0])}</text>'
+        return f'<svg xmlns="http://www.w3.org/2000/svg" width="{8 * len(complaints[0])}" height="24">{line}</svg>'
+
+
+def _unsolved(puzzle: Puzzle) -> Result:
+    if puzzle.words:
+        return next(Solver().solve_many([puzzle]))
+    return Result(puzzle.id or "#1", puzzle, [], [], error=puzzle.error)
