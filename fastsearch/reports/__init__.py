@@ -16,9 +16,10 @@ _HOMES = {
     "classic": ("exercises", "ClassicReport"),
     "judge": ("exercises", "JudgeReport"),
     "positions": ("exercises", "PositionsReport"),
+    "png": ("picture", "PictureReport"),
 }
 FORMATS = tuple(_HOMES)
-ENDINGS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
+ENDINGS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet", ".png": "png"}
 
 
 def report_class(format: str) -> type[Report]:

@@ -13,7 +13,7 @@ from fastsearch.puzzle.scan import Scan
 from fastsearch.support.arrays import Array
 
 # A picture with a greater share of its cells in doubt is not read at all.
-_MOST_DOUBT = 0.15
+_MOST_DOUBT = 0.12
 
 
 class Box(NamedTuple):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import cv2
 import numpy as np
 
@@ -12,25 +14,52 @@ from fastsearch.support.arrays import Array
 LETTER = 27
 _SIDE = 72
 _MIDDLE = (_SIDE - 1) / 2
+_OFFSETS = np.abs(np.arange(_SIDE) - _MIDDLE)
+# Where a letter is, and the ground just around it.
+_CORE = slice((_SIDE - LETTER) // 2, (_SIDE + LETTER) // 2)
+_RIM = np.abs(np.hypot(_OFFSETS, _OFFSETS[:, None]) - 0.66 * LETTER) < 2.5
+
+# A square's middle in the picture, and the steps of its pixels across and down.
+_Frame: TypeAlias = tuple[complex, complex, complex]
 
 
 class Cutter:
-    """For one lattice in one picture. Its letters are `size` pixels tall where the steps are the usual ones."""
+    """For one lattice, whose letters are `size` pixels tall. `inks` are the picture's dark ink and its light."""
 
-    def __init__(self, ink: Array, size: float, across: Array, down: Array) -> None:
-        scale = LETTER / size
-        self._ink = cv2.GaussianBlur(ink, (0, 0), 0.4 / scale) if scale < 0.7 else ink
-        self._width, self._height = (float(np.median(np.abs(steps))) * scale for steps in (across, down))
+    def __init__(self, grey: Array, inks: tuple[Array, Array], centres: Array, size: float) -> None:
+        self._grey, self._inks, self._detail = grey, inks, max(1, round(size / LETTER))
+        self._width, self._height = (np.median(np.abs(np.diff(centres, axis=axis))) * LETTER / size for axis in (1, 0))
 
-    def cut(self, centre: complex, across: complex, down: complex, share: float = 0.45) -> Array:
-        """A square of ink from 0 to 1. `share` of the cell's strongest ink tells the letter from what is behind."""
-        x, y = across / self._width, down / self._height
-        corner = centre - _MIDDLE * (x + y)
+    def cuts(self, centres: Array, is_chosen: Array, share: float = 0.45) -> list[Array]:
+        """Squares of ink from 0 to 1. `share` of a cell's strongest ink tells the letter from what is behind it."""
+        across, down = np.gradient(centres, axis=1) / self._width, np.gradient(centres, axis=0) / self._height
+        frames = list(zip(centres[is_chosen], across[is_chosen], down[is_chosen], strict=True))
+        return [self._either_cut(frame, share) for frame in frames]
+
+    def _either_cut(self, frame: _Frame, share: float) -> Array:
+        likelier, other = self._inks[:: -1 if self._is_light(frame) else 1]
+        cut = self._cut(likelier, frame, share)
+        return cut if _is_capital(cut) or not _is_capital(second := self._cut(other, frame, share)) else second
+
+    def _square(self, picture: Array, frame: _Frame) -> Array:
+        side, x, y = _SIDE * self._detail, frame[1] / self._detail, frame[2] / self._detail
+        corner = frame[0] - (side - 1) / 2 * (x + y)
         matrix = np.array([[x.real, y.real, corner.real], [x.imag, y.imag, corner.imag]])
-        ink = cv2.warpAffine(self._ink, matrix, (_SIDE, _SIDE), flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP)
-        ink = _without_rules(ink).astype(np.float32)
-        core = slice(_SIDE // 2 - LETTER // 2, _SIDE // 2 + LETTER // 2)
-        ink = np.minimum(ink / max(float(np.percentile(ink[core, core], 97)), 20), 1)
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        fine = cv2.warpAffine(picture, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        square: Array = cv2.resize(fine, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+        return square
+
+    def _is_light(self, frame: _Frame) -> bool:
+        """Whether the letter is lighter than its ground, as a found word's may be among dark ones."""
+        square = self._square(self._grey, frame).astype(np.int16)
+        ground = np.median(square[_RIM])
+        darkest, lightest = np.percentile(square[_CORE, _CORE], [5, 95])
+        return bool(lightest - ground > ground - darkest)
+
+    def _cut(self, ink: Array, frame: _Frame, share: float) -> Array:
+        ink = _without_rules(self._square(ink, frame)).astype(np.float32)
+        ink = np.minimum(ink / max(float(np.percentile(ink[_CORE, _CORE], 97)), 20), 1)
         letter = cv2.dilate(self._own(ink > share).view(np.uint8), np.ones((3, 3), np.uint8))
         margin = (_SIDE - LINE_HEIGHT) // 2
         cut: Array = (np.clip((ink - 0.15) / 0.8, 0, 1) * letter)[margin:-margin, margin:-margin]
@@ -39,8 +68,7 @@ class Cutter:
     def _own(self, mask: Array) -> Array:
         """The patches that are the letter, its pieces or its accent."""
         half_width, half_height = min(self._width / 2, LETTER * 0.8), min(self._height / 2, LETTER * 0.9)
-        offsets = np.abs(np.arange(_SIDE) - _MIDDLE)
-        mask = mask & (offsets < half_width + 4) & (offsets[:, None] < half_height + 4)
+        mask = mask & (half_width + 4 > _OFFSETS) & (_OFFSETS[:, None] < half_height + 4)
         _, labels, stats, middles = cv2.connectedComponentsWithStats(mask.view(np.uint8))
         x, y = np.abs(middles - _MIDDLE).T
         width, height, area = stats[:, 2:].T
@@ -71,3 +99,11 @@ def extent(cut: Array, axis: int) -> slice:
 
 def height_of(cut: Array) -> int:
     return len(cut[extent(cut, 0)])
+
+
+def _is_capital(cut: Array) -> bool:
+    return 0.85 * LETTER < height_of(cut) < 1.5 * LETTER and cut.sum() > LETTER
+
+
+def is_letter_sized(cut: Array) -> bool:
+    return 0.7 * LETTER < height_of(cut) < 1.5 * LETTER

@@ -1,26 +1,28 @@
-"""The grids in a picture: which way is up, the letter in each cell, and which of them are in doubt."""
+"""The grids in a picture: where they are, which way is up, and where they end."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from fastsearch.puzzle.geometry import Cell
-from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of
+from fastsearch.readers.pages.cell_reading import SURE, read_cells
+from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
 from fastsearch.readers.pages.ink import blots, ink_of
 from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
 from fastsearch.readers.pages.letters import ALPHABET, likelihoods
 from fastsearch.support.arrays import Array
 
-SURE = 0.9
 # Shares and reaches for `blots`: the usual, and for faint letters, broken ones, and those on a busy background.
 _THRESHOLDS = ((0.5, 1 / 16), (0.5, 1 / 70), (0.3, 1 / 30), (0.72, 1 / 30))
 _SAMPLE = 20
+_LEAST_RAGGED_SIDE = 6
 # The mean confidence below which a lattice is a pattern of something other than letters.
 _LETTERLIKE = 0.55
+# A line beside the grid with this share of sure letters belongs to it.
+_WHOLE_LINE = 0.7
 
 
 @dataclass(eq=False)
@@ -35,19 +37,26 @@ class PicturedGrid:
 
 
 def pictured_grids(grey: Array) -> list[PicturedGrid]:
-    """Largest first. Letters are dark on light, or else light on dark."""
+    """Largest first. Letters are dark on light, or light on dark."""
+    inks = ink_of(grey), ink_of(255 - grey)
     grids: list[PicturedGrid] = []
-    for shade, opposite in ((grey, 255 - grey), (255 - grey, grey)):
-        ink = ink_of(shade)
-        found = [grid for lattice in _lattices(ink) if (grid := _read(lattice, ink, opposite))]
+    for ink in inks:
+        found: list[PicturedGrid] = []
+        for lattice in _lattices(ink):
+            if not any(_overlap(each, lattice) for each in found) and (grid := _read(lattice, grey, inks)):
+                found.append(grid)
         grids = max(grids, found, key=_sure_cells)
-        if _sure_cells(grids) > 0.9 * sum(grid.centres.size for grid in grids) > _SAMPLE:
+        if _sure_cells(grids) > 0.9 * sum(grid.centres.size for grid in grids) > 2 * _SAMPLE:
             break
     return grids
 
 
 def _sure_cells(grids: list[PicturedGrid]) -> int:
     return sum(sum(map(bool, row)) for grid in grids for row in grid.cells) - sum(len(g.doubtful) for g in grids)
+
+
+def _overlap(grid: PicturedGrid, lattice: Lattice) -> bool:
+    return bool(np.abs(grid.centres - lattice.centres.mean()).min() < 2 * grid.size)
 
 
 def _lattices(ink: Array) -> list[Lattice]:
@@ -57,44 +66,27 @@ def _lattices(ink: Array) -> list[Lattice]:
     return best[:1] + [each for each in best[1:] if each.is_shaped or each.flaws < RAGGED]
 
 
-def _cuts(cutter: Cutter, centres: Array, chosen: Array, share: float = 0.45) -> list[Array]:
-    frames = (each[chosen] for each in (centres, np.gradient(centres, axis=1), np.gradient(centres, axis=0)))
-    return [cutter.cut(*frame, share) for frame in zip(*frames, strict=True)]
-
-
-def _read(lattice: Lattice, ink: Array, opposite: Array) -> PicturedGrid | None:
-    is_sample = np.zeros(lattice.letters.shape, bool)
-    filled = np.flatnonzero(lattice.letters != NO_LETTER)
-    is_sample.flat[np.random.default_rng(0).permutation(filled)[:_SAMPLE]] = True
-    sample = _cuts(Cutter(ink, lattice.size, *lattice.steps), lattice.centres, is_sample)
+def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedGrid | None:
+    is_filled = lattice.letters != NO_LETTER
+    is_sample = np.zeros_like(is_filled)
+    is_sample.flat[np.random.default_rng(0).permutation(np.flatnonzero(is_filled))[:_SAMPLE]] = True
+    sample = Cutter(grey, inks, lattice.centres, lattice.size).cuts(lattice.centres, is_sample)
     confidence, turns = max(_turnings(sample))
     if confidence < _LETTERLIKE:
         return None
     size = lattice.size * max(float(np.median([height_of(np.rot90(cut, turns)) for cut in sample])) / LETTER, 0.5)
-    centres, is_filled = np.rot90(lattice.centres, turns), np.rot90(lattice.letters != NO_LETTER, turns)
-    steps = np.gradient(centres, axis=1), np.gradient(centres, axis=0)
-    cutter = Cutter(ink, size, *steps)
+    centres = np.rot90(lattice.centres, turns)
+    cutter = Cutter(grey, inks, centres, size)
+    centres, outside = _completed(cutter, centres)
+    if outside and (not lattice.is_spaced or min(centres.shape) < _LEAST_RAGGED_SIDE):
+        # Some lines of running text happen to line up.
+        return None
     is_cell = np.ones(centres.shape, bool)
     if lattice.is_shaped:
-        is_cell = is_filled | np.reshape([*map(_is_letter_sized, _cuts(cutter, centres, is_cell))], centres.shape)
-    cuts = _cuts(cutter, centres, is_cell)
-    odds = likelihoods(cuts)
-    is_unsure = (odds.max(axis=1) < SURE) | _is_disputed(cuts, odds.argmax(axis=1))
-    if 0 < is_unsure.mean() < 0.5:
-        again = np.zeros_like(is_cell)
-        again[is_cell] = is_unsure
-        others = [_cuts(cutter, centres, again, share) for share in (0.3, 0.62)]
-        odds[is_unsure] = _reconsidered(odds[is_unsure], others, cuts, ~is_unsure)
-        is_lost = odds.max(axis=1) < 0.5
-        if is_lost.any():
-            again[is_cell] = is_lost
-            light = likelihoods(_cuts(Cutter(ink_of(opposite), size, *steps), centres, again))
-            odds[is_lost] = np.where(light.max(axis=1, keepdims=True) > SURE, light * 0.8, odds[is_lost])
-        is_unsure = (odds.max(axis=1) < SURE) | _is_disputed(cuts, odds.argmax(axis=1))
-    cells = np.full(centres.shape, "", object)
-    cells[is_cell] = [ALPHABET[row.argmax()] if row.max() > 0.02 else "?" for row in odds]
-    doubtful = [(row, column) for row, column in np.argwhere(is_cell)[is_unsure].tolist()]
-    return PicturedGrid(cells.tolist(), centres, size, doubtful, _letters_outside(cutter, centres))
+        is_cell.flat = [*map(is_letter_sized, cutter.cuts(centres, is_cell))]
+    cells, is_doubtful = read_cells(cutter, centres, is_cell)
+    doubtful = [(row, column) for row, column in np.argwhere(is_doubtful).tolist()]
+    return PicturedGrid(cells.tolist(), centres, size, doubtful, outside)
 
 
 def _turnings(sample: list[Array]) -> Iterator[tuple[float, int]]:
@@ -106,44 +98,18 @@ def _turnings(sample: list[Array]) -> Iterator[tuple[float, int]]:
             return
 
 
-def _reconsidered(odds: Array, others: list[list[Array]], cuts: list[Array], is_sure: Array) -> Array:
-    """The mean of several readings. In the further ones, each letter stands between two that are sure."""
-    company = [cuts[index] for index in np.flatnonzero(is_sure)]
-    readings = [odds]
-    for shift, other in enumerate(others):
-        line = [each for at, cut in enumerate(other) for each in (company[(7 * at + shift) % len(company)], cut)]
-        readings.append(likelihoods([*line, company[-1]], gap=10)[1::2])
-    mean: Array = np.mean(readings, axis=0)
-    return mean
-
-
-def _is_disputed(cuts: list[Array], letters: Array) -> Array:
-    """Whether a cut looks more like some other letter of the grid than like any of its own."""
-    shapes = np.array([_shape_of(cut) for cut in cuts])
-    likeness = shapes @ shapes.T
-    np.fill_diagonal(likeness, 0)
-    is_same = letters[:, None] == letters
-    own, other = (likeness * is_same).max(axis=1), (likeness * ~is_same).max(axis=1)
-    is_disputed: Array = (other > 0.97) & (1 - other < 0.6 * (1 - own))
-    return is_disputed
-
-
-def _shape_of(cut: Array) -> Array:
-    moments = cv2.moments(np.ascontiguousarray(cut))
-    middle = [moments[name] / max(moments["m00"], 1) for name in ("m10", "m01")]
-    shape = cv2.GaussianBlur(cv2.getRectSubPix(cut, (40, 40), middle), (0, 0), 1)[::2, ::2].ravel()
-    unit: Array = shape / max(float(np.linalg.norm(shape)), 1e-6)
-    return unit
-
-
-def _is_letter_sized(cut: Array) -> bool:
-    return 0.7 * LETTER < height_of(cut) < 1.35 * LETTER
-
-
-def _letters_outside(cutter: Cutter, centres: Array) -> int:
-    """The letters where a further row or column would be."""
-    wider = np.pad(centres, 1, "reflect", reflect_type="odd")
-    is_beside = np.pad(np.zeros(centres.shape, bool), 1, constant_values=True)
-    odds = likelihoods([cut for cut in _cuts(cutter, wider, is_beside) if _is_letter_sized(cut)])
-    # A piece of a frame reads as I.
-    return int(((odds.max(axis=1) > SURE) & (odds.argmax(axis=1) != ALPHABET.index("I"))).sum())
+def _completed(cutter: Cutter, centres: Array) -> tuple[Array, int]:
+    """With the rows and columns that a frame or a highlight hid from the lattice; and the letters still outside."""
+    outside = 0
+    for padding in np.eye(4, dtype=int).reshape(4, 2, 2):
+        while True:
+            wider = np.pad(centres, padding, "reflect", reflect_type="odd")
+            is_beside = np.pad(np.zeros(centres.shape, bool), padding, constant_values=True)
+            odds = likelihoods([*filter(is_letter_sized, cutter.cuts(wider, is_beside))])
+            # A piece of a frame reads as I.
+            letters = int(((odds.max(axis=1) > SURE) & (odds.argmax(axis=1) != ALPHABET.index("I"))).sum())
+            if len(odds) < 0.9 * is_beside.sum() or letters < _WHOLE_LINE * is_beside.sum():
+                break
+            centres = wider
+        outside += letters
+    return centres, outside

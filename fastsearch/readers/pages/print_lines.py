@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import cv2
 import numpy as np
@@ -17,6 +18,8 @@ _LETTER_TO_DETECT, _MOST_PIXELS = 20, 900_000
 _FURTHEST = 2
 _MOST_LINES = 400
 _SURE, _LEGIBLE = 0.8, 0.6
+# The recogniser takes a ring or a box to tick for an O, but gives an O far less chance than this of being one.
+_MAY_BE_BULLET = 0.002
 # In heights of a line: letters further apart belong to different columns.
 _COLUMN_GAP = 1.5
 
@@ -71,7 +74,8 @@ def _lines(grey: Array, upright: Upright, known: Sequence[Box]) -> Iterator[Box]
     pixels = np.ceil(sides * scale / TILE).astype(int) * TILE
     view, origin, unit = upright.view(grey, area, *pixels.tolist()), np.array(area[:2]), sides / pixels
     for box in known:
-        left, top, right, bottom = ((np.reshape(box, (2, 2)) - origin) / unit).clip(0).astype(int).ravel()
+        corners = (np.reshape(box, (2, 2)) - origin) / unit + [[-1], [2]]
+        left, top, right, bottom = corners.clip(0).astype(int).ravel()
         if (patch := view[top:bottom, left:right]).size:
             patch[:] = np.median(patch)
     core = text_map(view)
@@ -85,6 +89,11 @@ def _lines(grey: Array, upright: Upright, known: Sequence[Box]) -> Iterator[Box]
             yield Box(*(corners * unit + origin).ravel().tolist())
 
 
+@cache
+def _bullets() -> list[int]:
+    return [column for column, each in enumerate(characters()) if each and each in "○◯◦●•□☐■口"]
+
+
 def _read(grey: Array, upright: Upright, box: Box) -> Iterator[Text]:
     unit = box.height / LINE_HEIGHT
     line = upright.view(grey, box, max(2 * FRAME, round((box.right - box.left) / unit)), LINE_HEIGHT)
@@ -93,6 +102,8 @@ def _read(grey: Array, upright: Upright, box: Box) -> Iterator[Text]:
     is_new = (best != 0) & (np.diff(best, prepend=0) != 0)
     marks = np.flatnonzero(is_new & (best != len(names) - 1))
     for run in np.split(marks, np.flatnonzero(np.diff(marks) * FRAME > _COLUMN_GAP * LINE_HEIGHT) + 1):
+        if len(run) and frames[run[0], _bullets()].sum() > _MAY_BE_BULLET:
+            run = run[1:]
         if len(run) and (odds := frames[run].max(axis=1)).mean() > _LEGIBLE:
             span = slice(run[0], run[-1] + 1)
             text = "".join(names[each] for each in best[span][is_new[span]])
