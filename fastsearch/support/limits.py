@@ -1,9 +1,10 @@
-"""The limits that docs/input.md states, and the sizes that work is cut into."""
+"""The limits that docs/files.md states, and the sizes that work is cut into."""
 
 GRID_CELLS = 128_000_000
 DISTINCT_CELLS = 60_000
 WORDS = 4_000_000
 WORD_LETTERS = 10_000
+LIST_LETTERS = 50_000_000
 LIST_BYTES = 128 << 20
 LINE_BYTES = 128 << 20
 PUZZLE_BYTES = 320 << 20
@@ -15,8 +16,15 @@ JSON_ITEMS = 16_000_000
 ARCHIVE_DEPTH = 3
 EXPANSION_RATIO = 200
 EXPANSION_FLOOR = 512 << 20
-WORKBOOK_BYTES = 256 << 20
+# A file that must be held whole: a workbook, a PDF, a picture, or a zip or Parquet file that is not a file of its own.
+HELD_BYTES = 256 << 20
 SHEET_CELLS = 16_000_000
+DOCUMENT_BYTES = 32 << 20
+DOCUMENT_DEPTH = 200
+DOCUMENT_ELEMENTS = 1_000_000
+PAGES = 10_000
+PAGE_CHARACTERS = 200_000
+PICTURE_PIXELS = 64_000_000
 OCCURRENCES = 100_000_000
 
 # A batch of several puzzles keeps to these, so that an occurrence fits in one 63-bit hit.

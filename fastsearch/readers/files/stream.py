@@ -5,39 +5,25 @@ from __future__ import annotations
 import codecs
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from fastsearch.readers.files.sources import Document
+from fastsearch.readers.files.decoding import encoding_of, transcoded
+from fastsearch.readers.files.document import Document
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
-_PIECE = 1 << 20
 # This much stays behind the position, for a reader that looked ahead and hands back.
 _KEPT = 1 << 18
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_OTHER_FILES = {
-    b"%PDF-": "this is a PDF file; copy the puzzle out of it and save it as text",
-    b"\x89PNG": "this is a picture, not text",
-    b"\xff\xd8\xff": "this is a picture, not text",
-    b"\xd0\xcf\x11\xe0": "this is an old or encrypted Office file; save it as xlsx, CSV or text",
-    b"{\\rtf": "this is a rich text file; save it as plain text",
-}
+# This much of the start tells what a text is.
+_HEAD = 4096
 _JSON_START = re.compile(rb'\s*(\{\s*("|\}|$)|\[\s*([\[\]{"]|$))')
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _UNFINISHED_ENDING = re.compile(rb"(\r|\xc2|\xe2\x80?)\Z")
 # Each is replaced by as many bytes, so offsets stay those of the file.
 _RARE_ENDINGS = {b"\xc2\x85": b" \n", b"\xe2\x80\xa8": b"  \n", b"\xe2\x80\xa9": b"  \n"}
-# A byte that UTF-8 never uses stands for what could not be decoded, so the error comes with its line.
-_UNDECODABLE = "\udcff"
-codecs.register_error("fastsearch", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
 
 
 class TextStream:
@@ -45,43 +31,19 @@ class TextStream:
         self.line = 1
         # A reader that passes many puzzles at once stops at the first that starts here or later.
         self.cut_at = sys.maxsize
-        self.is_json = True
-        self._reading, self._read, self._seek = reading, document.read, document.seek
-        self._data, self._base, self._position, self._held = b"", 0, 0, b""
+        self.encoding = encoding_of(document.start, reading)
+        self._reading, self._pieces, self._seek = reading, document.pieces(), document.seek
+        if self.encoding != "utf-8":
+            self._pieces, self._seek = transcoded(self._pieces, self.encoding, reading), None
+        first = next(self._pieces, b"")
+        # What is read but not yet looked through.
+        self._held = first.removeprefix(codecs.BOM_UTF8)
+        self._data, self._base, self._position = b"", len(first) - len(self._held), 0
         self._ended, self._blank = False, 0
         self._failure: InputError | None = None
-        self._open()
-
-    def _open(self) -> None:
-        start = self._read(4096)
-        if len(start) == 4:
-            start += self._read(4096)
-        marked = next((name for bom, name in _BOMS.items() if start.startswith(bom)), None)
-        if start.startswith(codecs.BOM_UTF8):
-            marked, start, self._base = "utf-8", start[3:], 3
-        self.encoding = marked or codecs.lookup(self._reading.encoding or "utf-8").name
-        if not marked and _has_a_byte_for_each_letter(self.encoding):
-            # One option names the encoding of every file, but a list in UTF-8 may go with an older grid.
-            start += self._read(_PIECE)
-            if _is_beyond_ascii_in_utf8(start):
-                self._reading.note(None, f"this file is valid UTF-8, so it is not read as {self._reading.encoding}")
-                self.encoding = "utf-8"
-        if start[257:262] == b"ustar":
-            raise self._reading.error("this is a tar archive; unpack it, or use zip")
-        for magic, cause in _OTHER_FILES.items():
-            if start.startswith(magic):
-                raise self._reading.error(cause)
-        if self.encoding not in ("utf-8", "utf-8-sig"):
-            start, self._read = _transcoded(start, self._read, self.encoding, self._reading)
-            self._seek = None
-        if b"\0" in start:
-            wide = start.count(0) * 3 > len(start) and start.strip(b"\0")
-            cure = "; if it is UTF-16 without a BOM, give --encoding utf-16-le or utf-16-be" if wide else ""
-            raise self._reading.error(
-                f"this is a binary file, not text{cure}", start.count(b"\n", 0, start.index(0)) + 1
-            )
-        self.is_json = bool(start.strip() and _JSON_START.match(start))
-        self._held = start
+        self.head = self._held[:_HEAD]
+        _refuse_other_files(self.head, reading)
+        self.is_json = bool(_JSON_START.match(self.head))
 
     @property
     def offset(self) -> int:
@@ -110,14 +72,15 @@ class TextStream:
 
     def seek(self, mark: Mark) -> None:
         assert self._seek
-        self._seek(mark.offset)
+        self._pieces = self._seek(mark.offset)
         self._data, self._base, self._position, self._held = b"", mark.offset, 0, b""
         self._ended, self.line = False, mark.line
 
     def check_end(self) -> None:
-        """At the end of the data, raise the fault that ended it early, if one did."""
-        if self._failure:
-            raise InputError(self._failure.cause, self._failure.source, self.line)
+        """At the end of the data, raise the fault that ended it early, if one did. It is raised once."""
+        failure, self._failure = self._failure, None
+        if failure:
+            raise InputError(failure.cause, failure.source, self.line)
 
     def readline(self) -> bytes | None:
         """The next line, without its LF."""
@@ -159,15 +122,7 @@ class TextStream:
         pieces: list[bytes | memoryview] = [memoryview(self._data)[dropped:]]
         have = len(self._data) - self._position
         while have < wanted and not self._ended:
-            try:
-                piece = self._read(_PIECE)
-                self._blank = self._blank + len(piece) if piece.isspace() else 0
-                if self._blank > limits.BLANK_BYTES:
-                    raise self._reading.error(
-                        f"the blank space here is past the limit of {limits.BLANK_BYTES >> 20} MB"
-                    )
-            except InputError as error:
-                piece, self._failure = b"", error
+            piece = self._next_piece()
             self._ended = not piece
             piece, self._held = self._held + piece, b""
             if not self._ended and (unfinished := _UNFINISHED_ENDING.search(piece[-2:])):
@@ -177,6 +132,17 @@ class TextStream:
         self._data = b"".join(pieces)
         self._base += dropped
         self._position -= dropped
+
+    def _next_piece(self) -> bytes:
+        """Empty at the end, and at a fault."""
+        try:
+            piece = next(filter(None, self._pieces), b"")
+            self._blank = self._blank + len(piece) if piece.isspace() else 0
+            if self._blank > limits.BLANK_BYTES:
+                raise self._reading.error(f"the blank space here is past the limit of {limits.BLANK_BYTES >> 20} MB")
+        except InputError as error:
+            piece, self._failure = b"", error
+        return piece
 
     def _with_plain_endings(self, piece: bytes) -> bytes:
         if b"\r" in piece:
@@ -189,32 +155,10 @@ class TextStream:
         return piece
 
 
-def _has_a_byte_for_each_letter(encoding: str) -> bool:
-    return encoding != "utf-8" and len(b"\xc3\xa9\xd0\xb0".decode(encoding, "replace")) == 4
-
-
-def _is_beyond_ascii_in_utf8(start: bytes) -> bool:
-    try:
-        return not codecs.getincrementaldecoder("utf-8")().decode(start).isascii()
-    except UnicodeDecodeError:
-        return False
-
-
-def _transcoded(
-    start: bytes, read: Callable[[int], bytes], encoding: str, reading: Reading
-) -> tuple[bytes, Callable[[int], bytes]]:
-    decoder = codecs.getincrementaldecoder(encoding)("fastsearch")
-
-    def convert(data: bytes) -> bytes:
-        try:
-            return decoder.decode(data, not data).encode("utf-8", "surrogatepass")
-        except UnicodeError as error:
-            raise reading.error(f"this file is not valid {encoding} ({error}); check --encoding") from error
-
-    def read_converted(size: int) -> bytes:
-        while data := read(size):
-            if converted := convert(data):
-                return converted
-        return convert(b"")
-
-    return convert(start), read_converted
+def _refuse_other_files(head: bytes, reading: Reading) -> None:
+    if head.startswith(b"{\\rtf"):
+        raise reading.error("this is a rich text file; save it as plain text or docx")
+    if b"\0" in head:
+        is_wide = head.count(0) * 3 > len(head) and head.strip(b"\0")
+        cure = "; if it is UTF-16 without a BOM, give --encoding utf-16-le or utf-16-be" if is_wide else ""
+        raise reading.error(f"this is a binary file, not text{cure}", head.count(b"\n", 0, head.index(0)) + 1)

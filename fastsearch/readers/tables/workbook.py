@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from fastsearch.readers.files.sources import open_zip
+from fastsearch.readers.files.members import open_zip
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow
 from fastsearch.support import limits
@@ -44,8 +44,8 @@ def _text_of(value: Any) -> str:
 def _check_size(data: bytes, reading: Reading) -> None:
     """The library lays a sheet out in full, so two far-apart cells could take all the memory."""
     archive = open_zip(reading.name, io.BytesIO(data))
-    if sum(info.file_size for info in archive.infolist()) > limits.WORKBOOK_BYTES:
-        raise reading.error(f"the workbook expands past the limit of {limits.WORKBOOK_BYTES >> 20} MB")
+    if sum(info.file_size for info in archive.infolist()) > limits.HELD_BYTES:
+        raise reading.error(f"the workbook expands past the limit of {limits.HELD_BYTES >> 20} MB")
     for info in archive.infolist():
         try:
             with archive.open(info) as member:
