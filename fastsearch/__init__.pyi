@@ -1,5 +1,6 @@
 from .audit import check
 from .audit.findings import Finding, Verdict
+from .bench.laboratory import Benchmark, benchmark
 from .generator import generate
 from .packed.solved import Matches
 from .parts.running import PartsSummary, solve_parts
@@ -14,6 +15,7 @@ from .support.version import __version__
 
 __all__ = [
     "DIRECTIONS",
+    "Benchmark",
     "FastsearchError",
     "Finding",
     "InputError",
@@ -28,6 +30,7 @@ __all__ = [
     "UsageError",
     "Verdict",
     "__version__",
+    "benchmark",
     "check",
     "generate",
     "read",

@@ -1,1 +1,1 @@
-"""`fastsearch bench`: the engines timed side by side."""
+"""`fastsearch bench`: engines, peers and users' strategies, timed side by side."""

@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 T = TypeVar("T")
 
+_TICK = time.get_clock_info("perf_counter").resolution
 _MOST_DIGITS = 3
 # What is assumed of a figure that was measured once.
 _DOUBT_OF_ONE_ROUND = 0.1
+
+
+def clocked(work: Callable[[], T]) -> tuple[T, float]:
+    """The result and its seconds. The garbage collector waits, or it would charge one rival for another's objects."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        started = time.perf_counter()
+        return work(), max(time.perf_counter() - started, _TICK)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def turns(rivals: Sequence[T], round_number: int) -> Iterator[T]:

@@ -1,50 +1,38 @@
-"""Times each engine within a budget, and holds it to another engine's answer."""
+"""Times the contenders on one workload: each within a budget, and all in turns."""
 
 from __future__ import annotations
 
-import hashlib
-import time
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
 
+from fastsearch.bench.entrants import Contender, Entrant, EntrantError
+from fastsearch.bench.results import Failure, Outcome, Refusal, Run, Size, Timing
+from fastsearch.bench.rounds import clocked, turns
 from fastsearch.bench.workload import Workload
-from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.engines.choose import check_engine
-from fastsearch.search.searcher import Searcher
-from fastsearch.support.errors import FastsearchError, UsageError
+from fastsearch.support.errors import UsageError
 
-T = TypeVar("T")
-
-# The naive scan takes the words one by one, so its time for a longer list follows by proportion.
-NAIVE_WORDS = 1000
-_FIRST_SAMPLE, _GROWTH, _ROUNDS = 16, 4, 7
+# A sample is sized for the usual rounds. There are more when all are quick, and fewer when one is slow even so.
+_FEWEST_ROUNDS, _USUAL_ROUNDS, _MOST_ROUNDS = 3, 6, 21
+_MOST_BUILDS, _GROWTH = 5, 4
+# A quicker search is repeated within its turn, so that the turn outlasts a cold cache and the clock's grain.
+_SHORTEST_TURN = 0.02
 
 
-class DisagreementError(FastsearchError):
-    """Two engines found different occurrences."""
+@dataclass
+class _Lane:
+    """Something that is timed once in each round."""
 
+    work: Callable[[], float]
+    expected: float
+    rounds: list[float] = field(default_factory=list)
 
-@dataclass(frozen=True)
-class Timing:
-    engine: str
-    build_seconds: float
-    search_seconds: float
-    # What was searched in that time: the whole workload, unless `sampled`.
-    cells: int
-    words: int | None
-    occurrences: int
-    sampled: bool
-    cells_per_second: float
-    agrees_with: str | None
-
-
-@dataclass(frozen=True)
-class Refusal:
-    engine: str
-    refused: str
+    def take_turn(self, shortest: float) -> None:
+        repeats = math.ceil(shortest / max(self.expected, shortest / 1000))
+        self.rounds.append(sum(self.work() for _ in range(repeats)) / repeats)
 
 
 @dataclass(frozen=True)
@@ -53,90 +41,83 @@ class Stopwatch:
     seconds: float
     jobs: int = 1
 
-    def compare(self, workload: Workload, engines: Sequence[str]) -> Iterator[Timing | Refusal]:
-        for engine in engines:
-            try:
-                check_engine(engine, self.rules)
-            except UsageError as error:
-                yield Refusal(engine, str(error))
-            else:
-                yield self._time(workload, engine)
+    def run(self, workload: Workload, contenders: Sequence[Contender]) -> Run:
+        outcomes: dict[Contender, Outcome] = {}
+        lanes: dict[Contender | None, _Lane] = {None: _Lane(_yardstick, _yardstick())}
+        finishes: dict[Contender, Callable[[], Timing]] = {}
+        for contender in contenders:
+            with _dropped_on_error(contender, outcomes):
+                entrant = contender.enter(contender.name, workload, self.rules, self.jobs)
+                builds = self._builds(entrant)
+                lane = _Lane(entrant.search, self._fit_sample(entrant))
+                finishes[contender] = partial(_timing, workload, entrant, lane.rounds, builds, entrant.check())
+                lanes[contender] = lane
+        affordable = int(self.seconds / max(lane.expected for lane in lanes.values()))
+        shortest = min(_SHORTEST_TURN, self.seconds / _MOST_ROUNDS / 2)
+        for number in range(min(max(affordable, _FEWEST_ROUNDS), _MOST_ROUNDS)):
+            for runner in turns([runner for runner in lanes if runner not in outcomes], number):
+                with _dropped_on_error(runner, outcomes):
+                    lanes[runner].take_turn(shortest)
+        size = Size(workload.puzzles, workload.cells, (workload.words and len(workload.words)) or None, self.jobs)
+        return Run(size, [outcomes.get(one) or finishes[one]() for one in contenders], lanes[None].rounds)
 
-    def _time(self, whole: Workload, engine: str) -> Timing:
-        workload = whole.some_words(NAIVE_WORDS) if engine == "naive" else whole
-        # The first build loads modules and kernels, which is start-up and not the engine's work.
-        self._built(workload, engine)
-        searcher, build_seconds = _timed(lambda: self._built(workload, engine))
-        sample, seconds, solved = self._best_search(workload, searcher)
-        reference = self._reference(engine)
-        if reference and _digest(solved) != _digest(_search(self._built(sample, reference), sample)):
-            raise DisagreementError(
-                f"the engines {engine} and {reference} found different occurrences, which is a fault in fastsearch"
-            )
-        words = sample.words and len(sample.words)
-        share = words / len(whole.words) if words and whole.words else 1
-        return Timing(
-            engine,
-            build_seconds,
-            seconds,
-            sample.cells,
-            words or None,
-            sum(len(batch.hits) for batch in solved),
-            sample.cells < whole.cells or share < 1,
-            sample.cells * share / seconds,
-            reference,
-        )
+    @property
+    def _turn(self) -> float:
+        return self.seconds / _USUAL_ROUNDS
 
-    def _built(self, workload: Workload, engine: str) -> Searcher:
-        searcher = Searcher(workload.words, self.rules, engine, self.jobs)
-        # Some tables are built by the first search.
-        _search(searcher, workload.first_cells(1))
-        return searcher
+    def _builds(self, entrant: Entrant) -> list[float]:
+        # The first loads modules and kernels, which is start-up and not the engine's work.
+        entrant.build()
+        builds = [entrant.build()]
+        while len(builds) < _MOST_BUILDS and sum(builds) < self._turn:
+            builds.append(entrant.build())
+        return builds
 
-    def _best_search(self, workload: Workload, searcher: Searcher) -> tuple[Workload, float, list[SolvedBatch]]:
-        """Search ever larger samples while time allows, and the whole workload several times."""
-        cells, spent = _FIRST_SAMPLE, 0.0
-        while True:
-            sample = workload.first_cells(cells)
-            search = partial(_search, searcher, sample)
-            solved, best = _timed(search)
-            # A pause, such as loading a kernel, must not pass for a slow engine.
-            if spent + best * (1 + _GROWTH) > self.seconds and best < self.seconds / 2:
-                best = min(best, _timed(search)[1])
-            spent += best
-            if sample is workload or spent + best * _GROWTH > self.seconds:
+    def _fit_sample(self, entrant: Entrant) -> float:
+        """Give it ever larger samples while the next would fit in a turn. Returns the seconds that the last takes."""
+        whole, cells = entrant.workload, 1
+        entrant.take(whole.first_cells(cells))
+        # The first search may compile.
+        seconds = min(entrant.search(), entrant.search())
+        while entrant.sample is not whole:
+            cells, before = cells * _GROWTH, seconds
+            entrant.take(whole.first_cells(cells))
+            seconds = entrant.search()
+            # Only the time that came with the new cells will grow again: the rest is the cost of a call.
+            most = before + self._turn / min(_GROWTH, whole.cells / entrant.sample.cells)
+            if seconds > most:
+                # A pause, such as loading a kernel, must not pass for a slow search.
+                seconds = min(seconds, entrant.search())
+            if seconds > most:
                 break
-            cells *= _GROWTH
-        for _ in range(min(_ROUNDS, int((self.seconds - spent) / best)) if sample is workload else 0):
-            best = min(best, _timed(search)[1])
-        return sample, best, solved
-
-    def _can_run(self, engine: str) -> bool:
-        try:
-            check_engine(engine, self.rules)
-        except UsageError:
-            return False
-        return True
-
-    def _reference(self, engine: str) -> str | None:
-        """The fastest other engine that serves the rules. The naive scan is checked, but never the checker."""
-        serving = ["per-cell"] if self.rules.bends else ["per-cell", "aho-corasick-jit", "aho-corasick"]
-        serving = [other for other in serving if self._can_run(other)]
-        return next((other for other in serving if other != engine), None)
+        return seconds
 
 
-def _timed(work: Callable[[], T]) -> tuple[T, float]:
-    started = time.perf_counter()
-    return work(), time.perf_counter() - started
+@contextmanager
+def _dropped_on_error(contender: Contender | None, outcomes: dict[Contender, Outcome]) -> Iterator[None]:
+    try:
+        yield
+    except (EntrantError, UsageError) as error:
+        assert contender
+        declined = isinstance(error, UsageError) and not contender.named
+        outcomes[contender] = (Refusal if declined else Failure)(contender.name, str(error))
 
 
-def _search(searcher: Searcher, workload: Workload) -> list[SolvedBatch]:
-    return list(searcher.solve(workload.batches, "paths"))
+def _timing(whole: Workload, entrant: Entrant, rounds: list[float], builds: list[float], occurrences: int) -> Timing:
+    sample = entrant.sample
+    return Timing(
+        entrant.name,
+        rounds,
+        builds,
+        sample.cells,
+        len(sample.words) if sample.words else None,
+        occurrences,
+        sample is not whole,
+        entrant.checker,
+        entrant.kind,
+        entrant.scan_share,
+    )
 
 
-def _digest(batches: list[SolvedBatch]) -> bytes:
-    digest = hashlib.blake2b()
-    for solved in batches:
-        digest.update(solved.hits.tobytes())
-        digest.update(solved.paths.cells.tobytes() if solved.paths else b"")
-    return digest.digest()
+def _yardstick() -> float:
+    return clocked(lambda: sum(number * number for number in range(5000)))[1]

@@ -1,13 +1,12 @@
 """`fastsearch bench`."""
 
-from contextlib import ExitStack
-from dataclasses import replace
+import sys
+from contextlib import ExitStack, redirect_stdout
 from typing import Annotated
 
 from typer import Argument, Option
 
 from fastsearch.cli.options import InputOptions, OutputPath, RuleFlags, WordOptions
-from fastsearch.puzzle.rules import require_choice
 from fastsearch.support.errors import UsageError
 
 
@@ -20,13 +19,28 @@ def bench(
         Argument(metavar="INPUT", help="Your grids. By default, 10,000 seeded ones.", show_default=False),
     ] = None,
     engine: Annotated[
-        list[str] | None, Option(metavar="NAME", help="An engine to time. May be repeated; by default, all.")
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="What to time: an engine, auto, a peer (hyperscan, ahocorasick-rs, daachorse), or your own strategy "
+            "as FILE.py:NAME or module:NAME. May be repeated; by default, the four engines.",
+        ),
+    ] = None,
+    sweep: Annotated[
+        list[str] | None,
+        Option(metavar="AXIS=N,N,...", help="Repeat the run along words, side or jobs. May be repeated."),
     ] = None,
     seconds: Annotated[
         float, Option(metavar="S", help="The time for each engine's searches. A slow one gets a sample.")
     ] = 2,
     seed: Annotated[int, Option(metavar="N", help="The seed of the built-in grids and words.")] = 0,
     jobs: Annotated[int, Option("--jobs", "-j", metavar="N", help="Worker threads.")] = 1,
+    compare: Annotated[
+        str | None, Option(metavar="OLD.json", help="Say how each engine has changed, and whether that is noise.")
+    ] = None,
+    saved: Annotated[
+        str | None, Option("--from", metavar="SAVED.json", help="Print or chart a saved run, without timing.")
+    ] = None,
     format: Annotated[
         str | None,
         Option("--format", "-f", metavar="text|json", help="By default, from the output's ending."),
@@ -34,50 +48,41 @@ def bench(
     output: OutputPath = None,
     chart: Annotated[
         str | None,
-        Option(metavar="FILE", help="Also draw how the engines scale with words and grid size: svg, png or pdf."),
+        Option(metavar="FILE", help="Also draw the sweeps, by default two seeded ones: svg, png or pdf."),
     ] = None,
 ) -> int:
-    """Time the engines side by side, and check that they agree."""
-    from fastsearch.bench import scaling, table
-    from fastsearch.bench.chart import chart_format, draw
-    from fastsearch.bench.timing import Refusal, Stopwatch, Timing
+    """Time engines and your own strategies side by side, and check that they agree."""
+    from fastsearch.bench.chart import chart_format
+    from fastsearch.bench.laboratory import Benchmark, Experiment, rendered
     from fastsearch.cli.bench_input import load_workload
+    from fastsearch.cli.command import FAILED
     from fastsearch.cli.job import choose_format, output_to
     from fastsearch.cli.progress import progress
-    from fastsearch.search.engines.choose import ENGINES, check_engine
-    from fastsearch.support.threads import worker_count
 
-    stopwatch, engines = (
-        Stopwatch(flags.rules(), seconds, worker_count(jobs)),
-        list(dict.fromkeys(engine or ENGINES)),
-    )
-    for name in engine or ():
-        require_choice("--engine", name, ENGINES)
-        check_engine(name, stopwatch.rules)
-    if not 0 < seconds <= 3600:
-        raise UsageError("--seconds must be more than 0, and at most 3600")
-    if seed < 0:
-        raise UsageError("--seed cannot be negative")
-    format = choose_format(format, output, ("text", "json"), {".json": "json"})
-    picture_format = chart and chart_format(chart)
-    if chart is not None and chart == output:
-        raise UsageError("--chart and --output name the same file")
-    workload, paths, status = load_workload(inputs, reading, words, stopwatch.rules, seed)
-    outcomes: list[Timing | Refusal] = []
-    sizes: list[list[scaling.Point]] = []
-    steps = len(engines) + len(scaling.SIZES) * bool(chart)
+    formats = {output: choose_format(format, output, ("text", "json"), {".json": "json"})}
+    if chart is not None:
+        if chart == output:
+            raise UsageError("--chart and --output name the same file")
+        formats[chart] = chart_format(chart)
+    if saved and (inputs or engine or sweep or (words, reading, flags) != (WordOptions(), InputOptions(), RuleFlags())):
+        raise UsageError("--from times nothing, so it takes no grids, words, rules, --engine or --sweep")
+    old, status = compare and Benchmark.load(compare), 0
+    paths: list[str] = []
+    if not saved:
+        # What a strategy prints is no part of the report.
+        with redirect_stdout(sys.stderr):
+            experiment = Experiment(engine, flags.rules(), seconds, jobs, seed, sweep or (), bool(chart))
+        workload, paths, status = load_workload(inputs, reading, words, flags.rules(), seed)
     with ExitStack() as stack:
-        out = stack.enter_context(output_to(output, paths))
-        picture = chart and stack.enter_context(output_to(chart, paths))
-        stack.enter_context(progress(lambda: ("timing", len(outcomes) + len(sizes), steps)))
-        outcomes.extend(stopwatch.compare(workload, engines))
-        if chart:
-            sizes.extend(scaling.measure(replace(stopwatch, seconds=seconds / 4), engines, seed))
-        points = [point for size in sizes for point in size]
-        if picture and picture_format:
-            picture.write(draw(points, picture_format))
-        if format == "json":
-            out.text(table.as_json(workload, outcomes, stopwatch.jobs, points))
+        read = [*paths, *filter(None, (compare, saved))]
+        outputs = [(stack.enter_context(output_to(path, read)), format) for path, format in formats.items()]
+        if saved:
+            results = Benchmark.load(saved)
         else:
-            out.text(table.as_text(workload, outcomes, stopwatch.jobs))
-    return status
+            with progress(experiment.progress), redirect_stdout(sys.stderr):
+                results = experiment.run(workload, paths)
+        if old:
+            results = results.compare(old)
+        for out, format in outputs:
+            out.write(rendered(results, format))
+    return FAILED if results.errors and not saved else status

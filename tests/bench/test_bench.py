@@ -1,23 +1,28 @@
+"""The command, and the engines' timings."""
+
 import json
+import re
 import sys
+from collections import Counter
 
 import pytest
 
+from fastsearch import Puzzle, UsageError, benchmark
+from fastsearch.bench.chart import chart_format
+from fastsearch.bench.rounds import Figure, digits, turns
 from fastsearch.bench.samples import random_words
-from fastsearch.bench.timing import DisagreementError, Stopwatch
 from fastsearch.bench.workload import Workload
 from fastsearch.packed.batch import batched
-from fastsearch.puzzle.model import Puzzle
-from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.naive import Naive
-from fastsearch.support.errors import UsageError
+from tests.conftest import ROOT
 
 FILES = {"grids.txt": "CATS\nAXXO\nTXXN\n\nTACO\nXXXX\nDOGS\n", "words.txt": "cat\ndog\nson\n"}
+FIRST_RELEASE = ROOT / "tests/bench/stored/first-release.json"
 
 
 def test_every_engine_is_timed_on_the_users_grids(cli):
-    run = cli("bench", "grids.txt", "-w", "words.txt", "-f", "json", files=FILES)
-    report = json.loads(run.out)
+    run = cli("bench", "grids.txt", "-w", "words.txt", "--seconds", "0.3", "-f", "json", files=FILES)
+    report, first = json.loads(run.out), json.loads(FIRST_RELEASE.read_text())
     assert run.status == 0
     assert report["workload"] == {"grids": 2, "cells": 24, "words": 3, "jobs": 1}
     assert [(one["engine"], one["occurrences"], one["sampled"]) for one in report["engines"]] == [
@@ -25,62 +30,99 @@ def test_every_engine_is_timed_on_the_users_grids(cli):
     ]
     assert all(one["agrees_with"] not in (None, one["engine"]) for one in report["engines"])
     assert report["engines"][0]["speed_up"] == 1
+    assert report.keys() > first.keys() and report["engines"][0].keys() > first["engines"][0].keys()
+    assert len({len(one["rounds"]) for one in report["engines"]}) == 1
+    assert all(one["search_seconds"] == min(one["rounds"]) for one in report["engines"])
+    assert (report["seed"], report["rules"]["path"], report["input"]["files"]) == (0, "straight", list(FILES))
+    assert report["environment"]["processor"] and "numpy" in report["environment"]["versions"]
 
 
-def test_the_built_in_workload_says_what_was_sampled(cli):
-    run = cli("bench", "--seconds", "0.05")
-    assert run.out.startswith("10,000 grids, 2,250,000 cells, 1,000 words, 1 thread")
-    assert "* naive searched a sample" in run.out
-    assert run.out.endswith("The engines agree on every occurrence.\n")
+def test_a_failed_strategy_gives_status_2_and_what_it_prints_is_no_part_of_the_report(cli):
+    files = FILES | {"mine.py": "print('hello')\ndef broken(words):\n    print(words)\n    return words[9]\n"}
+    engines = ["--engine", "mine:broken", "--engine", "naive"]
+    run = cli("bench", "grids.txt", "-w", "words.txt", "--seconds", "0.01", *engines, "-f", "json", files=files)
+    assert run.status == 2
+    assert ["error" in one for one in json.loads(run.out)["engines"]] == [True, False]
+    assert "error: mine:broken raised IndexError: list index out of range (at mine.py:4)" in run.err
 
 
-def test_engines_that_cannot_serve_the_rules_are_named(cli):
-    run = cli("bench", "grids.txt", "-w", "words.txt", "--path", "bend", files=FILES)
-    assert (run.status, run.out.count("Not run: the engine aho-corasick")) == (0, 2)
-    assert cli("bench", "--path", "bend", "--engine", "aho-corasick").status == 2
-
-
-def test_bad_input_is_told(cli):
-    run = cli("bench", "g.txt", "--engine", "naive", files={"g.txt": "CAT\nDOG\n"})
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--grid", "CAT/DOG", "--engine", "naive"], "no word list"),
+        (["--from", "old.json", "--engine", "naive"], "--from times nothing"),
+        (["--compare", "old.json", "-o", "old.json"], "would overwrite"),
+    ],
+)
+def test_wrong_calls(cli, arguments, message):
+    run = cli("bench", *arguments, files=FILES | {"old.json": FIRST_RELEASE.read_text()})
     assert (run.status, run.out) == (2, "")
-    assert "no word list" in run.err
+    assert message in run.err
 
 
-def test_an_engine_that_disagrees_is_caught(monkeypatch):
+def test_engines_that_cannot_serve_the_rules_are_named(clock):
+    run = benchmark([["CA", "XT"]], ["cat"], path="bend", seconds=0.05)
+    assert (run.errors, str(run).count("Not run: the engine aho-corasick")) == ({}, 2)
+    with pytest.raises(UsageError, match="straight lines only"):
+        benchmark(engines=["aho-corasick"], path="bend")
+
+
+def test_an_engine_that_disagrees_is_caught(clock, monkeypatch):
     monkeypatch.setattr(Naive, "search_shared", lambda *_: None)
-    workload = Workload(list(batched([Puzzle(["CAT"])])), ["cat"])
-    with pytest.raises(DisagreementError, match="naive and per-cell"):
-        list(Stopwatch(Rules.of(), 1).compare(workload, ["naive"]))
+    assert "naive and per-cell" in benchmark([["CAT"]], ["cat"], engines=["naive"], seconds=0.05).errors["naive"]
 
 
-def test_the_naive_scan_gets_part_of_a_long_list_and_its_speed_is_scaled():
-    workload = Workload.seeded(1, 4, random_words(4000), seed=0)
-    (timing,) = Stopwatch(Rules.of(), 0.01).compare(workload, ["naive"])
-    assert (timing.cells, timing.words, timing.sampled) == (16, 1000, True)
-    assert timing.cells_per_second == pytest.approx(16 / timing.search_seconds / 4)
+def test_the_naive_scan_gets_part_of_a_long_list_and_its_speed_is_scaled(clock):
+    run = benchmark([["AB", "CD"]], random_words(4000), engines=["naive"], seconds=0.03)
+    (timing,) = run.to_dict()["engines"]
+    assert (timing["cells"], timing["words"], timing["sampled"]) == (4, 1000, True)
+    assert timing["cells_per_second"] == pytest.approx(4 / 0.01 / 4)
+    assert re.search(r"naive \* .* sample .* sample\n", str(run))
+    assert "* naive searched a sample: 4 of the cells for 1,000 of the words" in str(run)
 
 
 @pytest.mark.parametrize(
     ("cells", "grids"),
-    [(1, [("A",)]), (4, [("AB", "DE")]), (7, [("ABC", "DEF")]), (9, [("ABC", "DEF"), ("XYZ",)])],
+    [
+        (1, [("A",)]),
+        (4, [("AB", "DE")]),
+        (7, [("ABC", "DEF")]),
+        (15, [("ABC", "DEF"), ("XYZXYZXYZ",)]),
+        (16, [("ABC", "DEF"), ("XYZXYZXYZX",)]),
+    ],
 )
 def test_a_sample_is_whole_puzzles_or_a_corner(cells, grids):
-    workload = Workload(list(batched([Puzzle(["ABC", "DEF"]), Puzzle(["XYZ"])])), ["ab"])
+    workload = Workload(list(batched([Puzzle(["ABC", "DEF"]), Puzzle(["XYZXYZXYZX"])])), ["ab"])
     sample = workload.first_cells(cells).batches
     assert [batch.grid(index) for batch in sample for index in range(len(batch))] == grids
 
 
-def test_the_chart_shows_each_engine_at_each_size(cli, tmp_path):
-    pytest.importorskip("matplotlib")
-    engines = ["--engine", "per-cell", "--engine", "naive"]
-    run = cli("bench", *engines, "--seconds", "0.01", "--chart", "chart.svg", "-f", "json")
-    assert len(json.loads(run.out)["scaling"]) == 20
-    assert all(label in (tmp_path / "chart.svg").read_text() for label in ("per-cell", "words in the list"))
+def test_every_rival_takes_each_place_in_the_order_equally_often():
+    orders = [list(turns("abc", number)) for number in range(6)]
+    assert len(set(map(tuple, orders))) == 6
+    assert all(Counter(place) == Counter("aabbcc") for place in zip(*orders, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("value", "spread", "shown"),
+    [
+        (66_899, 0.3, "70,000"),
+        (66_899, 0.05, "67,000"),
+        (66_899, 0, "66,900"),
+        (0.012345, 0.02, "0.0123"),
+        (3.2, 9, "3"),
+    ],
+)
+def test_a_figure_ends_at_its_first_doubtful_digit(value, spread, shown):
+    assert digits(value, spread) == shown
+
+
+def test_one_wild_round_moves_neither_the_median_nor_the_spread():
+    figure = Figure.of([10, 9, 11, 8, 500])
+    assert (figure.median, figure.plus_or_minus) == (10, "±10%")
 
 
 def test_a_chart_without_its_extra(monkeypatch):
-    from fastsearch.bench.chart import chart_format
-
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(UsageError, match=r"pip install '\.\[chart\]'"):
         chart_format("chart.png")
