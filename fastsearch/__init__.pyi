@@ -4,6 +4,7 @@ from .bench.laboratory import Benchmark, benchmark
 from .generator import generate
 from .packed.solved import Matches
 from .parts.running import PartsSummary, solve_parts
+from .printing import render
 from .puzzle.geometry import DIRECTIONS
 from .puzzle.model import KeyEntry, Match, Puzzle, Result
 from .puzzle.near_misses import NearMiss
@@ -35,6 +36,7 @@ __all__ = [
     "generate",
     "read",
     "read_words",
+    "render",
     "solve",
     "solve_parts",
 ]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import PurePath
 
 from fastsearch.cli.command import FAILED
@@ -15,12 +15,13 @@ from fastsearch.packed.hits import Detail
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.readers.collection import read
+from fastsearch.readers.paired import PairedReading, is_pattern
 from fastsearch.readers.words import read_words
 from fastsearch.search.advice import Adviser
 from fastsearch.search.dictionary import with_dictionary
+from fastsearch.search.intake import batches_of
 from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
-from fastsearch.search.solver import batches_of
 from fastsearch.support.errors import UsageError, excerpt, plural
 from fastsearch.support.notes import note
 from fastsearch.support.output import Output, open_output, refuse_overwrite
@@ -88,27 +89,30 @@ class Job:
             from fastsearch.search.typed_grid import typed_puzzle
 
             self._typed = [typed_puzzle(source.grid, self.collection.reading.reshape, rules.boggle)]
-        self.words = with_dictionary(given_words(words), dictionary)
+        patterns = list(filter(is_pattern, words.word_files or ()))
+        self._word_files = [path for path in words.word_files or () if path not in patterns]
+        self.collection.leave_out(self._word_files)
+        self.words = with_dictionary(given_words(replace(words, word_files=self._word_files)), dictionary)
+        if patterns:
+            self._pair_with(patterns)
         self.searcher = Searcher(self.words, rules, engine, jobs)
         self.pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
         self.totals = self.pipeline.totals
-        self._word_files = words.word_files or []
-        self._skip_word_files(inputs)
 
-    def _skip_word_files(self, inputs: list[str]) -> None:
-        """A word list that lies in a folder of puzzles is not one of them."""
-        lists, paths = set(map(os.path.realpath, self._word_files)), self.collection.paths
-        names = {PurePath(path).name for path in self._word_files}
-        for path in [path for path in paths if PurePath(path).name in names and path not in inputs]:
-            if os.path.realpath(path) in lists and len(paths) > 1:
-                note(f"{path} is the word list, so it is not read as a puzzle")
-                paths.remove(path)
+    def _pair_with(self, patterns: list[str]) -> None:
+        """The puzzles then come with all their words."""
+        if self._typed:
+            raise UsageError(f"-w {patterns[0]} pairs a list with a file by its name, and --grid has none")
+        self.collection.pair_with(patterns, self.words or ())
+        self.words, paired = None, PairedReading(patterns=tuple(patterns))
+        self._word_files += (listed for path in self.collection.paths for listed in paired.lists_of(path))
 
     @property
     def status(self) -> int:
         return FAILED if self.totals.failed else 0
 
     def output(self, path: str | None, also_read: Iterable[str] = ()) -> AbstractContextManager[Output]:
+        self.collection.leave_out(output=path)
         return output_to(path, [*self.collection.paths, *self._word_files, *also_read])
 
     def progress(self) -> AbstractContextManager[None]:

@@ -1,1 +1,1 @@
-"""`fastsearch convert`: puzzles written out again as they were read."""
+"""Puzzles written out again as they were read, in one clean form."""

@@ -88,11 +88,7 @@ class SolvedBatch:
     @property
     def expects_every_word(self) -> bool:
         """Most words of a long list that serves a whole run are in no one grid."""
-        return (
-            not self.lexicon.shared
-            or getattr(self.lexicon.lists, "shared", False)
-            or len(self.lexicon.words) <= _SHORT_LIST
-        )
+        return not self.lexicon.shared or self.lexicon.lists.shared or len(self.lexicon.words) <= _SHORT_LIST
 
     def take(self, chosen: Array) -> SolvedBatch:
         """With only these occurrences, which must stay in the order of their puzzles to be reported."""

@@ -76,6 +76,9 @@ class Puzzle:
     def columns(self) -> int:
         return len(self.grid[0]) if self.grid else 0
 
+    def _repr_svg_(self) -> str | None:
+        return _drawn(self)
+
 
 def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None = None) -> Puzzle:
     """A puzzle around a grid that is known to be sound. `location` is its file and line."""
@@ -163,6 +166,16 @@ class Result:
         score = {} if self.score is None else {"score": self.score}
         matches = [_match_record(match, self._rules.bends) for match in self.matches]
         return {**record, **score, "matches": matches, "missing": list(self.missing) if self._lists_missing else None}
+
+    def _repr_svg_(self) -> str | None:
+        return _drawn(self)
+
+
+def _drawn(shown: Puzzle | Result) -> str | None:
+    """For a notebook, which falls back on the repr where there is no picture."""
+    from fastsearch.printing.notebook import svg_of
+
+    return None if shown.error else svg_of(shown)
 
 
 def _match_record(match: Match, bends: bool) -> dict[str, Any]:

@@ -41,7 +41,7 @@ from fastsearch.support.json_text import quoted
 from fastsearch.support.texts import Texts
 
 # The bytes C2 and E2 begin the control characters and line separators beyond ASCII.
-_ESCAPER = Escaper(lambda text: quoted(text)[1:-1], bytes(range(1, 32)) + b'"\\\x7f\xc2\xe2')
+ESCAPER = Escaper(lambda text: quoted(text)[1:-1], bytes(range(1, 32)) + b'"\\\x7f\xc2\xe2')
 _QUOTE, _COMMA, _BRACKET, _BRACE, _LF = b'",]}\n'
 _PHRASES = (
     *(',"direction":null', *(f',"direction":"{name}"' for name in DIRECTIONS)),
@@ -96,7 +96,7 @@ class _Style(NamedTuple):
 def record_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, in_array: bool) -> Iterator[memoryview]:
     """Each chunk is overwritten by the next. In an array, a comma and a new line come before each record."""
     batch, lexicon, lists_missing = solved.batch, solved.lexicon, options.lists_missing(solved)
-    ids, words, endings = _ESCAPER.ids(batch.ids), _ESCAPER.words(lexicon), padded(_endings(solved, options, kept))
+    ids, words, endings = ESCAPER.ids(batch.ids), ESCAPER.words(lexicon), padded(_endings(solved, options, kept))
     list_bytes = 4 * longest(words.offsets[lexicon.starts]) if lists_missing else longest(words.offsets)
     room = longest(ids.texts.offsets) + longest(endings.offsets) + list_bytes + 2 * match_room(solved)
     scores = solved.scores if solved.rules.boggle else solved.scores[:0]
@@ -108,7 +108,7 @@ def record_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, in_
     )
     state = np.array([0, _NOT_BEGUN, 0], np.int64)
     for start, stop in ([] if options.count else list(solved.slices())) or [(0, 0)]:
-        some, state[_INDEX] = occurrences_of(solved, start, stop, _ESCAPER), 0
+        some, state[_INDEX] = occurrences_of(solved, start, stop, ESCAPER), 0
         yield from drained(partial(write, some, state), room + longest(some.letters.offsets))
 
 

@@ -26,6 +26,8 @@ class WordTally:
         self._shared: tuple[Lexicon, I32] | None = None
 
     def add(self, solved: SolvedBatch) -> None:
+        if not solved.reported():
+            return
         lexicon, layout, numbers = solved.lexicon, solved.layout, self._numbers(solved)
         opens_word = run_starts(solved.hits >> layout.word_shift)
         for start, stop in solved.slices():

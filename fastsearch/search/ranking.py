@@ -69,7 +69,7 @@ def _outside(solved: SolvedBatch, inner: I64, outer: I64) -> Array:
     if not len(inner) or not len(outer):
         return inner
     holders = covers(_placements(solved, inner), _placements(solved, outer), len(solved.batch.cells))
-    return inner[holders == UNCOVERED]
+    return np.compress(holders == UNCOVERED, inner)
 
 
 def _placements(solved: SolvedBatch, chosen: I64) -> Placements:

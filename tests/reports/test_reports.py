@@ -42,12 +42,12 @@ AWKWARD = [
 ]
 
 
-def report(format, puzzles, words=None, options=None, terminal=False, **rules):
-    searcher, stream = Searcher(words, Rules.of(**rules)), io.BytesIO()
+def report(format, puzzles, words=None, options=None, terminal=False, together=1000, engine="auto", **rules):
+    searcher, stream = Searcher(words, Rules.of(**rules), engine), io.BytesIO()
     output = Output(stream, "report", is_terminal=terminal)
     writer = report_class(format)(output, searcher.rules, options or ReportOptions())
     pipeline = Pipeline(searcher, tell=str)
-    writer.write(pipeline.solve(batched(puzzles), writer.detail), pipeline.totals)
+    writer.write(pipeline.solve(batched(puzzles, together), writer.detail), pipeline.totals)
     return stream.getvalue()
 
 
@@ -137,7 +137,7 @@ def test_reports_follow_the_schema(options):
     )
 
 
-def test_duckdb_and_pandas_read_the_reports_without_options(cli, tmp_path):
+def test_duckdb_and_pandas_read_the_reports(cli, tmp_path):
     grids = {"g.txt": "CATS\nXAXX\n\nCAT\nXX\nXXX\n\nTAC\nXXX\n"}
     for name in ("r.parquet", "r.csv", "r.jsonl"):
         assert cli("solve", "g.txt", "--word", "cat", "--word", "a", "-o", name, files=grids).status == 2

@@ -1,0 +1,35 @@
+"""`fastsearch convert`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from fastsearch.cli.options import InputOptions, Inputs, OutputPath, WordOptions
+from fastsearch.puzzle.rules import DEFAULT_RULES, require_choice
+
+
+def convert(
+    inputs: Inputs,
+    words: WordOptions,
+    reading: InputOptions,
+    format: Annotated[
+        str | None,
+        Option("--format", "-f", metavar="text|jsonl|parquet", help="By default, from the output's ending, or text."),
+    ] = None,
+    output: OutputPath = None,
+    unique: Annotated[
+        bool, Option("--unique", help="Drop a puzzle whose grid is an earlier one's, turned or mirrored too.")
+    ] = False,
+) -> int:
+    """Write the puzzles as they were read, in one clean form."""
+    from fastsearch.cli.job import Job, choose_format
+    from fastsearch.convert.converter import FORMATS, Converter
+    from fastsearch.reports import ENDINGS
+
+    format = choose_format(format, output, FORMATS, ENDINGS)
+    require_choice("--format", format, FORMATS)
+    job = Job(inputs, reading, words, DEFAULT_RULES)
+    converter = Converter(job.words, unique, job.totals)
+    with job.output(output) as out, job.progress():
+        converter.write(job.batches(), format, out)
+    return job.status

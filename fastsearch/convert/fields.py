@@ -1,0 +1,34 @@
+"""What JSON Lines and Parquet write alike."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fastsearch.convert.joining import Marks
+from fastsearch.packed.batch import Batch
+from fastsearch.readers.keys import key_texts
+from fastsearch.reports.kept import column_names
+from fastsearch.support.json_text import quoted
+
+OWN_NAMES = ("id", "title", "grid", "words", "key", "wrap")
+LISTS_OF_CELLS = Marks('[["', '","', '"],["', '"]]')
+
+
+def escaped(text: str) -> str:
+    """As it stands between the quotes of a JSON string."""
+    return quoted(text)[1:-1]
+
+
+def keys_of(batch: Batch) -> list[bytes | None]:
+    return key_texts(batch.keys) if batch.keys else [None] * len(batch)
+
+
+def other_fields(batch: Batch) -> list[dict[str, Any]]:
+    """A field whose name would be read back as one of the puzzle's own gets another."""
+    records = batch.meta.records() if batch.meta else [{}] * len(batch)
+    names = set().union(*records)
+    clashing = sorted(name for name in names if name.lower() in OWN_NAMES)
+    if not clashing:
+        return records
+    renamed = dict(zip(clashing, column_names(clashing, names.union(OWN_NAMES)), strict=True))
+    return [{renamed.get(name, name): value for name, value in record.items()} for record in records]
