@@ -2,7 +2,6 @@
 
 import compileall
 import subprocess
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pytest
 
 import fastsearch
 from benchmarks.first_release import COMMIT, FirstRelease, SelfTimed
-from fastsearch.bench.rounds import Figure, digits, turns
+from fastsearch.bench.rounds import Figure, clocked, digits, turns
 
 # By group and name: the units of work, and the seconds of each round.
 ROUNDS = defaultdict(dict)
@@ -79,9 +78,7 @@ def in_turns(benchmark, scale):
                 results[name] = None
                 if setup:
                     setup(name)
-                started = time.perf_counter()
-                result = functions[name]()
-                seconds = time.perf_counter() - started
+                result, seconds = clocked(functions[name])
                 results[name], seconds = result if isinstance(result, SelfTimed) else (result, seconds)
                 times[name].append(seconds)
                 del result

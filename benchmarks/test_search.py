@@ -1,93 +1,168 @@
-"""The engines beside the peers, on one thread. The unit of work is a cell, or for building, a word."""
+"""The engines beside the peers and the first release. The unit of work is a cell, or for building, a word.
 
-from functools import cache, partial
+An engine goes from the array to ordered results. A peer is charged only for its library's own work: it gets its
+lines laid out, and its hits are mapped to cells off the clock.
+"""
 
+from functools import partial
+
+import ahocorasick
 import pytest
 
-from benchmarks.peers import PEERS, pyahocorasick
-from benchmarks.workloads import SHARED, Workload, extracted, own_lists
+from benchmarks.first_release import COMMIT, SelfTimed
+from benchmarks.workloads import SHARED, Workload, own_lists
 from fastsearch import Solver
+from fastsearch.bench.line_search import LineSearch, Matcher
+from fastsearch.bench.peers import PEERS
+from fastsearch.bench.rounds import clocked
 
-ENGINES = ("auto", "per-cell", "aho-corasick-jit", "aho-corasick")
-# The naive scan gets about this many pairs of a cell and a word.
-NAIVE_PAIRS = 5_000_000
-
-
-def reference_count(grids, words):
-    return len(pyahocorasick(words)(extracted(grids).tobytes().decode()))
-
-
-@cache
-def workload(name, scale):
-    grids, words = SHARED[name].make(scale)
-    return grids, words, reference_count(grids, words)
+COMPILED = ("auto", "per-cell", "aho-corasick-jit")
+# The naive scan gets about this many pairs of a cell and a word, and pyahocorasick this many cells.
+NAIVE_PAIRS, SAMPLE_CELLS = 1_000_000, 250_000
 
 
-@pytest.mark.parametrize("name", SHARED)
-class TestSharedWords:
-    @pytest.mark.parametrize("engine", ENGINES)
-    def test_engine(self, name, engine, timed, scale):
-        grids, words, count = workload(name, scale)
-        solver = Solver(words, engine=engine)
-        solver.search(grids[:1, :15, :15])
-        rounds = 2 if engine == "aho-corasick" else 40
-        assert len(timed(f"search: {name}", engine, lambda: solver.search(grids), grids.size, rounds)) == count
-
-    @pytest.mark.parametrize("peer", PEERS)
-    def test_peer(self, name, peer, timed, scale):
-        grids, words, count = workload(name, scale)
-        build, as_text = PEERS[peer]
-        search, text = build(words), as_text(extracted(grids).tobytes())
-        assert len(timed(f"search: {name}", peer, lambda: search(text), grids.size, 10)) == count
-
-    @pytest.mark.parametrize("peer", [peer for peer in PEERS if peer != "pyahocorasick"])
-    def test_peer_with_reversed_words(self, name, peer, timed, scale):
-        """Half the text and twice the words. A palindrome, or a word listed with its reverse, is one hit for two."""
-        grids, words, count = workload(name, scale)
-        listed, patterns = set(words), list(dict.fromkeys([*words, *(word[::-1] for word in words)]))
-        search, text = PEERS[peer][0](patterns), extracted(grids, 4).tobytes()
-        hits = timed(f"search: {name}", f"{peer}, four directions", lambda: search(text), grids.size, 10)
-        found = (patterns[hit[2 if peer == "daachorse" else 0]] for hit in hits)
-        assert sum((word in listed) + (word[::-1] in listed) for word in found) == count
-
-    def test_naive_on_a_sample(self, name, timed, scale):
-        grids, words, _ = workload(name, scale)
-        cells = max(25, int(NAIVE_PAIRS * scale) // len(words))
-        side = min(grids.shape[1], int(cells**0.5))
-        sample, solver = grids[: max(1, cells // side**2), :side, :side], Solver(words, engine="naive")
-        label = f"naive, on {len(sample):,} of {side}x{side}"
-        found = timed(f"search: {name}", label, lambda: solver.search(sample), sample.size, 1)
-        assert len(found) == reference_count(sample, words)
-
-    @pytest.mark.parametrize("builder", [*ENGINES[1:], *PEERS])
-    def test_building(self, name, builder, timed, scale):
-        grids, words, _ = workload(name, scale)
-        sample = grids[:20, :50, :50]
-
-        def build():
-            if builder in PEERS:
-                make, as_text = PEERS[builder]
-                search = make(words)
-                return lambda: search(as_text(extracted(sample).tobytes()))
-            solver = Solver(words, engine=builder)
-            # Some tables are built by the first search.
-            solver.search(grids[:1, :4, :4])
-            return lambda: solver.search(sample)
-
-        search = timed(f"build: {name}", builder, build, len(words), 1 if builder == "hyperscan" else 2)
-        assert len(search()) == reference_count(sample, words)
+def pyahocorasick(words):
+    automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
+    for index, word in enumerate(words):
+        automaton.add_word(word, index)
+    automaton.make_automaton()
+    return lambda text: list(automaton.iter(text))
 
 
-@cache
-def book(scale):
-    grids, lists = own_lists(max(4, int(20_000 * scale)))
-    texts = [lines.tobytes().decode() for lines in extracted(grids)]
-    return (
-        grids,
-        lists,
-        texts,
-        [len(pyahocorasick(words)(text)) for words, text in zip(lists, texts, strict=True)],
-    )
+def pyahocorasick_on_bytes(patterns):
+    scan = pyahocorasick(map(bytes.decode, patterns))
+    return lambda text: scan(text.decode())
+
+
+MATCHERS = {name: peer.matcher() for name, peer in PEERS.items()}
+# Its hits end at their last byte, not after it: a word's cells come out one off, but the count holds.
+MATCHERS["pyahocorasick"] = Matcher(pyahocorasick_on_bytes, 1, 0)
+
+
+def opening(grids, cells):
+    side = min(grids.shape[1], int(cells**0.5))
+    return grids[: max(1, cells // side**2), :side, :side].copy()
+
+
+class Contest:
+    """One workload, and the indexes that have been built for it."""
+
+    def __init__(self, name, scale):
+        self.name, (self.grids, self.words) = name, SHARED[name].make(scale)
+        self._searches = {}
+
+    def build_engine(self, engine):
+        solver = Solver(self.words, engine=engine)
+        # Some tables are built by the first search.
+        solver.search(self.grids[:1, :4, :4])
+        return solver
+
+    def engine(self, engine, grids):
+        """A search that gives a function which counts the occurrences, so that they are freed off the clock."""
+        search = partial(Solver(self.words, engine=engine).search, grids)
+        search()
+        return lambda: search().__len__
+
+    def build_peer(self, peer, reverse):
+        seconds = []
+
+        def build(patterns):
+            scan, taken = clocked(partial(MATCHERS[peer].build, patterns))
+            seconds.append(taken)
+            return scan
+
+        search = LineSearch(MATCHERS[peer]._replace(build=build), self.words, reverse=reverse)
+        self._searches[peer, reverse] = search
+        return SelfTimed(search, *seconds)
+
+    def peer(self, peer, reverse, grids):
+        """Likewise, a scan of the grids' lines."""
+        search = self._searches.get((peer, reverse)) or self.build_peer(peer, reverse).result
+        text = search.text_of(grids)
+        return lambda: partial(count_of, search, search.scan(text), grids)
+
+    def peer_at_its_best(self, peer):
+        """Four directions and the reversed words are half the text and twice the patterns. A heat tells if it helps."""
+        sample = opening(self.grids, SAMPLE_CELLS)
+        scans = {reverse: self.peer(peer, reverse, sample) for reverse in (True, False)}
+        heats = [(clocked(scan)[1], reverse) for _ in range(5) for reverse, scan in scans.items()]
+        reverse = min(heats)[1]
+        return f"{peer}, {'four' if reverse else 'eight'} directions", self.peer(peer, reverse, self.grids)
+
+
+def count_of(search, hits, grids):
+    return len(search.occurrences(hits, grids.shape[1:])[0])
+
+
+def counts(results):
+    return {result() if callable(result) else result for result in results.values()}
+
+
+@pytest.fixture(scope="module", params=SHARED)
+def contest(request, scale):
+    return Contest(request.param, scale)
+
+
+def test_building(contest, in_turns):
+    """The peers index the words alone. With the reverses they take about twice as long."""
+    builds = {engine: partial(contest.build_engine, engine) for engine in COMPILED[1:]}
+    # The first build loads kernels.
+    for build in builds.values():
+        build()
+    builds |= {peer: partial(contest.build_peer, peer, False) for peer in MATCHERS}
+    built = in_turns(f"build: {contest.name}", builds, len(contest.words), 1 if len(contest.words) > 10_000 else 5)
+    sample = opening(contest.grids, 5000)
+    found = {engine: len(built[engine].search(sample)) for engine in COMPILED[1:]}
+    assert len(counts(found | {peer: contest.peer(peer, False, sample)() for peer in MATCHERS})) == 1
+
+
+def test_against_the_peers(contest, in_turns):
+    searches = {engine: contest.engine(engine, contest.grids) for engine in COMPILED}
+    searches |= dict(map(contest.peer_at_its_best, PEERS))
+    assert len(counts(in_turns(f"search: {contest.name}", searches, contest.grids.size, 7))) == 1
+
+
+def test_against_the_first_release(contest, first_release, in_turns):
+    searches = {
+        "auto": contest.engine("auto", contest.grids),
+        COMMIT: first_release.searcher(contest.grids, contest.words),
+    }
+    found = in_turns(f"first release: {contest.name}", searches, contest.grids.size, 21)
+    first_release.end_searchers()
+    assert len(counts(found)) == 1
+
+
+def test_the_slow_ones_on_samples(contest, in_turns, scale):
+    sample = opening(contest.grids, int(SAMPLE_CELLS * scale))
+    corner = opening(contest.grids, max(16, int(NAIVE_PAIRS * scale) // len(contest.words)))
+    naive = Solver(contest.words, engine="naive")
+    searches = {
+        "aho-corasick": contest.engine("aho-corasick", sample),
+        "pyahocorasick, four directions": contest.peer("pyahocorasick", True, sample),
+    }
+    label = "naive, on {:,} of {}x{}".format(*corner.shape)
+    work = dict.fromkeys(searches, sample.size) | {label: corner.size}
+    found = in_turns(f"samples: {contest.name}", searches | {label: lambda: len(naive.search(corner))}, work, 3)
+    assert found.pop(label) == contest.peer("pyahocorasick", True, corner)()()
+    assert len(counts(found)) == 1
+
+
+def test_threads(contest, in_turns):
+    time_threads(contest.name, contest.grids, contest.words, in_turns, 15)
+
+
+@pytest.mark.parametrize("size", [Workload(400_000, 15, 1000), Workload(1, 10_000, 10_000)], ids=str)
+def test_threads_on_a_large_job(size, in_turns, scale):
+    name = f"{size.grids:,} of {size.side}x{size.side}, {size.words:,} words"
+    time_threads(name, *size.make(scale), in_turns, 5)
+
+
+def time_threads(name, grids, words, in_turns, rounds):
+    searches = {f"{jobs}": partial(Solver(words, jobs=jobs).search, grids) for jobs in (1, 2)}
+    count = len(Solver(words, engine="aho-corasick-jit").search(grids))
+    for search in searches.values():
+        search()
+    assert list(map(len, in_turns(f"threads: {name}", searches, grids.size, rounds).values())) == [count, count]
 
 
 def find_all(words, text):
@@ -100,41 +175,16 @@ def find_all(words, text):
     return hits
 
 
-@pytest.mark.parametrize("engine", [*ENGINES, "naive"])
-def test_own_words(engine, timed, scale):
-    grids, lists, _, counts = book(scale)
-    size = len(grids) if engine in ENGINES[:2] else max(2, len(grids) // 40)
-    solver, label = Solver(engine=engine), engine if size == len(grids) else f"{engine}, on {size:,}"
-    grids, lists = grids[:size], lists[:size]
-    solver.search(grids[:2], lists[:2])
-    found = timed("search: 15x15, own 20 words", label, lambda: solver.search(grids, lists), grids.size, 7)
-    assert len(found) == sum(counts[:size])
-
-
-@pytest.mark.parametrize("peer", ["pyahocorasick", "str.find"])
-def test_own_words_with_a_peer(peer, timed, scale):
-    """They get their lines extracted here too, but must take in each puzzle's words."""
-    grids, lists, texts, counts = book(scale)
-    search = find_all if peer == "str.find" else lambda words, text: pyahocorasick(words)(text)
-    found = timed("search: 15x15, own 20 words", peer, lambda: list(map(len, map(search, lists, texts))), grids.size)
-    assert found == counts
-
-
-LARGE = {
-    "400,000 of 15x15, 1,000 words": Workload(400_000, 15, 1000),
-    "10000x10000, 10,000 words": Workload(1, 10_000, 10_000),
-}
-
-
-@cache
-def large_workload(name, scale):
-    grids, words = LARGE[name].make(scale)
-    return grids, words, len(Solver(words, engine="aho-corasick-jit").search(grids))
-
-
-@pytest.mark.parametrize("name", [*list(SHARED)[1:], *LARGE])
-def test_threads(name, in_turns, scale):
-    grids, words, count = (workload if name in SHARED else large_workload)(name, scale)
-    searches = {f"{jobs}": partial(Solver(words, jobs=jobs).search, grids) for jobs in (1, 2)}
-    found = in_turns(f"threads: {name}", searches, grids.size, 60 if name in SHARED else 20)
-    assert list(map(len, found.values())) == [count, count]
+def test_own_words(in_turns, scale):
+    """The rivals get their lines laid out here too, but must take in each puzzle's words."""
+    grids, lists = own_lists(max(4, int(10_000 * scale)))
+    # Any word as short as the shortest gives the same lines.
+    lines = LineSearch(MATCHERS["pyahocorasick"], ["FOUR"], reverse=False)
+    texts, solver = [lines.text_of(grid[None]).decode() for grid in grids], Solver()
+    searches = {
+        "auto": lambda: len(solver.search(grids, lists)),
+        "str.find": lambda: sum(map(len, map(find_all, lists, texts))),
+        "pyahocorasick": lambda: sum(len(pyahocorasick(words)(text)) for words, text in zip(lists, texts, strict=True)),
+    }
+    searches["auto"]()
+    assert len(counts(in_turns("search: 15x15, own 20 words", searches, grids.size, 5))) == 1

@@ -34,8 +34,8 @@ class Workload:
             count, side = 1, max(20, int(self.side * scale**0.5))
         else:
             count, side = max(2, int(self.grids * scale)), self.side
-        words = dictionary()[:: 1 if scale == 1 else 50] if self.words is None else some_words(self.words)
-        return random_grids(count, side, side), words
+        words = dictionary() if self.words is None else some_words(self.words)
+        return random_grids(count, side, side), words if scale == 1 else words[:: 1 + len(words) // 1001]
 
 
 SHARED = {
@@ -74,25 +74,6 @@ def places_for(length, side):
         for column in range(side)
         if 0 <= row + down * (length - 1) < side and 0 <= column + right * (length - 1) < side
     ]
-
-
-@cache
-def line_index(rows, columns, directions=8):
-    """The cells of every line of four cells or more, with the cell after the last between lines."""
-    cells, gap = np.arange(rows * columns).reshape(rows, columns), [rows * columns]
-    diagonals = [grid.diagonal(offset) for grid in (cells, cells[:, ::-1]) for offset in range(1 - rows, columns)]
-    lines = [line for line in (*cells, *cells.T, *diagonals) if len(line) >= 4]
-    if directions == 8:
-        lines += [line[::-1] for line in lines]
-    return np.concatenate([piece for line in lines for piece in (line, gap)])
-
-
-def extracted(grids, directions=8):
-    """For each grid, its lines as one row of bytes."""
-    count, rows, columns = grids.shape
-    padded = np.full((count, rows * columns + 1), ord("\n"), np.uint8)
-    padded[:, :-1] = grids.reshape(count, -1)
-    return padded.take(line_index(rows, columns, directions), axis=1)
 
 
 def grids_text(grids, separator="", ending="\n", header=""):

@@ -122,7 +122,8 @@ class _Bytes(dict[int, int]):
 @lru_cache(256)
 def _lines(rows: int, columns: int, directions: tuple[int, ...], shortest: int) -> Lines:
     """Only the lines that can hold a word."""
-    cells, gap = np.arange(rows * columns).reshape(rows, columns), np.array([rows * columns])
+    numbers = np.arange(rows * columns + 1, dtype=np.int32)
+    cells, gap = numbers[:-1].reshape(rows, columns), numbers[-1:]
     diagonals = [[grid.diagonal(offset) for offset in range(1 - rows, columns)] for grid in (cells, cells[:, ::-1])]
     axes = [list(cells), list(cells.T), *diagonals]
     texts = [
