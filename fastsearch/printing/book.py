@@ -90,7 +90,7 @@ class Book:
     def _frame(self) -> Frame:
         return Frame(self.style, in_book=self._puzzles > 1)
 
-    def lay_out(self) -> None:
+    def lay_out(self, *, quietly: bool = False) -> None:
         frame = self._frame
         tiling = Tiling(frame) if self.style.answers_per_page > 1 else None
         laid_out = []
@@ -103,8 +103,9 @@ class Book:
                 self._refuse(f"{content.location}: {error}")
         if not laid_out:
             raise UsageError("there is no puzzle to print, so nothing was written")
-        _note_missing([each.content for each in laid_out])
-        _note_spills(laid_out, self.style)
+        if not quietly:
+            _note_missing([each.content for each in laid_out])
+            _note_spills(laid_out, self.style)
         self.leaves = [leaf for each in laid_out for leaf in each.puzzle]
         for _, run in groupby((each.answer for each in laid_out), key=type):
             answers = list(run)

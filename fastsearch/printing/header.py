@@ -32,7 +32,7 @@ class Header:
             Text(room.x, room.y + size * (ASCENT + 1.25 * row), line, size, bold=True, is_heading=True)
             for row, line in enumerate(wrapped(self.title, ruler, title_room / size, _MOST_TITLE_LINES, True))
         ]
-        baseline = (lines[-1].y if lines else room.y) + 4
+        baseline = lines[-1].y + DESCENT * size - 1 if lines else room.y
         for remark, bold in self.remarks:
             for line in wrapped(remark, ruler, room.width / sizes.remark, _MOST_REMARK_LINES, bold):
                 baseline += 1.25 * sizes.remark + 1
