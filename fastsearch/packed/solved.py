@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from fastsearch.packed.decoding import NO_DIRECTION, Columns, decode_hits
 from fastsearch.packed.hits import HitLayout, Paths
 from fastsearch.packed.letters import Speller
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.puzzle.alphabet import is_filler
-from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, straight_cells
+from fastsearch.packed.tracing import traced, uncovered
+from fastsearch.puzzle.geometry import DIRECTIONS, Cell, straight_cells
 from fastsearch.puzzle.model import Match, Result
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
@@ -25,8 +24,6 @@ from fastsearch.support.errors import plural
 SLICE = 1 << 15
 _DECODING_SECONDS = 4e-8
 _SHORT_LIST = 100
-
-_DOWN, _RIGHT = np.array([*STEPS, (0, 0)], np.int32).T.copy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,77 +112,17 @@ class SolvedBatch:
         if is_plain and decode_hits.pays((stop - start) * _DECODING_SECONDS):
             decode_hits(self.hits[start:stop], self.layout.shifts, lexicon.lengths, lexicon.own_starts, found._columns)
         else:
-            for column, values in zip(vars(found).values(), vars(self._decoded(start, stop)).values(), strict=True):
+            general = traced(self.hits[start:stop], self._paths(start, stop), self.layout, self.batch, lexicon)
+            for column, values in zip(found._columns, general, strict=True):
                 column[:] = values
         return found
 
-    def _decoded(self, start: int, stop: int) -> Matches:
-        hits, layout = self.hits[start:stop], self.layout
-        puzzle, word, row, column = (
-            layout.puzzle(hits),
-            layout.word(hits),
-            layout.row(hits),
-            layout.column(hits),
-        )
-        if self.paths:
-            last = self.paths.cells[self.paths.offsets[start + 1 : stop + 1] - 1]
-            end_row, end_column = np.divmod(last, self.batch.columns[puzzle])
-            return Matches(puzzle, word, row, column, end_row, end_column, np.full(len(hits), -1, np.int8))
-        codes = hits & 7
-        steps = self.lexicon.lengths.take(self.lexicon.entry(puzzle, word))
-        down, right = _DOWN.take(codes), _RIGHT.take(codes)
-        if self.lexicon.has_long_cells(self.batch):
-            steps = self._cells_spanned(puzzle, row, column, down, right, steps)
-        steps -= 1
-        end_row, end_column = row + down * steps, column + right * steps
-        if self.rules.wrap != "none":
-            end_row %= self.batch.rows[puzzle]
-            end_column %= self.batch.columns[puzzle]
-        direction = codes.astype(np.int8)
-        direction[steps == 0] = NO_DIRECTION
-        return Matches(puzzle, word, row, column, end_row, end_column, direction)
-
-    def _position(self, puzzle: Array, row: Array, column: Array) -> Array:
-        """Where cells are in the batch. Rows and columns past an edge wrap."""
-        rows, columns = self.batch.rows[puzzle], self.batch.columns[puzzle]
-        position: Array = self.batch.starts[puzzle] + row % rows * columns + column % columns
-        return position
-
-    def _cells_spanned(self, puzzle: I32, row: I32, column: I32, down: I32, right: I32, letters: I32) -> I32:
-        letters_in = self.lexicon.spell_cells(self.batch).lengths
-        spans = np.zeros(len(puzzle), np.int32)
-        going = np.arange(len(puzzle))
-        while len(going):
-            taken = spans[going]
-            cell = self._position(puzzle[going], row[going] + down[going] * taken, column[going] + right[going] * taken)
-            letters[going] -= letters_in[self.batch.cells[cell]]
-            spans[going] += 1
-            going = going[letters[going] > 0]
-        return spans
+    def _paths(self, start: int, stop: int) -> Paths | None:
+        return self.paths and self.paths.slice(start, stop)
 
     def leftovers(self) -> list[str]:
         """For each puzzle, the cells that no occurrence covers."""
-        texts = self.batch.cell_texts
-        left = np.array([not is_filler(text) for text in texts])[self.batch.cells]
-        for start, stop in self.slices():
-            found = self.matches(start, stop)
-            if self.paths:
-                paths = self.paths.slice(start, stop)
-                left[np.repeat(self.batch.starts[found.puzzle], np.diff(paths.offsets)) + paths.cells] = False
-                continue
-            last = self._position(found.puzzle, found.end_row, found.end_column)
-            walk = np.stack([found.puzzle, found.row, found.column, found.direction, last])
-            while walk.size:
-                cell = self._position(walk[0], walk[1], walk[2])
-                left[cell] = False
-                walk = walk[:, cell != walk[4]]
-                walk[1] += _DOWN[walk[3]]
-                walk[2] += _RIGHT[walk[3]]
-        edges = self.batch.starts.tolist()
-        kept = (self.batch.cells[low:high][left[low:high]] for low, high in pairwise(edges))
-        if self.batch.cells.dtype == np.uint8:
-            return [codes.tobytes().decode("latin-1").translate(texts) for codes in kept]
-        return ["".join(map(texts.__getitem__, codes.tolist())) for codes in kept]
+        return uncovered(self.batch, ((self.matches(*some)._columns, self._paths(*some)) for some in self.slices()))
 
     def words(self, puzzle: int) -> Sequence[str]:
         """A puzzle's list as typed."""

@@ -52,7 +52,7 @@ class Tabulator:
 
     def last_piece(self) -> Piece:
         """It names every kept field, even if there was no puzzle."""
-        tables = [(self._table(self._tally.rows()), ())] if self._options.per == "word" else []
+        tables = ((self._table(rows), ()) for rows in self._tally.rows())
         return Piece({name: [] for name in self._kept.names}, tables)
 
     def _table(self, rows: Fields) -> Any:
@@ -82,7 +82,7 @@ def table_of(batches: Iterable[SolvedBatch], rules: Rules, options: ReportOption
     """What reading the Parquet report would give."""
     tabulator = Tabulator(rules, options, kept)
     pieces = [tabulator.piece(options.chosen_of(solved)).held() for solved in batches]
-    schema, tables = joined(tabulator.schema, [*pieces, tabulator.last_piece()])
+    schema, tables = joined(tabulator.schema, [*pieces, tabulator.last_piece().held()])
     narrow = pa.schema(field.with_type(pa.string()) if field.type == TEXT else field for field in schema)
     return pa.concat_tables([narrow.empty_table(), *(table.cast(narrow) for table in tables)])
 

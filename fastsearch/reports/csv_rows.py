@@ -38,8 +38,8 @@ class CsvReport(Report):
                 self.output.write(chunk)
 
     def finish(self, totals: Totals) -> None:
-        if self.options.per == "word":
-            self._write(self._words.rows().values())
+        for rows in self._words.rows():
+            self._write(rows.values())
 
     def _write(self, columns: Iterable[list[Any]]) -> None:
         self.output.write("\n".join([*self._lines(columns), ""]).encode())

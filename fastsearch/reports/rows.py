@@ -10,6 +10,7 @@ from fastsearch.packed.missing import missing_entries
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import ReportOptions
+from fastsearch.reports.buffers import picked
 from fastsearch.reports.kept import Fields
 from fastsearch.reports.word_rows import WORD_COLUMNS
 
@@ -46,9 +47,6 @@ def puzzle_rows(solved: SolvedBatch, options: ReportOptions) -> Iterator[tuple[l
 
 
 def _missing(solved: SolvedBatch) -> Iterator[tuple[range, list[Any]]]:
-    lexicon = solved.lexicon
     for some, entries, edges in missing_entries(solved):
-        # Making a string of every entry pays only where many are wanted.
-        typed = lexicon.typed_list if lexicon.shared or 8 * len(entries) > len(lexicon) else lexicon.typed
-        words = list(map(typed.__getitem__, entries.tolist()))
+        words = picked(solved.lexicon.typed, entries)
         yield some, [words[low:high] for low, high in pairwise(edges.tolist())]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -13,6 +14,7 @@ from fastsearch.packed.missing import missing_counts
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.kept import Fields
 from fastsearch.reports.word_rows import WordTally
 from fastsearch.support.errors import plural
 from fastsearch.support.output import Output
@@ -69,13 +71,12 @@ class SummaryReport(Report):
             *self._lacking.lines("with words missing", "--only missing -f text"),
             *self._failed.lines("failed", "--only failed -f text"),
         ]
-        if words := self._commonest():
+        if words := self._commonest(next(self._words.rows(_COMMONEST), defaultdict(list))):
             beside = zip_longest(words, self._bars(), fillvalue="")
             lines += ["", *(f"{padded(left, width(words[0]))}    {right}".rstrip() for left, right in beside)]
         self.output.text("".join(f"{line}\n" for line in lines))
 
-    def _commonest(self) -> list[str]:
-        rows = self._words.rows(_COMMONEST)
+    def _commonest(self, rows: Fields) -> list[str]:
         table = [
             (_cut(printable(word)), f"{puzzles:,}", f"{occurrences:,}")
             for word, puzzles, occurrences in zip(rows["word"], rows["puzzles"], rows["occurrences"], strict=True)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.reports.buffers import picked
 from fastsearch.reports.kept import Fields
 from fastsearch.reports.vocabulary import Vocabulary, with_room
 from fastsearch.support.arrays import I32, I64, Array, run_starts
@@ -53,7 +56,7 @@ class WordTally:
         numbers[entries] = given = self._vocabulary.numbers(lexicon.folded, entries)
         new = np.flatnonzero(given >= len(self._spellings))
         firsts = entries[new[np.unique(given[new], return_index=True)[1]]]
-        self._spellings += map(lexicon.typed.__getitem__, firsts.tolist())
+        self._spellings += picked(lexicon.typed, firsts)
         self._counts = with_room(self._counts, len(self._spellings) * _COUNTS)
         self._shared = (lexicon, numbers) if lexicon.shared else None
         return numbers
@@ -65,11 +68,13 @@ class WordTally:
     def by_direction(self) -> dict[str, int]:
         return dict(zip(DIRECTIONS, self._table[:, _FIRST_DIRECTION:].sum(axis=0).tolist(), strict=True))
 
-    def rows(self, most: int | None = None) -> Fields:
-        """Most occurrences first, and then in the order first listed."""
+    def rows(self, together: int = 1 << 14) -> Iterator[Fields]:
+        """Some at a time: most occurrences first, and then in the order first listed."""
         occurrences = self._table[:, 1:].sum(axis=1)
-        order = np.argsort(-occurrences, kind="stable")[:most]
-        counts = self._table[order]
-        counts[:, 1] = occurrences[order]
-        words = list(map(self._spellings.__getitem__, order.tolist()))
-        return dict(zip(WORD_COLUMNS, [words, *counts.T.tolist()], strict=True))
+        order = np.argsort(-occurrences, kind="stable")
+        for start in range(0, len(order), together):
+            some = order[start : start + together]
+            counts = self._table[some]
+            counts[:, 1] = occurrences[some]
+            words = list(map(self._spellings.__getitem__, some.tolist()))
+            yield dict(zip(WORD_COLUMNS, [words, *counts.T.tolist()], strict=True))

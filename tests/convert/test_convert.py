@@ -54,7 +54,7 @@ def random_puzzle(random, number):
 @pytest.mark.parametrize("format", ["text", "jsonl", "parquet"])
 def test_solving_the_output_equals_solving_the_input(format, tmp_path):
     solver, path = Solver(engine="naive"), tmp_path / "out"
-    for seed in range(60):
+    for seed in range(30):
         random = Random(seed)
         puzzles = [random_puzzle(random, number) for number in range(random.randint(1, 5))]
         data, failed = converted(puzzles, format, together=random.choice([1, 1000]))

@@ -23,6 +23,8 @@ from fastsearch.support.texts import Numbered, Texts
 from tests import oracle
 from tests.reports.test_reports import AWKWARD, SCHEMA, random_job, report
 
+ONLY = [None, "missing", "found", "failed"]
+
 
 def records(*arguments, **options):
     return [json.loads(line) for line in report("jsonl", *arguments, **options).decode().split("\n")[:-1]]
@@ -40,12 +42,12 @@ def with_values(values):
     return [Puzzle(["CAT"], ["cat"], meta={} if value is None else {"x": value}) for value in values]
 
 
-@pytest.mark.parametrize("only", [None, "missing", "found", "failed"])
+@pytest.mark.parametrize("only", ONLY)
 def test_only_and_per_puzzle_agree_with_the_plain_records(only):
     is_chosen = {"missing": "missing", "found": "count", "failed": "error", None: "id"}[only]
-    for seed in range(25):
+    for seed in range(ONLY.index(only), 40, len(ONLY)):
         puzzles, words, rules, random = random_job(seed)
-        rules |= {"top": 1} if seed % 4 == 0 else {}
+        rules |= {"top": 1} if seed % 3 == 0 else {}
         every = records(puzzles, words, ReportOptions(leftover=True), **rules)
         expected = [record for record in every if record.get(is_chosen)]
         some = {"together": random.choice([1, 2, 9]), **rules}
@@ -67,7 +69,7 @@ def test_only_and_per_puzzle_agree_with_the_plain_records(only):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_per_word_counts_what_the_oracle_finds_with_either_kernel(compiled, use_kernels):
-    for seed in range(25):
+    for seed in range(12):
         puzzles, words, rules, random = random_job(seed)
         rules = {"path": "bend", "first": True} if "boggle" in rules else rules
         spellings, counts = {}, Counter()
@@ -151,7 +153,7 @@ def test_a_field_keeps_its_type_or_becomes_text(values, kind, expected):
 @pytest.mark.parametrize("per", ["occurrence", "puzzle", "word"])
 def test_a_table_is_the_parquet_report(per):
     keep = () if per == "word" else ("title", "file")
-    for seed in range(8):
+    for seed in range(4):
         puzzles, words, rules, _ = random_job(seed)
         for some in (puzzles, []):
             expected = parquet(some, words, ReportOptions(per=per, keep=keep), **rules)

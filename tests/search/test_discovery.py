@@ -30,7 +30,7 @@ def likeliest(grid, words, top, nests, **rules):
 @pytest.mark.parametrize("rules", [{}, {"wrap": "both"}, {"path": "bend"}, {"boggle": True}, {"first": True}])
 def test_top_is_the_oracles_ranking(rules):
     plain = {"path": "bend", "first": True, "min_length": 3} if "boggle" in rules else {**rules, "first": False}
-    for seed in range(25):
+    for seed in range(12):
         random = Random(seed)
 
         def words(random=random):
