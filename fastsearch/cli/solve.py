@@ -83,7 +83,7 @@ def solve(
     """Find every occurrence of the words in the grids."""
     from fastsearch.cli.job import Job, choose_format
     from fastsearch.reports import ENDINGS, FORMATS, report_class
-    from fastsearch.reports.base import ReportOptions, field_names
+    from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
     from fastsearch.search.reporting import write_report
 
     logger.setLevel(logging.INFO if stats else logging.WARNING)
@@ -91,11 +91,15 @@ def solve(
         raise UsageError("--scheduler needs --parts DIR, a folder that the workers share")
     if parts is not None and output is not None:
         raise UsageError("--parts and --output both say where the report goes: give one of them")
+    if parts is not None and reading.grid is not None:
+        raise UsageError("--parts needs files that can be read again, and --grid is not one")
     format = (format or "jsonl") if parts is not None else choose_format(format, output, FORMATS, ENDINGS)
     kind = report_class(choose_format(format, None, FORMATS, ENDINGS))
     rules, keep = discovery.rules(flags, wildcard), field_names(",".join(content.keep) if content.keep else ())
     base = kind.default_base if base is None else base
     options = ReportOptions(base, content.count, content.missing, content.leftover, keep, content.only, content.per)
+    if parts is not None:
+        refuse_in_parts(format, options)
     kind.check(rules, options)
     job = Job(inputs, reading, words, kind.searched_by(rules), engine, jobs, discovery.dictionary)
     if parts is not None:

@@ -131,15 +131,15 @@ class SolvedBatch:
         entries = self.lexicon.entries_of(puzzle)
         return self.lexicon.typed_list[entries.start : entries.stop]
 
-    def missing(self, puzzle: int) -> list[int]:
-        """The places, in a puzzle's list, of the words that it lacks."""
+    def missing(self, puzzle: int, among: int | None = None) -> list[int]:
+        """The places, in a puzzle's list, of the words that it lacks, perhaps only among the first few."""
         entries = self.lexicon.entries_of(puzzle)
         lacking = self.lexicon.wanted[entries.start : entries.stop].copy()
         for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
             lacking[self.layout.word(self.hits[start:stop])] = 0
         low, high = np.searchsorted(self.passed_over, np.array([puzzle, puzzle + 1]) << self.layout.puzzle_shift)
         lacking[self.layout.word(self.passed_over[low:high])] = 0
-        places: list[int] = np.flatnonzero(lacking).tolist()
+        places: list[int] = np.flatnonzero(lacking[:among]).tolist()
         return places
 
     def letters(self, start: int, stop: int) -> list[str]:
@@ -170,7 +170,8 @@ class SolvedBatch:
                 letters = speller.spell(typed[entry], puzzle, path) if speller else None
                 yield word, Match(typed[entry], row, column, end_row, end_column, direction, path, letters)
 
-    def results(self) -> Iterator[Result]:
+    def results(self, expected: int | None = None) -> Iterator[Result]:
+        """If `expected` is given, only that many words from the start of a list can be missing."""
         occurrences = self.occurrences()
         for index, count in enumerate(self.counts.tolist()):
             id, puzzle = self.batch.ids[index], self.batch.puzzle(index)
@@ -179,7 +180,7 @@ class SolvedBatch:
                 continue
             words = self.words(index)
             matches = [next(occurrences)[1] for _ in range(count)]
-            missing = [words[word] for word in self.missing(index)]
+            missing = [words[word] for word in self.missing(index, expected)]
             score = int(self.scores[index]) if self.rules.boggle else None
             yield Result(id, puzzle, matches, missing, score, _rules=self.rules, _lists_missing=self.expects_every_word)
 

@@ -33,7 +33,7 @@ class _Group:
 
     def lines(self, heading: str, option: str) -> Iterator[str]:
         if self.count:
-            rest = f" (the first {len(self.examples)}; {option} reports all)" * (self.count > len(self.examples))
+            rest = f" ({option} lists them all)" * (self.count > len(self.examples))
             yield from ("", f"{plural(self.count, 'puzzle')} {heading}{rest}:")
             yield from (f"  {printable(example)}" for example in self.examples)
 
@@ -68,8 +68,8 @@ class SummaryReport(Report):
     def finish(self, totals: Totals) -> None:
         lines = [
             f"{totals}, in {plural(totals.cells, 'cell')}" + f", score {self._score:,}" * self.rules.boggle,
-            *self._lacking.lines("with words missing", "--only missing -f text"),
-            *self._failed.lines("failed", "--only failed -f text"),
+            *self._lacking.lines("with words missing", "--only missing"),
+            *self._failed.lines("failed", "--only failed"),
         ]
         if words := self._commonest(next(self._words.rows(_COMMONEST), defaultdict(list))):
             beside = zip_longest(words, self._bars(), fillvalue="")

@@ -46,16 +46,22 @@ class Solver:
         self._settings = settings
         self.words, self._searcher = _prepare_once(*settings)
 
+    @property
+    def _expected(self) -> int | None:
+        """Nobody misses the rest of a dictionary."""
+        given, dictionary, *_ = self._settings
+        return None if dictionary is None else len(given or ())
+
     def solve(self, grid: PuzzleLike | Frame) -> Result:
         """Solve one puzzle. Raises InputError if that cannot be done."""
         pipeline = Pipeline(self._searcher, lambda error: _raise(error.removeprefix("#1: ")))
         (solved,) = pipeline.solve([batch_of(grid, self._searcher)], "paths")
-        return next(solved.results())
+        return next(solved.results(self._expected))
 
     def solve_many(self, puzzles: Puzzles) -> Iterator[Result]:
         """Results, lazily and in order. A bad puzzle gives a result with an `error`, and the rest go on."""
         for solved in Pipeline(self._searcher).solve(batches_of(puzzles, self._searcher), "paths"):
-            yield from solved.results()
+            yield from solved.results(self._expected)
 
     def table(
         self,

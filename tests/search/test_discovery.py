@@ -66,7 +66,7 @@ def test_a_dictionary_gives_common_words_first_and_no_short_ones():
     solver = Solver(["zzyzx"], dictionary="ru", top=2, engine="aho-corasick")
     assert solver.words[0] == "zzyzx"
     assert [match.word for match in solver.solve(["ЧТОЪЪЪ", "ЪЪЪЪЪЪ", "ЪЪЪДОМ"]).matches] == ["что", "дом"]
-    assert solver.solve(["НЕЪ"]).count == 0
+    assert (solver.solve(["НЕЪ"]).matches, solver.solve(["НЕЪ"]).missing) == ([], ["zzyzx"])
     assert fastsearch.solve(["НЕЪ"], dictionary="RU", min_length=2, top=1).matches[0].word == "не"
     with pytest.raises(UsageError, match="en, es"):
         Solver(dictionary="../en")
