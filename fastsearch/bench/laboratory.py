@@ -1,4 +1,4 @@
-"""`fastsearch.benchmark`: plans the runs, and gives their results as a table, JSON or a chart."""
+"""`fastsearch.benchmark`, and its results as a table, JSON or a chart."""
 
 from __future__ import annotations
 
@@ -11,23 +11,20 @@ from typing import Any, Unpack
 from fastsearch.bench import saved, table
 from fastsearch.bench.chart import chart_format, draw
 from fastsearch.bench.comparison import Comparison
-from fastsearch.bench.contenders import Entries, contenders_for
-from fastsearch.bench.environment import Environment
-from fastsearch.bench.peers import PEERS
-from fastsearch.bench.results import Failure, Measurements, Run, Setting, Sweep
-from fastsearch.bench.sweeps import STANDARD, SweepsLike, plan_of, varied, within_reach
-from fastsearch.bench.timing import Stopwatch
+from fastsearch.bench.contenders import Entries
+from fastsearch.bench.experiment import Experiment
+from fastsearch.bench.results import Failure, Measurements
+from fastsearch.bench.sweeps import SweepsLike
 from fastsearch.bench.workload import Workload
 from fastsearch.puzzle.model import word_list
-from fastsearch.puzzle.rules import RuleOptions, Rules, recorded
+from fastsearch.puzzle.rules import RuleOptions, Rules
 from fastsearch.readers.collection import Collection
 from fastsearch.search.intake import Puzzles, batches_of
 from fastsearch.search.pipeline import Pipeline
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.errors import UsageError
-from fastsearch.support.notes import complain, note
+from fastsearch.support.notes import note
 from fastsearch.support.output import open_output
-from fastsearch.support.threads import worker_count
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,62 +74,6 @@ def rendered(results: Benchmark, format: str) -> bytes:
     return str(results).encode() if format == "text" else draw(results._measured, format)
 
 
-class Experiment:
-    """A benchmark whose options have been checked. One that is `charted` and has no sweeps gets the standard ones."""
-
-    def __init__(
-        self,
-        engines: Entries | None,
-        rules: Rules,
-        seconds: float,
-        jobs: int | None,
-        seed: int,
-        sweeps: SweepsLike,
-        charted: bool = False,
-    ) -> None:
-        if not 0 < seconds <= 3600:
-            raise UsageError("--seconds must be more than 0, and at most 3600")
-        if seed < 0:
-            raise UsageError("--seed cannot be negative")
-        self._stopwatch, self._seed = Stopwatch(rules, seconds, worker_count(jobs)), seed
-        self._is_standard = charted and not sweeps
-        self._plan = STANDARD if self._is_standard else plan_of(sweeps)
-        self._contenders, self._runs_done = contenders_for(engines, rules), 0
-
-    def progress(self) -> tuple[str, int, int | None]:
-        return "timing", self._runs_done, 1 + sum(map(len, self._plan.values())) if self._plan else None
-
-    def run(self, workload: Workload, files: Iterable[str] = ()) -> Benchmark:
-        stopwatch, seed = self._stopwatch, self._seed
-        source = {"files": list(files), "seeded_grids": workload.seeded_grids, "seeded_words": workload.seeded_words}
-        peers = [contender.name for contender in self._contenders if contender.name in PEERS]
-        rules = json.loads(json.dumps(recorded(stopwatch.rules)))
-        setting = Setting(rules, seed, stopwatch.seconds, source | {"digest": workload.digest}, Environment.here(peers))
-        swept = Workload.seeded(seed) if self._is_standard else workload
-        self._plan = within_reach(self._plan, swept)
-        main, sweeps = self._timed(stopwatch, workload), []
-        if self._is_standard:
-            stopwatch = replace(stopwatch, seconds=stopwatch.seconds / 4)
-        for axis, values in self._plan.items():
-            points = zip(values, varied(swept, axis, values, seed), strict=True)
-            runs = {
-                value: self._timed(replace(stopwatch, jobs=value) if axis == "jobs" else stopwatch, point)
-                for value, point in points
-            }
-            sweeps.append(Sweep(axis, runs, self._is_standard))
-        return Benchmark(Measurements(main, sweeps, setting))
-
-    def _timed(self, stopwatch: Stopwatch, workload: Workload) -> Run:
-        """One that fails is told of once, and is left out of the later runs."""
-        run = stopwatch.run(workload, self._contenders)
-        failures = {outcome.engine: outcome.error for outcome in run.outcomes if isinstance(outcome, Failure)}
-        for error in failures.values():
-            complain(error)
-        self._contenders = [contender for contender in self._contenders if contender.name not in failures]
-        self._runs_done += 1
-        return run
-
-
 def benchmark(
     puzzles: Puzzles | None = None,
     words: Iterable[str] | None = None,
@@ -154,11 +95,13 @@ def benchmark(
     listed = None if words is None else word_list(words)
     if listed == []:
         raise UsageError("the word list is empty, so there is nothing to time")
-    if puzzles is None:
-        return experiment.run(Workload.seeded(seed, listed))
-    searcher = Searcher(listed, checked)
-    workload = Workload.opening_of(Pipeline(searcher).solve(batches_of(puzzles, searcher), "count"), listed)
-    if isinstance(puzzles, Collection):
-        return experiment.run(workload, puzzles.paths)
-    # Objects come in small batches, which would slow the engines: these are as large as a file's.
-    return experiment.run(workload.edited(lambda puzzle: puzzle))
+    files = puzzles.paths if isinstance(puzzles, Collection) else ()
+    workload = Workload.seeded(seed, listed) if puzzles is None else _workload_of(puzzles, listed, checked)
+    return Benchmark(experiment.run(workload, files))
+
+
+def _workload_of(puzzles: Puzzles, words: list[str] | None, rules: Rules) -> Workload:
+    searcher = Searcher(words, rules)
+    workload = Workload.opening_of(Pipeline(searcher).solve(batches_of(puzzles, searcher), "count"), words)
+    # Objects come in small batches, which would slow the engines, so they are packed again as a file's are.
+    return workload if isinstance(puzzles, Collection) else workload.edited(lambda puzzle: puzzle)

@@ -86,8 +86,9 @@ class Run:
 class Sweep:
     axis: Axis
     runs: dict[int, Run]
+    seeded_grids: bool
     # One of the two seeded sweeps that `--chart` makes when none is asked for.
-    standard: bool = False
+    standard: bool
 
     @property
     def engines(self) -> list[str]:

@@ -57,7 +57,7 @@ class Figure:
 
     @property
     def plus_or_minus(self) -> str:
-        return f"±{math.ceil(self.spread * 100)}%" if self.rounds > 1 else "once"
+        return f"±{math.ceil(self.spread * 100)}%" if self.rounds > 1 else "±?"
 
     def __str__(self) -> str:
         return digits(self.median, self.spread)

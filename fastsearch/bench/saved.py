@@ -47,6 +47,7 @@ def document_of(measured: Measurements) -> dict[str, Any]:
         "sweeps": [
             {
                 "axis": sweep.axis,
+                "seeded_grids": sweep.seeded_grids,
                 "standard": sweep.standard,
                 "points": [{"value": value, **_run_fields(run)} for value, run in sweep.runs.items()],
             }
@@ -96,7 +97,8 @@ class _SavedRun:
 class _SavedSweep:
     axis: Axis
     points: Annotated[list[_SavedRun], msgspec.Meta(min_length=1)]
-    standard: bool = False
+    seeded_grids: bool
+    standard: bool
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,9 @@ def load(path: str) -> Measurements:
         document = json.loads(gzip.decompress(data) if path.lower().endswith(".gz") else data)
         saved, run = msgspec.convert(document, _Saved), _run_of(msgspec.convert(document, _SavedRun))
         sweeps = [
-            Sweep(sweep.axis, {point.value: _run_of(point) for point in sweep.points}, sweep.standard)
+            Sweep(
+                sweep.axis, {point.value: _run_of(point) for point in sweep.points}, sweep.seeded_grids, sweep.standard
+            )
             for sweep in saved.sweeps
         ]
         return Measurements(run, sweeps or _sweeps_of(saved.scaling, run), msgspec.convert(document, Setting))
@@ -151,4 +155,5 @@ def _sweeps_of(points: list[_Point], main: Run) -> list[Sweep]:
             by_words.setdefault(point.words, Run(size, [])).outcomes.append(timing)
         if point.words == WORDS:
             by_side.setdefault(point.side, Run(size, [])).outcomes.append(timing)
-    return [sweep for sweep in (Sweep("words", by_words, True), Sweep("side", by_side, True)) if sweep.runs]
+    sweeps = Sweep("words", by_words, True, True), Sweep("side", by_side, True, True)
+    return [sweep for sweep in sweeps if sweep.runs]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from fastsearch.bench.comparison import Change, Comparison
 from fastsearch.bench.results import Failure, Measurements, Refusal, Run, Size, Sweep, Timing
 from fastsearch.bench.rounds import Figure, digits
+from fastsearch.bench.workload import SIDE
 from fastsearch.support.errors import plural
 from fastsearch.support.terminal import padded, printable, width
 
@@ -30,14 +31,20 @@ def as_text(measured: Measurements, comparison: Comparison | None) -> str:
 
 
 def described(size: Size) -> str:
-    words = "their own words" if size.words is None else plural(size.words, "word")
-    return ", ".join([plural(size.grids, "grid"), plural(size.cells, "cell"), words, plural(size.jobs, "thread")])
+    return ", ".join(_facts(size))
 
 
 def held_fixed(sweep: Sweep) -> str:
     """What the points of a sweep have in common."""
-    parts = zip(*(described(run.workload).split(", ") for run in sweep.runs.values()), strict=True)
-    return ", ".join(part[0] for part in parts if len(set(part)) == 1)
+    facts = list(zip(*(_facts(run.workload) for run in sweep.runs.values()), strict=True))
+    if sweep.seeded_grids:
+        facts[:2] = [("seeded grids" if sweep.axis == "side" else f"seeded grids of {SIDE}x{SIDE}",)]
+    return ", ".join(fact[0] for fact in facts if len(set(fact)) == 1)
+
+
+def _facts(size: Size) -> list[str]:
+    words = "their own words" if size.words is None else plural(size.words, "word")
+    return [plural(size.grids, "grid"), plural(size.cells, "cell"), words, plural(size.jobs, "thread")]
 
 
 def _timings(run: Run) -> list[str]:
@@ -106,7 +113,7 @@ def _sample_remark(timing: Timing, whole: Size) -> str:
 
 
 def _sweep(sweep: Sweep) -> Iterator[str]:
-    yield f"Cells a second by {sweep.axis}{', on seeded grids' * sweep.standard}: {held_fixed(sweep)}"
+    yield f"Cells a second by {sweep.axis}: {held_fixed(sweep)}"
     yield ""
     rows = [("engine", *(f"{sweep.axis}={value}" for value in sweep.runs))]
     rows += [(engine, *(_point(run, engine) for run in sweep.runs.values())) for engine in sweep.engines]
@@ -155,4 +162,4 @@ def _duration(seconds: Figure) -> str:
 
 
 def _short(speed: Figure) -> str:
-    return f"{_scaled(speed, {1e9: 'G', 1e6: 'M', 1e3: 'k', 1: ''})} {speed.plus_or_minus}".removesuffix(" once")
+    return f"{_scaled(speed, {1e9: 'G', 1e6: 'M', 1e3: 'k', 1: ''})} {speed.plus_or_minus}".removesuffix(" ±?")

@@ -59,6 +59,10 @@ class Workload:
         return sum(map(len, self.batches))
 
     @property
+    def word_count(self) -> int | None:
+        return len(self.words) if self.words else None
+
+    @property
     def digest(self) -> str:
         """Tells two workloads of one size apart."""
         digest = hashlib.blake2b(ascii(self.words).encode(), digest_size=8)

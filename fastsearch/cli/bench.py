@@ -53,7 +53,8 @@ def bench(
 ) -> int:
     """Time engines and your own strategies side by side, and check that they agree."""
     from fastsearch.bench.chart import chart_format
-    from fastsearch.bench.laboratory import Benchmark, Experiment, rendered
+    from fastsearch.bench.experiment import Experiment
+    from fastsearch.bench.laboratory import Benchmark, rendered
     from fastsearch.cli.bench_input import load_workload
     from fastsearch.cli.command import FAILED
     from fastsearch.cli.job import choose_format, output_to
@@ -80,7 +81,7 @@ def bench(
             results = Benchmark.load(saved)
         else:
             with progress(experiment.progress), redirect_stdout(sys.stderr):
-                results = experiment.run(workload, paths)
+                results = Benchmark(experiment.run(workload, paths))
         if old:
             results = results.compare(old)
         for out, format in outputs:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fastsearch import Benchmark, InputError, Puzzle, UsageError, benchmark
-from fastsearch.bench import laboratory, workload
+from fastsearch.bench import experiment, workload
 from fastsearch.puzzle.rules import Rules
 from tests.bench.test_bench import FIRST_RELEASE
 
@@ -123,6 +123,16 @@ def test_sweeps_of_the_users_data(clock, caplog):
     assert caplog.messages == ["--sweep: words=50 is left out, since your list has only 4"]
 
 
+def test_engines_and_the_points_of_a_sweep_take_turns(clock):
+    calls = []
+
+    def spy(name):
+        return lambda words: lambda grids: calls.append((name, len(words)))
+
+    benchmark([["XX"]], WORDS, engines=[spy("a"), spy("b")], sweep="words=1,2", seconds=0.03)
+    assert calls[-8:] == [(name, words) for order in ("ab", "ba") for words in (1, 2) for name in order]
+
+
 def test_a_sweep_of_own_lists(clock):
     run = quick([Puzzle(GRIDS[0], WORDS), Puzzle(GRIDS[1], ["dog"])], sweep={"words": [1, 3]})
     points = run.to_dict()["sweeps"][0]["points"]
@@ -138,9 +148,9 @@ def test_a_sweep_that_cannot_be_made(sweep):
 def test_a_chart_without_a_sweep_has_the_standard_ones(clock, monkeypatch, tmp_path):
     pytest.importorskip("matplotlib")
     monkeypatch.setattr(workload, "CELLS", 900)
-    monkeypatch.setattr(laboratory, "STANDARD", {"words": [10, 1000], "side": [5, 15]})
-    experiment = laboratory.Experiment(["per-cell"], Rules.of(), 0.12, 1, 0, (), charted=True)
-    run = experiment.run(workload.Workload.seeded(0, ["cat"]))
+    monkeypatch.setattr(experiment, "STANDARD", {"words": [10, 1000], "side": [5, 15]})
+    charted = experiment.Experiment(["per-cell"], Rules.of(), 0.12, 1, 0, (), charted=True)
+    run = Benchmark(charted.run(workload.Workload.seeded(0, ["cat"])))
     assert [(point["side"], point["words"]) for point in run.to_dict()["scaling"]] == [(15, 10), (15, 1000), (5, 1000)]
     run.save(tmp_path / "chart.svg")
     assert all(label in (tmp_path / "chart.svg").read_text() for label in ("per-cell", "words in the list", "side of"))
