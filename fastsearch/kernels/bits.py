@@ -65,6 +65,22 @@ def without_lowest_bit(value: int) -> int:
 
 
 @helper
+def bit_of(value: int, place: int) -> int:
+    return value >> place & 1
+
+
+@helper
+def kept_if(condition: int, value: int) -> int:
+    """`value` if the condition is 1, and 0 if it is 0, without a branch."""
+    return value & -condition
+
+
+@helper
+def rounded_up(value: int, power_of_two: int) -> int:
+    return value + power_of_two - 1 & -power_of_two
+
+
+@helper
 def is_within(index: int, size: int) -> bool:
     """Whether `0 <= index < size`, in one comparison."""
     return at(index) < at(size)

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 from fastsearch.kernels.lanes import FIRST_FACTOR, HASH_ORDER, LANES, SECOND_FACTOR
-from fastsearch.kernels.processor import features, has_byte_shuffle
+from fastsearch.kernels.processor import has_byte_shuffle
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _BYTES, _PAIRS = ir.VectorType(_I8, LANES), ir.VectorType(_I16, LANES)
@@ -106,45 +106,36 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def low_five_bits(_: Any, values: Any) -> Any:
-    return _lanes(_lanes), lambda context, builder, signature, args: builder.and_(args[0], _BYTES([31] * LANES))
-
-
-@intrinsic
 def both(_: Any, one: Any, other: Any) -> Any:
     return _lanes(_lanes, _lanes), lambda context, builder, signature, args: builder.and_(*args)
 
 
 @intrinsic
-def not_zero(_: Any, values: Any) -> Any:
+def blended(_: Any, one: Any, other: Any, takes_other: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", args[0], _BYTES(None)), _I32), _I64)
+        return builder.select(builder.icmp_signed("<", args[2], _BYTES(None)), args[1], args[0])
+
+    return _lanes(_lanes, _lanes, _lanes), generate
+
+
+@intrinsic
+def zeros(_: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.icmp_unsigned("==", args[0], _BYTES(None)), _I32), _I64)
 
     return int64(_lanes), generate
-
-
-def _shuffle_with_avx2(builder: Any, table: Any, places: Any) -> Any:
-    """Named outright, since LLVM finds these instructions for some processors and not for others."""
-
-    def call(name: str, *values: Any) -> Any:
-        kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-    if {"+avx512vbmi", "+avx512vl"} <= set(features()):
-        return call("llvm.x86.avx512.permvar.qi.256", table, places)
-    halves = (ir.VectorType(_I32, LANES)([*range(first, first + 16)] * 2) for first in (0, 16))
-    low, high = (call("llvm.x86.avx2.pshuf.b", builder.shuffle_vector(table, table, half), places) for half in halves)
-    return builder.select(builder.icmp_signed(">", places, _BYTES([15] * LANES)), high, low)
 
 
 @intrinsic
 def shuffled(_: Any, table: Any, places: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if has_byte_shuffle():
-            return _shuffle_with_avx2(builder, *args)
-        picked = _BYTES(None)
+            # Named outright, since LLVM finds this instruction for some processors and not for others.
+            kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b"), args)
+        picked, low_bits = _BYTES(None), builder.and_(args[1], _BYTES([15] * LANES))
         for lane in map(_I32, range(LANES)):
-            place = builder.extract_element(args[1], lane)
+            place = builder.extract_element(low_bits, lane)
             picked = builder.insert_element(picked, builder.extract_element(args[0], place), lane)
         return picked
 
@@ -170,12 +161,16 @@ def store_hashes(_: Any, target: Any, index: Any, a: Any, b: Any, c: Any, d: Any
 @intrinsic
 def gathered(_: Any, table: Any, hashes: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        picked = _BYTES(None)
-        for lane in range(LANES):
-            slot = _block_at(context, builder, hashes, args[1], builder.add(args[2], _I64(HASH_ORDER.index(lane))), 1)
-            place = builder.zext(builder.load(builder.bitcast(slot, _I16.as_pointer())), _I64)
-            byte = builder.bitcast(_block_at(context, builder, table, args[0], place, 1), _I8.as_pointer())
-            picked = builder.insert_element(picked, builder.load(byte), _I32(lane))
-        return picked
+        def item(kind: Any, array: Any, place: Any) -> Any:
+            return builder.load(builder.bitcast(_block_at(context, builder, kind, array, place, 1), _I16.as_pointer()))
 
-    return _lanes(table, hashes, int64), generate
+        picked = _PAIRS(None)
+        for lane in range(LANES):
+            slot = item(hashes, args[1], builder.add(args[2], _I64(lane)))
+            picked = builder.insert_element(picked, item(table, args[0], builder.zext(slot, _I64)), _I32(lane))
+        order = ir.VectorType(_I32, LANES)(list(map(HASH_ORDER.index, range(LANES))))
+        low, high = builder.and_(picked, _PAIRS([255] * LANES)), builder.lshr(picked, _PAIRS([8] * LANES))
+        halves = [builder.trunc(builder.shuffle_vector(half, half, order), _BYTES) for half in (low, high)]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(_lanes, 2)(table, hashes, int64), generate

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from fastsearch.kernels.marks import helper, operation
+from fastsearch.kernels.marks import operation
 from fastsearch.support.arrays import U8, U16, OutU16
 
 Lanes: TypeAlias = list[int]
@@ -14,14 +14,14 @@ HASH_ORDER = [*range(8), *range(16, 24), *range(8, 16), *range(24, 32)]
 FIRST_FACTOR, SECOND_FACTOR = -25033, 28411
 
 
+def hash_of(a: Any, b: Any, c: Any, d: Any, shift: int) -> Any:
+    """Sixteen bits, less `shift`, from four bytes or four arrays of them."""
+    return ((a | b << 8) * FIRST_FACTOR + (c | d << 8) * SECOND_FACTOR & 0xFFFF) >> shift
+
+
 @operation
 def load(array: U8, index: int) -> Lanes:
     return list(array[index : index + LANES])
-
-
-@operation
-def low_five_bits(values: Lanes) -> Lanes:
-    return [value & 31 for value in values]
 
 
 @operation
@@ -30,20 +30,21 @@ def both(one: Lanes, other: Lanes) -> Lanes:
 
 
 @operation
-def not_zero(values: Lanes) -> int:
-    """A bit for each lane."""
-    return sum(bool(value) << lane for lane, value in enumerate(values))
+def blended(one: Lanes, other: Lanes, takes_other: Lanes) -> Lanes:
+    """`other` in the lanes whose top bit is set in `takes_other`, and `one` in the rest."""
+    return [(other if takes_other[lane] > 127 else one)[lane] for lane in range(LANES)]
+
+
+@operation
+def zeros(values: Lanes) -> int:
+    """A bit for each lane that is zero."""
+    return sum((value == 0) << lane for lane, value in enumerate(values))
 
 
 @operation
 def shuffled(table: Lanes, places: Lanes) -> Lanes:
-    """Each lane of `places`, which is below 32, picks a lane of `table`."""
-    return [table[place] for place in places]
-
-
-@helper
-def hash_of(a: int, b: int, c: int, d: int, shift: int) -> int:
-    return ((a | b << 8) * FIRST_FACTOR + (c | d << 8) * SECOND_FACTOR & 0xFFFF) >> shift
+    """The low four bits of each place, which is below 128, pick from a table of 16 that is given twice."""
+    return [table[place & 15] for place in places]
 
 
 @operation
@@ -54,6 +55,7 @@ def store_hashes(target: OutU16, index: int, a: Lanes, b: Lanes, c: Lanes, d: La
 
 
 @operation
-def gathered(table: U8, hashes: U16, index: int) -> Lanes:
-    """The bytes of `table` at the 32 hashes that were stored from `index` on."""
-    return [table[hashes[index + HASH_ORDER.index(lane)]] for lane in range(LANES)]
+def gathered(table: U16, hashes: U16, index: int) -> tuple[Lanes, Lanes]:
+    """The low and the high bytes of `table` at the 32 hashes that were stored from `index` on."""
+    items = [table[hashes[index + HASH_ORDER.index(lane)]] for lane in range(LANES)]
+    return [item & 255 for item in items], [item >> 8 for item in items]

@@ -1,26 +1,14 @@
-"""Helpers that several kernels share: steps across a grid and down a trie."""
+"""Helpers that several kernels share: steps across a grid."""
 
 from __future__ import annotations
 
-from fastsearch.kernels.bits import at, popcount, wide
+from fastsearch.kernels.bits import at
 from fastsearch.kernels.marks import helper
 from fastsearch.puzzle.geometry import STEPS
-from fastsearch.support.arrays import I32, I64, U16
+from fastsearch.support.arrays import I64
 
 _DOWN = sum((down + 1) << 2 * code for code, (down, _) in enumerate(STEPS))
 _RIGHT = sum((right + 1) << 2 * code for code, (_, right) in enumerate(STEPS))
-
-# Symbols below this have a bit in a trie node's mask.
-MASKED_SYMBOLS = 63
-# What a kernel returns when its hits do not fit in the buffer.
-FULL = -1
-RAW_START_SHIFT, RAW_WORD_SHIFT = 3, 34
-
-
-@helper
-def raw_hit(word: int, start: int, direction: int) -> int:
-    """A match along the batch's cells taken as one tall grid. It may yet cross an edge."""
-    return word << RAW_WORD_SHIFT | start << RAW_START_SHIFT | direction
 
 
 @helper
@@ -61,32 +49,3 @@ def owner(starts: I64, position: int) -> int:
         else:
             high = middle
     return low
-
-
-@helper
-def child(masks: I64, children: I32, labels: U16, node: int, symbol: int) -> int:
-    """The trie node that a symbol leads to, or 0."""
-    if symbol < MASKED_SYMBOLS:
-        mask = masks[at(node)]
-        found: int = children[at(node)] + popcount(mask & ((1 << symbol) - 1))
-        return found if mask >> symbol & 1 else 0
-    low, high = wide(children[at(node)]), wide(children[at(node + 1)])
-    while low < high:
-        middle: int = (low + high) >> 1
-        if labels[at(middle)] == symbol:
-            return middle
-        if labels[at(middle)] < symbol:
-            low = middle + 1
-        else:
-            high = middle
-    return 0
-
-
-@helper
-def descend(masks: I64, children: I32, labels: U16, node: int, symbols: U16, offsets: I64, code: int) -> int:
-    """The trie node that all the letters of a cell lead to, or 0."""
-    for index in range(offsets[at(code)], offsets[at(code + 1)]):
-        node = child(masks, children, labels, node, wide(symbols[at(index)]))
-        if node == 0:
-            break
-    return node

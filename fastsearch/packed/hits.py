@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import threading
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from fastsearch.kernels import helper
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.support import limits
@@ -21,8 +22,7 @@ Detail: TypeAlias = Literal["count", "starts", "paths"]
 COLUMN_SHIFT = 3
 
 
-@dataclass(frozen=True)
-class HitLayout:
+class HitLayout(NamedTuple):
     """A hit is puzzle, word, row, column and direction, from the high bits down: sorted hits are in report order."""
 
     row_shift: int
@@ -37,7 +37,7 @@ class HitLayout:
 
     @property
     def shifts(self) -> I64:
-        return np.array([self.row_shift, self.word_shift, self.puzzle_shift], np.int64)
+        return np.array(self, np.int64)
 
     def pack(self, puzzle: Any, word: Any, row: Any, column: Any, direction: Any) -> Any:
         place = row << self.row_shift | column << COLUMN_SHIFT | direction
@@ -54,6 +54,10 @@ class HitLayout:
 
     def column(self, hits: I64) -> I32:
         return _field(hits, COLUMN_SHIFT, self.row_shift)
+
+
+# For kernels, which call no methods.
+hit_of = helper(HitLayout.pack)
 
 
 def _field(hits: I64, low: int, high: int) -> I32:
@@ -91,7 +95,20 @@ class TooManyHitsError(Exception):
 
 
 class AllowanceSpentError(Exception):
-    """More hits came than the collector's allowance."""
+    """The search is to go on in another way."""
+
+
+@dataclass
+class Allowance:
+    """How much work that the size of a job did not foretell may be done. A negative amount adds to it."""
+
+    left: float = math.inf
+
+    def spend(self, amount: int) -> None:
+        if self.left < 0 or self.left < amount:
+            self.left = -1
+            raise AllowanceSpentError
+        self.left -= amount
 
 
 class Collector:
@@ -106,7 +123,7 @@ class Collector:
         self.scores = np.zeros(len(batch), np.int64)
         # Engines that serve one puzzle at a time number it 0; this says which it is.
         self.first_puzzle = 0
-        self.allowance = math.inf
+        self.allowance = Allowance()
         self._lexicon = lexicon
         # A bending search reports only first occurrences by itself; a straight one reports all.
         self._thins = rules.first and not rules.bends
@@ -123,9 +140,6 @@ class Collector:
         if self.first_puzzle:
             hits = hits + (self.first_puzzle << self.layout.puzzle_shift)
         with self._lock:
-            self.allowance -= len(hits)
-            if self.allowance < 0:
-                raise AllowanceSpentError
             if not self._keeps:
                 self._tally(hits)
                 return

@@ -10,7 +10,15 @@ import numpy as np
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.repeats import find_first
 from fastsearch.packed.spelling import Spelling, spell_code_points, spell_letters
-from fastsearch.puzzle.alphabet import fold_ascii_cells, fold_cell, fold_word, fold_words, letters_of, may_combine
+from fastsearch.puzzle.alphabet import (
+    fold_ascii_cells,
+    fold_cell,
+    fold_word,
+    fold_words,
+    is_filler,
+    letters_of,
+    may_combine,
+)
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array
@@ -49,6 +57,10 @@ class Lexicon:
         """The entries that these places in these puzzles' lists stand for."""
         return word if self.shared else self.starts[puzzle] + word
 
+    def list_of(self, entries: Array) -> Array:
+        """The number of the list that holds each of these entries."""
+        return np.searchsorted(self.starts, entries, "right") - 1
+
     @property
     def own_starts(self) -> I64:
         """For kernels: where each puzzle's list starts, or nothing if the list is shared."""
@@ -68,6 +80,18 @@ class Lexicon:
     def units_of(self, folded: str) -> Sequence[str]:
         """What gets one symbol each: code points or, since a wildcard stands for one, whole letters."""
         return letters_of(folded) if self.wildcard else folded
+
+    def symbol_of(self, unit: str) -> int:
+        """With a wildcard, two more symbols follow the alphabet: itself, if no word has it, and any other letter."""
+        if symbol := self._symbols.get(unit):
+            return symbol
+        if unit == self.wildcard:
+            return len(self.alphabet) + 1
+        return len(self.alphabet) + 2 if self.wildcard and not is_filler(unit) else 0
+
+    @cached
+    def _symbols(self) -> dict[str, int]:
+        return {letter: symbol for symbol, letter in enumerate(self.alphabet, 1)}
 
     @cached
     def typed_list(self) -> list[str]:
@@ -128,6 +152,9 @@ class Lexicon:
         sizes = np.diff(self.starts)
         for index in np.flatnonzero(sizes > limits.WORDS).tolist():
             faults[index] = f"the list has {sizes[index]:,} words, past the limit of {limits.WORDS:,}"
+        letters = np.diff(self.spelling.offsets[self.starts]) - sizes
+        for index in np.flatnonzero(letters > limits.LIST_LETTERS).tolist():
+            faults[index] = f"the list has {letters[index]:,} letters, past the limit of {limits.LIST_LETTERS:,}"
         if self.longest > limits.WORD_LETTERS:
             for entry in np.flatnonzero(self.lengths > limits.WORD_LETTERS).tolist():
                 faults[int(np.searchsorted(self.starts, entry, "right")) - 1] = (
@@ -148,10 +175,7 @@ class Lexicon:
         known = self._cells
         if known and known[0] == batch.extra:
             return known[1]
-        symbol_of = {letter: symbol for symbol, letter in enumerate(self.alphabet, 1)}
-        if self.wildcard:
-            symbol_of.setdefault(self.wildcard, len(symbol_of) + 1)
-        spelled = [[symbol_of.get(unit, 0) for unit in self.units_of(cell)] for cell in self.folded_cells(batch)]
+        spelled = [list(map(self.symbol_of, self.units_of(cell))) for cell in self.folded_cells(batch)]
         spelling = Spelling.of([cell if cell and (self.wildcard or all(cell)) else [0] for cell in spelled])
         self._cells = batch.extra, spelling
         return spelling

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -16,14 +17,7 @@ from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import SLICE, Matches, SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
-from fastsearch.search.engines.choose import (
-    COMPILED,
-    Choice,
-    best_engine,
-    best_interpreted,
-    check_engine,
-    engine_class,
-)
+from fastsearch.search.engines.choose import COMPILED, Choice, attempts, check_engine, engine_class, without_kernels
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, KernelError
 from fastsearch.support.notes import detail as explain
@@ -35,8 +29,6 @@ NO_WORDS = (
     "or look for any with --dictionary en --top 20"
 )
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
-# What `auto` lets an interpreted engine do in one batch before it turns to kernels after all.
-_TRIAL_STEPS, _TRIAL_OCCURRENCES = 10_000_000, 1_000_000
 
 
 class Searcher:
@@ -44,17 +36,15 @@ class Searcher:
         check_engine(engine, rules)
         self.rules, self.engine, self.jobs = rules, engine, worker_count(jobs)
         self.seconds = {"build": 0.0, "search": 0.0}
-        # The list that a file last gave to all its puzzles.
-        self._latest: Lexicon | None = None
-        self._engines: dict[Lexicon, dict[str, Engine]] = {}
+        self._engines: dict[str, Engine] = {}
         self._lock = ForkSafeLock()
         self._expected_cells = 0
         self._explained: set[str] = set()
-        self.shared = None
-        if words is not None:
-            started = time.perf_counter()
-            self.shared = Lexicon(WordLists.of([words]), rules, shared=True)
-            self.seconds["build"] += time.perf_counter() - started
+        with self._timing("build"):
+            self.shared = None if words is None else Lexicon(WordLists.of([words]), rules, shared=True)
+        # The list of `_engines`: this one, or the latest that a file gave to all its puzzles.
+        self._indexed = self.shared
+        if self.shared is not None:
             if faults := self.shared.faults():
                 raise InputError(faults[0])
             if engine != "auto":
@@ -107,24 +97,23 @@ class Searcher:
     def _attempt(self, batch: Batch, detail: Detail) -> SolvedBatch | Batch:
         rules = self.rules if batch.wrap is None else replace(self.rules, wrap=batch.wrap)
         lexicon = self._lexicon_for(batch)
-        faults = lexicon.faults()
+        faults = {} if lexicon is self.shared else lexicon.faults()
         if faults and lexicon.shared:
             faults = dict.fromkeys(range(len(batch)), faults[0])
         elif faults and len(batch) > 1:
             return batch
         collector = Collector(batch, lexicon, detail)
         try:
-            if not faults:
-                collector = self._search(batch, lexicon, rules, collector, detail)
+            if not faults and len(batch.cells) and len(lexicon):
+                collector = self._search(batch, lexicon, rules, detail)
         except TooManyHitsError:
             if len(batch) > 1:
                 return batch
             collector, faults = Collector(batch, lexicon, detail), {0: _TOO_MANY}
         if not lexicon.shared:
             faults.update(dict.fromkeys(np.flatnonzero(np.diff(lexicon.starts) == 0).tolist(), NO_WORDS))
-        started = time.perf_counter()
-        hits, paths = collector.finish(self.jobs if len(batch) == 1 else 1)
-        self.seconds["search"] += time.perf_counter() - started
+        with self._timing("search"):
+            hits, paths = collector.finish(self.jobs if len(batch) == 1 else 1)
         errors = {
             puzzle: f"{batch.locations[puzzle]}: {cause}" for puzzle, cause in (collector.errors | faults).items()
         }
@@ -137,59 +126,48 @@ class Searcher:
         if self.shared is not None:
             return self.shared
         lists = batch.words or WordLists.of([()] * len(batch))
-        if not getattr(lists, "shared", False):
+        if not lists.shared:
             return Lexicon(lists, self.rules, shared=False)
         with self._lock:
-            if self._latest is None or self._latest.typed.data != lists.entries.data:
-                self._latest = Lexicon(lists, self.rules, shared=True)
+            if self._indexed is None or self._indexed.typed.data != lists.entries.data:
+                self._indexed = Lexicon(lists, self.rules, shared=True)
                 self._engines.clear()
-            return self._latest
+            return self._indexed
 
-    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, detail: Detail) -> Collector:
-        if not len(batch.cells) or not len(lexicon):
-            return collector
+    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, detail: Detail) -> Collector:
         if self.engine != "auto":
-            self._run(Choice(self.engine, "it was asked for"), batch, lexicon, rules, collector)
-            return collector
-        choice = best_engine(lexicon, rules, batch, self._expected_cells)
-        if choice.engine not in COMPILED:
-            if self._passes_trial(choice, batch, lexicon, rules, collector):
-                return collector
-            choice = Choice("per-cell", f"the job proved too hard for the {choice.engine} engine")
+            return self._run(Choice(self.engine, "it was asked for", lexicon, rules), batch, detail)
         try:
-            collector = Collector(batch, lexicon, detail)
-            self._run(choice, batch, lexicon, rules, collector)
+            for choice in attempts(lexicon, rules, batch, self._expected_cells):
+                with suppress(AllowanceSpentError):
+                    collector = self._run(choice, batch, detail)
+                    if not collector.errors or choice.engine in COMPILED:
+                        break
         except KernelError as error:
             note_once(f"{error}, so slower plain Python is used")
-            collector = Collector(batch, lexicon, detail)
-            self._run(best_interpreted(lexicon, rules, len(batch), len(batch.cells)), batch, lexicon, rules, collector)
+            return self._run(without_kernels(lexicon, rules, batch), batch, detail)
         return collector
 
-    def _passes_trial(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> bool:
-        """The size of a job does not show a board with endless paths, or a grid of one repeated letter."""
-        collector.allowance = _TRIAL_OCCURRENCES
-        try:
-            self._run(choice, batch, lexicon, replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS)), collector)
-        except AllowanceSpentError:
-            return False
-        return not collector.errors
-
-    def _run(self, choice: Choice, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> None:
+    def _run(self, choice: Choice, batch: Batch, detail: Detail) -> Collector:
         if choice.engine not in self._explained:
             self._explained.add(choice.engine)
             explain(f"engine: {choice.engine}, because {choice.reason}")
-        engine = self._engine_for(choice.engine, lexicon)
-        started = time.perf_counter()
-        engine.search(batch, rules, collector, self.jobs)
-        self.seconds["search"] += time.perf_counter() - started
+        engine, collector = self._engine_for(choice.engine, choice.lexicon), Collector(batch, choice.lexicon, detail)
+        collector.allowance.left = choice.allowance
+        with self._timing("search"):
+            engine.search(batch, choice.rules, collector, self.jobs)
+        return collector
 
     def _engine_for(self, name: str, lexicon: Lexicon) -> Engine:
-        if not lexicon.shared:
-            return engine_class(name)(lexicon)
-        with self._lock:
-            engines = self._engines.setdefault(lexicon, {})
+        """Only the engines of a list that other batches will use are kept."""
+        with self._lock, self._timing("build"):
+            engines = self._engines if lexicon is self._indexed else {}
             if name not in engines:
-                started = time.perf_counter()
                 engines[name] = engine_class(name)(lexicon)
-                self.seconds["build"] += time.perf_counter() - started
             return engines[name]
+
+    @contextmanager
+    def _timing(self, stage: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds[stage] += time.perf_counter() - started

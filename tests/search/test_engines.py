@@ -43,11 +43,23 @@ CASES = {
     "wrap, one row": (["TCA"], ["cat"], {"wrap": "both", "directions": ["SE"]}, 1),
     "bend": (["ABCE", "SFCS", "ADEE"], ["abcced", "see", "abcb"], {"path": "bend"}, 2),
     "bend and wrap": (["AXB"], ["ab"], {"path": "bend", "wrap": "horizontal"}, 1),
+    "exact": (["Cat-", "CATß"], ["Cat", "cat", "t-", "Tss"], {"exact": True}, 2),
+    "accents count": (["CAFÉ"], ["cafe", "cafe\u0301"], {}, 1),
+    "accents ignored": (["CŒURÉ", "ΆΛΦΑЙ"], ["coeure", "αλφά", "αи"], {"ignore_accents": True}, 2),
+    "Boggle": (["QIT", "XTE"], ["quit", "qit", "quite", "it"], {"boggle": True}, 2),
+    "wild cell": (["C?TX"], ["cat", "cut", "coat"], {"wildcard": "?"}, 2),
+    "wild word": (["CUT", "TOC"], ["c.t"], {"wildcard": "."}, 2),
+    "no wildcard unless asked": (["C?T", "CAT"], ["c?t"], {}, 1),
+    "wild, but no hole or filler": ([["C", "", "T"], ["C", "-", "T"]], ["c?t"], {"wildcard": "?"}, 0),
+    "wild, one letter of a cell": ([["QU", "I", "T"]], ["q?it", "?it", "??it"], {"wildcard": "?"}, 2),
+    "wild, a letter with marks": ([["कि", "?", "ब"]], ["किताब", "?ताब", "क?ब"], {"wildcard": "?"}, 2),
+    "wild and bending": (["C?", "XT"], ["cat", "c??x"], {"wildcard": "?", "path": "bend"}, 3),
 }
 
 
 def serves(engine, rules):
-    return not (rules.get("path") == "bend" and engine.startswith("aho"))
+    needs_a_walk = rules.get("path") == "bend" or rules.get("boggle") or rules.get("wildcard")
+    return not (needs_a_walk and engine.startswith("aho"))
 
 
 def found(result):
@@ -61,12 +73,18 @@ def found(result):
     ("engine", "name"),
     [(engine, name) for name in CASES for engine in ENGINES if serves(engine, CASES[name][2])],
 )
-def test_named_case(engine, name):
+def test_named_case_plain_and_compiled(engine, name):
     grid, words, rules, count = CASES[name]
     expected = oracle.occurrences(grid, words, **rules)
     assert len(expected) == count
     assert found(fastsearch.solve(grid, words, engine=engine, **rules)) == expected
     assert found(fastsearch.solve(Puzzle(grid, words), engine=engine, **rules)) == expected
+
+
+@pytest.mark.parametrize("engine", ["aho-corasick", "aho-corasick-jit"])
+def test_an_engine_that_cannot_match_wildcards_says_so(engine):
+    with pytest.raises(fastsearch.UsageError, match="wildcard needs per-cell or naive"):
+        Solver(["c?t"], wildcard="?", engine=engine)
 
 
 CELL_SETS = [
@@ -77,6 +95,9 @@ CELL_SETS = [
     ["A", "B", "AB", "BA", ""],
     ["S", "ß", "A"],
     [chr(0x4E00 + index) for index in range(300)],
+    [chr(0x4E00 + index) for index in range(70)],
+    ["Q", "U", "É", "e", "Œ", "o"],
+    ["क", "कि", "ता"],
 ]
 
 
@@ -96,31 +117,68 @@ def random_words(rng, grids, cells, shortest):
     return words
 
 
+def random_rules(rng, wrap, path):
+    rules = {"wrap": wrap, "path": path, "first": rng.random() < 0.25, "min_length": rng.choice([None, None, 3])}
+    if rng.random() < 0.5:
+        rules["directions"] = rng.sample(list(oracle.COMPASS), rng.randint(1, 7))
+    if rng.random() < 0.4:
+        rules[rng.choice(["exact", "ignore_accents"])] = True
+    return rules | {"boggle": path == "bend" and rng.random() < 0.3}
+
+
+def smudged(rng, letters, wildcard):
+    return [wildcard if rng.random() < 0.15 else letter for letter in letters]
+
+
+@pytest.mark.parametrize("wildcard", [None, "?"])
 @pytest.mark.parametrize("path", ["straight", "bend"])
 @pytest.mark.parametrize("wrap", WRAPS)
-def test_random_batches(wrap, path):
-    for seed in range(70 if (wrap, path) == ("none", "straight") else 21):
-        rng = random.Random(f"{seed}{wrap}{path}")
+def test_random_batches_plain_and_compiled(wrap, path, wildcard):
+    for seed in range(10 if wildcard else 60 if (wrap, path) == ("none", "straight") else 20):
+        rng = random.Random(f"{seed}{wrap}{path}{wildcard}")
         cells = CELL_SETS[seed % len(CELL_SETS)]
-        side = 9 if path == "straight" or len(cells) > 5 else 4
+        side = 9 if path == "straight" or (len(cells) > 6 and not wildcard) else 3 if wildcard else 4
         grids = [random_grid(rng, cells, side) for _ in range(rng.randint(1, 4))]
         grids += [rng.sample(grids[-1], len(grids[-1])) for _ in range(rng.randint(0, 2))]
-        rules = {
-            "wrap": wrap,
-            "path": path,
-            "first": rng.random() < 0.25,
-            "min_length": rng.choice([1, 1, 3]),
-        }
-        if rng.random() < 0.5:
-            rules["directions"] = rng.sample(list(oracle.COMPASS), rng.randint(1, 7))
-        shared = seed % 3 > 0
+        rules, shared = random_rules(rng, wrap, path), rng.random() < 0.65
         lists = [random_words(rng, grids, cells, rng.randint(1, 4)) for _ in grids]
+        if wildcard:
+            rules["wildcard"] = rng.choice("?-")
+            grids = [[smudged(rng, row, rules["wildcard"]) for row in grid] for grid in grids]
+            lists = [["".join(smudged(rng, oracle.letters(w), rules["wildcard"])) for w in own[:12]] for own in lists]
         lists = [lists[0]] * len(grids) if shared else lists
         expected = [oracle.occurrences(grid, words, **rules) for grid, words in zip(grids, lists, strict=True)]
         for engine in filter(lambda name: serves(name, rules), ENGINES):
             solver = Solver(lists[0] if shared else None, engine=engine, **rules)
-            results = solver.solve_many(map(Puzzle, grids, lists))
+            results = list(solver.solve_many(map(Puzzle, grids, lists)))
             assert list(map(found, results)) == expected, (seed, engine)
+            if rules["boggle"]:
+                folding = {name: rules[name] for name in rules.keys() & {"exact", "ignore_accents", "wildcard"}}
+                assert [result.score for result in results] == [oracle.boggle_score(e, **folding) for e in expected]
+
+
+@pytest.mark.parametrize(("count", "shortest"), [(20, 4), (20, 2), (300, 4), (300, 5), (300, 2)])
+def test_compiled_prefilters_at_every_stride(count, shortest):
+    """Which windows are looked at depends on the lowest bit of a stride, and the table on the words."""
+    rng = np.random.default_rng([count, shortest])
+    for width in (2, 3, 4, 7, 8, 15, 16, 32, 33, 63, 64, 65, 128, 4096):
+        grids = rng.choice(np.frombuffer(b"ABCQR", np.uint8), (1 + 200 // width, 7, width))
+        words = ["".join(rng.choice(list("abcqr"), size)) for size in rng.integers(shortest, 8, count)]
+        for wrap in ("none", "both"):
+            walked, matched = (Solver(words, engine=name, wrap=wrap).search(grids) for name in ENGINES[3:1:-1])
+            assert len(walked) > 0
+            assert all(map(np.array_equal, vars(walked).values(), vars(matched).values())), (width, wrap)
+
+
+@pytest.mark.parametrize("path", ["straight", "bend"])
+def test_a_sieve_of_a_long_list_loses_nothing(path, use_kernels):
+    use_kernels(False)
+    for seed, cells in enumerate(CELL_SETS * 2):
+        rng = random.Random(f"{seed}{path}")
+        grids, rules = [random_grid(rng, cells, 3) for _ in "ab"], random_rules(rng, rng.choice(WRAPS), path)
+        words = random_words(rng, grids, cells, 1)
+        results = Solver([*words, "z" * 1000], **rules).solve_many(grids)
+        assert list(map(found, results)) == [oracle.occurrences(grid, words, **rules) for grid in grids]
 
 
 def columns_of(matches):
@@ -149,7 +207,7 @@ def test_array_columns_agree_with_the_oracle():
     assert list(zip(*columns_of(Solver().search(grids, [words] * 5)), strict=True)) == expected
 
 
-def test_a_large_alphabet():
+def test_a_large_alphabet_plain_and_compiled():
     letters = [chr(0x4E00 + index) for index in range(3000)]
     rng = random.Random(3)
     grid = ["".join(rng.choices(letters, k=30)) for _ in range(20)]

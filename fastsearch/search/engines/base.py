@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from fastsearch.packed.batch import Batch
+from fastsearch.packed.batch import HOLE, Batch
 from fastsearch.packed.hits import Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
@@ -47,12 +47,22 @@ class Engine(ABC):
 
 def add_one_cell_words(batch: Batch, lexicon: Lexicon, collector: Collector) -> None:
     """Words that fill one cell have no direction, so the engines that scan lines leave them to this."""
-    if lexicon.shortest > lexicon.spell_cells(batch).lengths.max():
+    longest = lexicon.spell_cells(batch).lengths.max()
+    if lexicon.shortest > longest:
         return
-    word_in = np.array([lexicon.word_of.get(cell, -1) for cell in lexicon.folded_cells(batch)])
+    texts = lexicon.folded_cells(batch)
+    # Codes that fold alike are of one kind. A word is looked up by its list and its kind.
+    kind_of = {text: code for code, text in enumerate(texts)}
+    short = lexicon.words[lexicon.lengths[lexicon.words] <= longest]
+    wanted = np.array([kind_of.get(lexicon.folded[entry], HOLE) for entry in short.tolist()])
+    labels = lexicon.list_of(short) * len(texts) + wanted
+    order, kinds = np.argsort(labels), np.array([kind_of[text] for text in texts])
+    is_wanted = np.isin(kinds, wanted[wanted != HOLE])
     for start in range(0, len(batch.cells), limits.BATCH_CELLS):
-        words = word_in[batch.cells[start : start + limits.BATCH_CELLS]]
-        found = np.flatnonzero(words >= 0)
-        puzzle = np.searchsorted(batch.starts, found + start, "right") - 1
-        row, column = np.divmod(found + start - batch.starts[puzzle], batch.columns[puzzle])
-        collector.add(collector.layout.pack(puzzle, words[found], row, column, 0))
+        found = np.flatnonzero(is_wanted[batch.cells[start : start + limits.BATCH_CELLS]]) + start
+        puzzle = np.searchsorted(batch.starts, found, "right") - 1
+        row, column = np.divmod(found - batch.starts[puzzle], batch.columns[puzzle])
+        label = kinds[batch.cells[found]] + (0 if lexicon.shared else puzzle * len(texts))
+        nearest = order.take(np.searchsorted(labels, label, sorter=order), mode="clip")
+        word = short[nearest] - lexicon.entry(puzzle, np.zeros_like(puzzle))
+        collector.add(collector.layout.pack(puzzle, word, row, column, 0)[labels[nearest] == label])

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import Lexicon
@@ -15,16 +19,23 @@ ENGINES = ("naive", "aho-corasick", "aho-corasick-jit", "per-cell")
 COMPILED = ("aho-corasick-jit", "per-cell")
 
 # Seconds, roughly.
-_NAIVE_CELL, _NAIVE_WORD_AT_CELL, _NAIVE_BENDING_WORD = 0.5e-6, 0.35e-6, 2e-6
-_LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_LETTER = 150e-6, 0.3e-6, 0.25e-6
-_SMALL_TABLE, _LONG_RUN = 1 << 25, 100
+_NAIVE_CELL, _NAIVE_WORD_AT_CELL, _WILD_WORD_AT_CELL, _BENDING = 0.5e-6, 0.35e-6, 2e-6, 2
+_LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_WORD = 150e-6, 0.4e-6, 2e-6
+_SIEVE_LETTER = 1e-8
+# A list with this many letters for each cell of the job is mostly words that are not there.
+_LETTERS_FOR_A_CELL = 50
+_SMALL_TABLE = 1 << 25
+_SURPRISES, _TRIAL_STEPS = 1_000_000, 10_000_000
 
 
 @dataclass(frozen=True)
 class Choice:
     engine: str
     reason: str
-    seconds: float = 0.0
+    lexicon: Lexicon
+    rules: Rules
+    # The occurrences, or for kernels the steps in vain, after which the next choice takes over.
+    allowance: float = math.inf
 
 
 def check_engine(name: str, rules: Rules) -> None:
@@ -35,10 +46,10 @@ def check_engine(name: str, rules: Rules) -> None:
     if rules.wildcard and name.startswith("aho-corasick"):
         raise UsageError(f"the engine {name} matches known letters only; a wildcard needs per-cell or naive")
     if name in COMPILED:
-        from fastsearch.search.engines.trie import link_nodes
+        from fastsearch.search.engines.scanning import place_hits
 
         try:
-            link_nodes.load()
+            place_hits.load()
         except KernelError as error:
             raise UsageError(f"the engine {name} cannot run: {error}") from error
 
@@ -62,49 +73,49 @@ def engine_class(name: str) -> type[Engine]:
     return PerCell
 
 
-def best_engine(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) -> Choice:
-    """What `auto` takes for this batch of a job of about `expected_cells`."""
+def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) -> Iterator[Choice]:
+    """What `auto` tries in turn on this batch of a job of about `expected_cells`.
+
+    The size of a job does not show a board with endless paths, or a grid of one repeated letter, so an engine that
+    has a successor gets an allowance.
+    """
     from fastsearch.search.engines.per_cell import main_kernel
 
-    scale = max(1.0, expected_cells / len(batch.cells))
-    plain = best_interpreted(lexicon, rules, len(batch) * scale, len(batch.cells) * scale)
-    return best_compiled(lexicon, rules, batch) if main_kernel(lexicon, rules).pays(plain.seconds) else plain
+    kernel, scale = main_kernel(lexicon, rules, batch), max(1.0, expected_cells / len(batch.cells))
+    letters, few = len(lexicon.spelling.symbols), lexicon
+    is_long_list = lexicon.shared and letters > _LETTERS_FOR_A_CELL * len(batch.cells) * scale
+    if is_long_list and not rules.wildcard and not kernel.pays(letters * _SIEVE_LETTER):
+        from fastsearch.search.engines.sieve import sifted
 
-
-def best_interpreted(lexicon: Lexicon, rules: Rules, puzzles: float, cells: float) -> Choice:
-    lists = 1 if lexicon.shared else puzzles
-    words = len(lexicon) / (len(lexicon.starts) - 1)
-    naive = cells * (_NAIVE_CELL + words * _NAIVE_WORD_AT_CELL)
-    if rules.bends or rules.wildcard:
-        # The naive engine passes over the words whose letters a small board lacks.
-        naive = puzzles * words * _NAIVE_BENDING_WORD + naive * min(1, cells / puzzles / 200)
-        return Choice("naive", "the job is too small to repay loading kernels", naive)
-    letters = len(lexicon.spelling.symbols) / (len(lexicon.starts) - 1)
-    # A long list misses the cache, and a large grid has its lines worked out afresh.
-    slowness = 1 + words**0.5 / 70 + (cells > SMALL_GRID * puzzles)
-    library = lists * (_LIBRARY_CALL + letters * _LIBRARY_LETTER) + cells * _LIBRARY_CELL * slowness
-    name = "naive" if naive < library else "aho-corasick"
-    return Choice(name, "the job is too small to repay loading kernels", min(naive, library))
-
-
-def best_compiled(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
+        few = sifted(lexicon, batch, rules)
+    plain, seconds = _best_plain(few, rules, len(batch) * scale, len(batch.cells) * scale)
+    if not kernel.pays(seconds):
+        trial = replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS))
+        yield Choice(plain, "the job is too small to repay loading kernels", few, trial, _SURPRISES)
+    if rules.bends or rules.wildcard or letters * len(lexicon.alphabet) > _SMALL_TABLE:
+        yield Choice("per-cell", "no other compiled engine serves these rules and words", lexicon, rules)
+        return
     from fastsearch.kernels.processor import has_byte_shuffle
-    from fastsearch.search.engines.trie import PACKED_SYMBOLS
 
-    if rules.bends:
-        return Choice("per-cell", "words may bend")
-    if rules.wildcard:
-        return Choice("per-cell", "there is a wildcard")
-    if not lexicon.shared:
-        return Choice("per-cell", "each puzzle has its own words")
-    if lexicon.has_long_cells(batch):
-        return Choice("per-cell", "some cells hold several letters")
-    if len(lexicon.alphabet) <= PACKED_SYMBOLS and rules.wrap == "none" and has_byte_shuffle():
-        return Choice("per-cell", "a prefilter of the first letters rules out most cells")
-    if len(lexicon.spelling.symbols) * len(lexicon.alphabet) > _SMALL_TABLE:
-        return Choice("per-cell", "a dense table of these words would be too large")
-    if rules.wrap != "none":
-        if len(batch.cells) <= SMALL_GRID * len(batch) and len(batch.runs) <= 2 + len(batch) // _LONG_RUN:
-            return Choice("aho-corasick-jit", "the wrapped lines of small grids of one shape are quickly laid out")
-        return Choice("per-cell", "words wrap on large or mixed grids")
-    return Choice("aho-corasick-jit", "the prefilters do not serve this alphabet or this processor")
+    if has_byte_shuffle() or rules.first or rules.wrap != "none" or not lexicon.shared:
+        yield Choice("per-cell", "the first letters of the words rule out most cells", lexicon, rules, _SURPRISES)
+        yield Choice("aho-corasick-jit", "the grids repeat the starts of the words", lexicon, rules)
+    else:
+        yield Choice("aho-corasick-jit", "this processor has no quick byte shuffle", lexicon, rules)
+
+
+def without_kernels(lexicon: Lexicon, rules: Rules, batch: Batch) -> Choice:
+    return Choice(_best_plain(lexicon, rules, len(batch), len(batch.cells))[0], "there are no kernels", lexicon, rules)
+
+
+def _best_plain(lexicon: Lexicon, rules: Rules, puzzles: float, cells: float) -> tuple[str, float]:
+    """The quicker engine that needs no kernel, and its seconds."""
+    words = np.count_nonzero(lexicon.wanted) / (len(lexicon.starts) - 1)
+    naive = cells * (_NAIVE_CELL + words * (_WILD_WORD_AT_CELL if rules.wildcard else _NAIVE_WORD_AT_CELL))
+    if rules.bends or rules.wildcard:
+        return "naive", naive * (_BENDING if rules.bends else 1)
+    lists = 1 if lexicon.shared else puzzles
+    # A large grid has its lines worked out afresh.
+    slowness = 1 + (cells > SMALL_GRID * puzzles)
+    library = lists * (_LIBRARY_CALL + words * _LIBRARY_WORD) + cells * _LIBRARY_CELL * slowness
+    return ("naive", naive) if naive < library else ("aho-corasick", library)

@@ -57,6 +57,7 @@ def search_lines(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collec
                 codes = grids[start : start + together].take(track.cell, axis=1)
                 codes[:, track.cell == _GAP] = HOLE
                 for slot, span, word in _match_cells(codes.reshape(-1), batch, lexicon, match):
+                    collector.allowance.spend(len(word))
                     grid, slot = np.divmod(slot, len(track.cell))
                     real = (span > 1) & (span <= track.reach[slot])
                     row, column = np.divmod(track.cell[slot], columns)

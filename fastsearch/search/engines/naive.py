@@ -144,6 +144,7 @@ class Naive(Engine):
 
         def deliver() -> None:
             cells = np.array([row * board.columns + column for path in paths for row, column in path], np.int32)
+            collector.allowance.spend(len(hits))
             collector.add(np.array(hits, np.int64), Paths(cells, offsets_of(np.array(list(map(len, paths))))))
             hits.clear()
             paths.clear()

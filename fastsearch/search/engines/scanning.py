@@ -1,27 +1,29 @@
-"""Drives a kernel over a batch's cells, in calls short enough to interrupt, with a fixed buffer for its hits."""
+"""Drives a kernel over a batch, in calls short enough to interrupt, with a fixed buffer for its hits."""
 
 from __future__ import annotations
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at, wide
-from fastsearch.kernels.steps import FULL, RAW_START_SHIFT, RAW_WORD_SHIFT, down_of, owner, right_of
-from fastsearch.packed.batch import Batch
-from fastsearch.packed.hits import COLUMN_SHIFT, Collector
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, is_within, low_bits
+from fastsearch.kernels.steps import down_of, right_of
+from fastsearch.packed.hits import AllowanceSpentError, Collector, HitLayout, hit_of
 from fastsearch.packed.lexicon import Lexicon
+from fastsearch.search.engines.grids import Shapes, locate
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, Array, OutI64
 from fastsearch.support.threads import ordered_map
 
+# `fill(low, high, buffer)` writes the hits of those items and returns how many, or FULL if they do not fit.
+Fill: TypeAlias = Callable[[int, int, I64], int]
+FULL = -1
 # One cell starts at most eight occurrences of each length, so this always holds a cell's hits.
 HIT_BUFFER = 1 << 21
-_STEPS_IN_A_CALL = 1 << 28
+_LETTERS_IN_A_CALL = 1 << 25
 
 _scratch = threading.local()
 
@@ -32,72 +34,78 @@ def scratch(name: str, size: int, dtype: Any) -> Array:
     if buffer is None or len(buffer) < size:
         buffer = np.zeros(size, dtype)
         setattr(_scratch, name, buffer)
-    return buffer
+    return buffer[:size]
 
 
-def scan(
-    cells: int, longest: int, fill: Callable[[int, int, I64], int], deliver: Callable[[I64], None], jobs: int
-) -> None:
-    """`fill(low, high, buffer)` writes the hits of those cells and returns how many, or FULL."""
+def in_shares(cells: int, scan_share: Callable[[int, int], None], jobs: int) -> None:
+    """Calls `scan_share(low, high)` on ranges that cover the cells and meet at multiples of 64."""
 
-    def scan_share(share: range) -> None:
-        for found in scan_range(share.start, share.stop, longest, fill):
-            deliver(found)
+    def attempt(low: int) -> AllowanceSpentError | None:
+        # Every thread must have stopped before another search starts.
+        try:
+            scan_share(low, min(low + size, cells))
+        except AllowanceSpentError as error:
+            return error
+        return None
 
     # More shares than threads, so that none waits long for the last.
     is_shared = jobs > 1 and cells > 2 * limits.BATCH_CELLS
     shares = jobs * min(16, 1 + cells // (jobs * limits.BATCH_CELLS)) if is_shared else 1
-    size = -(-cells // shares)
-    deque(
-        ordered_map(scan_share, (range(low, min(low + size, cells)) for low in range(0, cells, size)), jobs),
-        0,
-    )
+    size = (cells // shares | 63) + 1
+    for error in list(ordered_map(attempt, range(0, cells, size), jobs)):
+        if error:
+            raise error
 
 
-def scan_range(low: int, high: int, longest: int, fill: Callable[[int, int, I64], int]) -> Iterator[I64]:
+def filled(low: int, high: int, at_once: int, fill: Fill) -> Iterator[I64]:
+    """The hits of these items. A full buffer repeats the call on fewer of them."""
     buffer = scratch("hits", HIT_BUFFER, np.int64)
-    size = _STEPS_IN_A_CALL // (8 * longest)
     while low < high:
-        size = min(size, high - low)
-        count = fill(low, low + size, buffer)
+        at_once = min(at_once, high - low)
+        count = fill(low, low + at_once, buffer)
         if count == FULL:
-            size = max(1, size // 4)
+            at_once = max(1, at_once // 4)
         else:
             yield buffer[:count]
-            low += size
+            low += at_once
 
 
-def placer(batch: Batch, lexicon: Lexicon, collector: Collector) -> Callable[[I64], None]:
-    """Takes the raw hits of a scan that ignores the edges of grids, and delivers those that stay inside one."""
-    list_starts = lexicon.own_starts
-    shifts = collector.layout.shifts
+def scan_cells(shapes: Shapes, lexicon: Lexicon, fill: Fill, collector: Collector, jobs: int) -> None:
+    """For a kernel that takes ranges of cells, and gives raw hits."""
 
-    def deliver(raw: I64) -> None:
-        collector.add(raw[: _place(raw, batch.starts, batch.rows, batch.columns, lexicon.lengths, list_starts, shifts)])
+    def scan_share(low: int, high: int) -> None:
+        for raw in filled(low, high, _LETTERS_IN_A_CALL // lexicon.longest, fill):
+            collector.add(placed(raw, shapes, lexicon, collector.layout))
 
-    return deliver
+    in_shares(int(shapes.starts[-1]), scan_share, jobs)
+
+
+@helper
+def raw_hit(entry: int, position: int, direction: int) -> int:
+    """A match along a batch's cells taken as one tall grid. It may yet cross an edge."""
+    return (entry << 31 | position) << 3 | direction
+
+
+@helper
+def raw_fields(raw: Any) -> tuple[Any, Any, Any]:
+    """The entry, position and direction of a raw hit, or of an array of them."""
+    return raw >> 34, low_bits(raw >> 3, 31), low_bits(raw, 3)
+
+
+def placed(raw: I64, shapes: Shapes, lexicon: Lexicon, layout: HitLayout) -> I64:
+    """The hits of those raw hits that stay inside one grid, written over them."""
+    return raw[: place_hits(raw, shapes, lexicon.lengths, lexicon.own_starts, layout)]
 
 
 @kernel
-def _place(raw: OutI64, starts: I64, rows: I32, columns: I32, lengths: I32, list_starts: I64, shifts: I64) -> int:
-    """Turn raw hits into hits, in place. Most batches have one size of grid, so a division finds the puzzle."""
-    row_shift, word_shift, puzzle_shift = shifts[0], shifts[1], shifts[2]
-    first_size = np.uint32(max(starts[1], 1))
+def place_hits(raw: OutI64, shapes: Shapes, lengths: I32, list_starts: I64, layout: HitLayout) -> int:
     count = 0
     for index in range(len(raw)):
-        word, direction = raw[index] >> RAW_WORD_SHIFT, raw[index] & 7
-        position = (raw[index] & (1 << RAW_WORD_SHIFT) - 1) >> RAW_START_SHIFT
-        puzzle = min(wide(np.uint32(position) // first_size), wide(len(rows) - 1))
-        if not starts[at(puzzle)] <= position < starts[at(puzzle + 1)]:
-            puzzle = wide(owner(starts, position))
-        height, width, cell = rows[at(puzzle)], columns[at(puzzle)], position - starts[at(puzzle)]
-        row = wide(np.uint32(cell) // np.uint32(width))
-        column = cell - row * width
-        steps = lengths[at(word)] - 1
-        if len(list_starts):
-            word -= list_starts[at(puzzle)]
-        place = row << row_shift | column << COLUMN_SHIFT | direction
-        raw[at(count)] = puzzle << puzzle_shift | word << word_shift | place
+        entry, position, direction = raw_fields(raw[index])
+        puzzle, row, column = locate(shapes, position)
+        word = entry - list_starts[at(puzzle)] if len(list_starts) else entry
+        raw[at(count)] = hit_of(layout, puzzle, word, row, column, direction)
+        steps = lengths[at(entry)] - 1
         end_row, end_column = row + down_of(direction) * steps, column + right_of(direction) * steps
-        count += (at(end_row) < at(height)) & (at(end_column) < at(width))
+        count += is_within(end_row, shapes.rows[at(puzzle)]) & is_within(end_column, shapes.columns[at(puzzle)])
     return count

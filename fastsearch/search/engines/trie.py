@@ -3,49 +3,59 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at, wide
-from fastsearch.kernels.steps import MASKED_SYMBOLS
+from fastsearch.kernels import helper
+from fastsearch.kernels.bits import at, bit_of, low_bits, popcount, wide
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.support.arrays import I32, I64, U16, Array, OutI32, OutI64, OutU16, offsets_of
+from fastsearch.packed.spelling import Spelling
+from fastsearch.support.arrays import I32, I64, U16, Array, run_starts
+from fastsearch.support.caching import cached
 
 # With this many symbols or fewer, a node fits in one integer.
 PACKED_SYMBOLS = 31
+# Each symbol below this has a bit in a node's mask. The rest share the last bit.
+MASKED_SYMBOLS = 63
+ENDS_A_WORD = -1 << 63
 
 
 @dataclass(frozen=True, eq=False)
 class Trie:
-    """Node 0 is the root. The children of `node` are `children[node]` up to `children[node + 1]`."""
+    """The roots come first. The children of `node` are `children[node]` up to `children[node + 1]`."""
 
     labels: U16
     parents: I32
     children: I32
-    masks: I64
     # The node at which each pattern ends, in the order given.
     ends: I32
 
     @classmethod
-    def of(cls, patterns: list[str], symbols: U16, starts: I64, lengths: I32) -> Trie:
-        """Pattern `i` is spelled by `lengths[i]` symbols from `starts[i]` on. `patterns` only sorts them."""
-        order = np.array(sorted(range(len(patterns)), key=patterns.__getitem__), np.int64)
-        shared = np.empty(len(order), np.int32)
-        at_depth = np.zeros(int(lengths.max()) + 1, np.int64)
-        _measure(symbols, starts, lengths, order, shared, at_depth)
-        next_node = offsets_of(at_depth) + 1
-        nodes = int(next_node[-1])
-        labels, parents, masks = (
-            np.zeros(nodes, np.uint16),
-            np.zeros(nodes, np.int32),
-            np.zeros(nodes, np.int64),
-        )
-        ends = np.empty(len(order), np.int32)
-        link_nodes(symbols, starts, lengths, order, shared, next_node, labels, parents, masks, ends)
-        children = (offsets_of(np.bincount(parents[1:], minlength=nodes)) + 1).astype(np.int32)
-        return cls(labels, parents, children, masks, ends)
+    def of(cls, symbols: U16, starts: I64, lengths: I32, root_of: Array, roots: int = 1) -> Trie:
+        """Pattern `i` is `lengths[i]` symbols from `starts[i]` on, and hangs from the node `root_of[i]`.
+
+        One sort gives a whole level: that of the patterns by their node in the level above, and their next symbol.
+        """
+        labels, parents = [np.zeros(roots, np.uint16)], [np.zeros(roots, np.int32)]
+        child_counts, ends = [np.array([roots], np.int32)], np.empty(len(starts), np.int32)
+        patterns, nodes, first_node = np.arange(len(starts)), root_of.astype(np.int64), 0
+        pattern_bits = len(starts).bit_length()
+        for depth in range(int(lengths.max())):
+            steps = (nodes << 16 | symbols[starts[patterns] + depth]) << pattern_bits | patterns
+            steps.sort()
+            patterns, steps = steps & (1 << pattern_bits) - 1, steps >> pattern_bits
+            is_new, above = run_starts(steps), len(labels[-1])
+            new = steps[is_new]
+            labels.append(new.astype(np.uint16))
+            parents.append((new >> 16).astype(np.int32) + first_node)
+            child_counts.append(np.bincount(new >> 16, minlength=above).astype(np.int32))
+            nodes, first_node = is_new.cumsum() - 1, first_node + above
+            ends[patterns] = nodes + first_node
+            goes_on = np.flatnonzero(lengths[patterns] > depth + 1)
+            patterns, nodes = patterns[goes_on], nodes[goes_on]
+        children = np.concatenate([*child_counts, np.zeros(len(labels[-1]), np.int32)])
+        return cls(np.concatenate(labels), np.concatenate(parents), children.cumsum(out=children), ends)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -56,74 +66,96 @@ class Trie:
         word_at[ends] = words
         return word_at
 
+    def masks(self) -> I64:
+        """For each node, a bit for each symbol that it has a child for. One more item is spare."""
+        masks = np.zeros(len(self) + 1, np.int64)
+        for low in range(self.children[0], len(self), 1 << 20):
+            labels, parents = self.labels[low : low + (1 << 20)], self.parents[low : low + (1 << 20)]
+            firsts = np.flatnonzero(run_starts(parents))
+            masks[parents[firsts]] |= np.bitwise_or.reduceat(np.int64(1) << np.minimum(labels, MASKED_SYMBOLS), firsts)
+        return masks
+
+
+class Nodes(NamedTuple):
+    """A trie of any alphabet, as kernels take it. If each puzzle has its own list, its number is its root."""
+
+    masks: I64
+    children: I32
+    labels: U16
+    parents: I32
+    word_at: I32
+    has_one_root: bool
+
+
+def packs(lexicon: Lexicon) -> bool:
+    """Whether kernels may take the trie as `WordTrie.packed`."""
+    return len(lexicon.alphabet) <= PACKED_SYMBOLS and len(lexicon.starts) == 2
+
 
 class WordTrie:
-    """The trie of a lexicon's words."""
+    """The trie of a lexicon's words. A word is its place in its list."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        words, spelling = lexicon.words, lexicon.spelling
-        patterns = list(map(lexicon.folded_list.__getitem__, words.tolist()))
-        self.nodes = Trie.of(patterns, spelling.symbols, spelling.offsets[words], spelling.lengths[words])
-        self.word_at = self.nodes.by_node(self.nodes.ends, words)
-        self.packs = len(lexicon.alphabet) <= PACKED_SYMBOLS
+        words, spelling, self._roots = lexicon.words, lexicon.spelling, len(lexicon.starts) - 1
+        lists = lexicon.list_of(words)
+        self.shape = Trie.of(spelling.symbols, spelling.offsets[words], spelling.lengths[words], lists, self._roots)
+        self.word_at = self.shape.by_node(self.shape.ends, words - lexicon.starts[lists])
+        self.packs = packs(lexicon)
+        self._list_starts = np.searchsorted(words, lexicon.starts)
 
-    @cached_property
+    @cached
+    def nodes(self) -> Nodes:
+        shape = self.shape
+        return Nodes(shape.masks(), shape.children, shape.labels, shape.parents, self.word_at, self._roots == 1)
+
+    @cached
     def packed(self) -> I64:
-        """Each node as its mask (low 32 bits) and first child (next 31). It is negative if it ends a word."""
-        packed: I64 = self.nodes.masks | self.nodes.children[:-1].astype(np.int64) << 32
-        packed[self.nodes.ends] |= np.int64(-1 << 63)
+        """Each node as its mask (low 32 bits), its first child (next 31), and ENDS_A_WORD."""
+        packed = self.shape.masks()
+        packed.view(np.int32)[int(np.little_endian) :: 2] = self.shape.children
+        packed[self.shape.ends] |= ENDS_A_WORD
         return packed
 
-    def nodes_at_depth(self, depth: int) -> I32:
-        """The node that each text of this many symbols reaches, five bits to a symbol; 0 if there is none."""
-        low, high, texts = 0, 1, np.zeros(1, np.int64)
-        for _ in range(depth):
-            above, (low, high) = low, self.nodes.children[[low, high]]
-            texts = texts[self.nodes.parents[low:high] - above] << 5 | self.nodes.labels[low:high]
-        table = np.zeros(1 << 5 * depth, np.int32)
-        table[texts] = np.arange(low, high)
-        return table
+    def ends_below(self, root: int) -> I32:
+        """The nodes at which the words of one list end."""
+        return self.shape.ends[self._list_starts[root] : self._list_starts[root + 1]]
 
 
-@kernel
-def _measure(symbols: U16, starts: I64, lengths: I32, order: I64, shared: OutI32, at_depth: OutI64) -> None:
-    """How much each pattern shares with the one sorted before it, and so how many nodes each depth has."""
-    before = before_length = 0
-    for rank in range(len(order)):
-        start, length = starts[at(order[rank])], wide(lengths[at(order[rank])])
-        common = 0
-        while common < length and common < before_length:
-            if symbols[at(start + common)] != symbols[at(before + common)]:
-                break
-            common += 1
-        shared[rank] = common
-        for depth in range(common, length):
-            at_depth[at(depth)] += 1
-        before, before_length = start, length
+@helper
+def packed_child(node: int, symbol_bit: int) -> int:
+    """The number of a packed node's child for a symbol, if it has one."""
+    return low_bits(node >> 32, 31) + popcount(node & symbol_bit - 1)
 
 
-@kernel
-def link_nodes(
-    symbols: U16,
-    starts: I64,
-    lengths: I32,
-    order: I64,
-    shared: I32,
-    next_node: OutI64,
-    labels: OutU16,
-    parents: OutI32,
-    masks: OutI64,
-    ends: OutI32,
-) -> None:
-    """In sorted order, the latest node of each depth lies on the path of the current pattern."""
-    for rank in range(len(order)):
-        pattern = at(order[rank])
-        node = next_node[at(shared[rank] - 1)] - 1 if shared[rank] else 0
-        for depth in range(shared[rank], lengths[pattern]):
-            symbol, new = wide(symbols[at(starts[pattern] + depth)]), next_node[at(depth)]
-            next_node[at(depth)] += 1
-            labels[at(new)], parents[at(new)] = symbol, node
-            if symbol < MASKED_SYMBOLS:
-                masks[at(node)] |= 1 << symbol
-            node = new
-        ends[pattern] = node
+@helper
+def root_for(nodes: Nodes, puzzle: int) -> int:
+    return 0 if nodes.has_one_root else puzzle
+
+
+@helper
+def child(nodes: Nodes, node: int, symbol: int) -> int:
+    """The node that a symbol leads to, or 0."""
+    mask = nodes.masks[at(node)]
+    low = wide(nodes.children[at(node)]) + popcount(low_bits(mask, min(symbol, MASKED_SYMBOLS)))
+    if symbol < MASKED_SYMBOLS:
+        return low if bit_of(mask, symbol) else 0
+    high = wide(nodes.children[at(node + 1)])
+    while low < high:
+        middle = (low + high) >> 1
+        if nodes.labels[at(middle)] == symbol:
+            return middle
+        if nodes.labels[at(middle)] < symbol:
+            low = middle + 1
+        else:
+            high = middle
+    return 0
+
+
+@helper
+def descend(nodes: Nodes, node: int, cells: Spelling, code: int) -> int:
+    """The node that all the letters of a cell lead to, or 0."""
+    for index in range(cells.offsets[at(code)], cells.offsets[at(code + 1)]):
+        node = child(nodes, node, wide(cells.symbols[at(index)]))
+        if node == 0:
+            break
+    return node

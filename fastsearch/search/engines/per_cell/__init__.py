@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.hits import Collector
+from fastsearch.packed.hits import Allowance, AllowanceSpentError, Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
-from fastsearch.search.engines.naive import Naive
-from fastsearch.search.engines.per_cell import bending, own_lists, prefiltered, straight
-from fastsearch.search.engines.per_cell.prefiltered import Prefilter
+from fastsearch.search.engines.per_cell import bending, own_lists, pruned
+from fastsearch.search.engines.per_cell.prefilter import prefilter
+from fastsearch.search.engines.per_cell.straight import StraightSearch
 from fastsearch.search.engines.trie import WordTrie
 
+_NEEDLESS_HITS = 1 << 20
 
-def main_kernel(lexicon: Lexicon, rules: Rules) -> Kernel[..., Any]:
-    """The kernel that such a job mostly runs. If it is stored, so are those that it works with."""
+
+def main_kernel(lexicon: Lexicon, rules: Rules, batch: Batch) -> Kernel[..., Any]:
+    """The kernel that such a job mostly runs. If it is stored, those that it works with mostly are too."""
+    if rules.wildcard:
+        return pruned.walk
     if rules.bends:
-        return bending.search_boards
-    return prefiltered.scan_cells if lexicon.shared else own_lists.scan_cells
+        return bending.kernel_for(batch, lexicon)
+    return own_lists.match_planes if own_lists.suits(batch, lexicon, rules) else prefilter
 
 
 class PerCell(Engine):
@@ -31,28 +32,30 @@ class PerCell(Engine):
 
     def build(self) -> None:
         self._trie = WordTrie(self.lexicon)
-
-    @cached_property
-    def _prefilter(self) -> Prefilter:
-        return Prefilter(self.lexicon, self._trie)
-
-    def _is_plain(self, batch: Batch, rules: Rules) -> bool:
-        return (
-            not rules.wildcard and not rules.bends and rules.wrap == "none" and not self.lexicon.has_long_cells(batch)
-        )
+        self._straight = StraightSearch(self.lexicon, self._trie)
 
     def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         if rules.wildcard:
-            Naive(self.lexicon).search(batch, rules, collector, jobs)
+            pruned.search(batch, range(len(batch)), self.lexicon, self._trie, rules, collector)
         elif rules.bends:
             bending.search(batch, self.lexicon, self._trie, rules, collector)
-        elif self._is_plain(batch, rules) and self._trie.packs:
-            self._prefilter.search(batch, rules, collector, jobs)
         else:
-            straight.search(batch, self.lexicon, self._trie, rules, collector, jobs)
+            self._search_straight(batch, rules, collector, jobs)
 
     def search_own(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
-        if self._is_plain(batch, rules) and batch.cells.dtype == np.uint8 and own_lists.suits(batch, self.lexicon):
+        if own_lists.suits(batch, self.lexicon, rules):
             own_lists.search(batch, self.lexicon, rules, collector)
         else:
-            super().search_own(batch, rules, collector, jobs)
+            # One trie holds all the lists, with a root for each.
+            self.build()
+            self.search_shared(batch, rules, collector, jobs)
+
+    def _search_straight(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
+        """A flood of occurrences, of which only the first are wanted, goes to the walk that drops found words."""
+        hit_allowance = Allowance(_NEEDLESS_HITS) if rules.first else Allowance()
+        try:
+            self._straight.search(batch, rules, collector, jobs, hit_allowance)
+        except AllowanceSpentError:
+            if hit_allowance.left >= 0:
+                raise
+            pruned.search(batch, range(len(batch)), self.lexicon, self._trie, rules, collector)

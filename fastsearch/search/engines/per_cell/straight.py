@@ -1,95 +1,86 @@
-"""Straight words under any rule: wrapping, cells of several letters, alphabets of any size."""
+"""Straight words: a prefilter rules out most starts, and the few that pass walk the trie."""
 
-# mypy: disable-error-code="arg-type"
 from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
-from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at, wide
-from fastsearch.kernels.steps import FULL, descend, down_of, moved, owner, right_of
 from fastsearch.packed.batch import Batch
-from fastsearch.packed.hits import COLUMN_SHIFT, Collector
+from fastsearch.packed.hits import Allowance, Collector
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.puzzle.geometry import WRAPS, distinct_directions
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.engines.scanning import scan
+from fastsearch.search.engines.base import add_one_cell_words
+from fastsearch.search.engines.grids import Grids, Moves
+from fastsearch.search.engines.per_cell.following import follow_each
+from fastsearch.search.engines.per_cell.prefilter import candidates_in
+from fastsearch.search.engines.per_cell.prefixes import LongCells, Tables, tables_for
+from fastsearch.search.engines.per_cell.tape import Tape, lay_out
+from fastsearch.search.engines.per_cell.walking import TOGETHER, PackedTrie, walk_together
+from fastsearch.search.engines.scanning import FULL, filled, in_shares, placed, scratch
 from fastsearch.search.engines.trie import WordTrie
-from fastsearch.support.arrays import I32, I64, U16, OutI64
+from fastsearch.support.arrays import I64
+from fastsearch.support.caching import cached
+
+# Takes candidates and a buffer for their hits. Returns how many hits, or FULL, and the steps taken.
+Verifier: TypeAlias = Callable[[I64, I64], tuple[int, int]]
+
+_LETTERS_IN_A_CALL = 1 << 21
+# No dictionary gives a cell of an ordinary grid so many hits, or so many steps that lead to none.
+_USUAL_HITS, _USUAL_VAIN_STEPS = 8, 4
 
 
-def search(batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, collector: Collector, jobs: int) -> None:
-    # Directions coincide only along a side of one or two cells, so nine shapes stand for all.
-    sides = [(rows, columns) for rows in (1, 2, 3) for columns in (1, 2, 3)]
-    directions = [sum(1 << d for d in distinct_directions(rules.direction_codes, *s, rules.wrap)) for s in sides]
-    spelling = lexicon.spell_cells(batch)
-    grids = np.asarray(batch.cells, np.uint16), batch.starts, batch.rows, batch.columns
-    moves = np.array(directions, np.int64), *WRAPS[rules.wrap]
-    index = (
-        spelling.symbols,
-        spelling.offsets,
-        trie.nodes.masks,
-        trie.nodes.children,
-        trie.nodes.labels,
-        trie.word_at,
-    )
-    shifts = collector.layout.shifts
+class StraightSearch:
+    def __init__(self, lexicon: Lexicon, trie: WordTrie) -> None:
+        self._lexicon, self._trie = lexicon, trie
+        self._known: tuple[LongCells, Tables] | None = None
 
-    def fill(low: int, high: int, out: I64) -> int:
-        return _scan(*grids, *moves, low, high, *index, shifts, out)
+    def search(self, batch: Batch, rules: Rules, collector: Collector, jobs: int, hit_allowance: Allowance) -> None:
+        """Unusually many hits count against `hit_allowance`, and unusually many steps against the collector's."""
+        lexicon, tables = self._lexicon, self._tables_for(batch)
+        add_one_cell_words(batch, lexicon, collector)
+        tape = lay_out(batch, lexicon, rules, tables.fewest_cells)
+        is_plain = self._trie.packs and rules.wrap == "none" and not lexicon.has_long_cells(batch)
+        verify = self._together(tape) if is_plain else self._one_by_one(tape, batch, rules, collector)
 
-    scan(len(batch.cells), 4 * lexicon.longest, fill, collector.add, jobs)
+        def scan_share(low: int, high: int) -> None:
+            def fill(first: int, last: int, out: I64) -> int:
+                count, steps = verify(candidates[first:last], out)
+                collector.allowance.spend(0 if count == FULL else steps - count)
+                return count
 
+            for candidates, cells in candidates_in(tape, tables, low, high):
+                collector.allowance.spend(-_USUAL_VAIN_STEPS * cells)
+                hit_allowance.spend(-_USUAL_HITS * cells)
+                for hits in filled(0, len(candidates), _LETTERS_IN_A_CALL // lexicon.longest, fill):
+                    hit_allowance.spend(len(hits))
+                    collector.add(placed(hits, tape.grids, lexicon, collector.layout) if is_plain else hits)
 
-@kernel
-def _scan(
-    cells: U16,
-    starts: I64,
-    rows: I32,
-    columns: I32,
-    directions_by_shape: I64,
-    wraps_rows: bool,
-    wraps_columns: bool,
-    low: int,
-    high: int,
-    symbols: U16,
-    offsets: I64,
-    masks: I64,
-    children: I32,
-    labels: U16,
-    word_at: I32,
-    shifts: I64,
-    out: OutI64,
-) -> int:
-    """The hits of the occurrences that start from `low` up to `high`."""
-    count = 0
-    for puzzle in range(owner(starts, low), owner(starts, high - 1) + 1):
-        floor, height, width = starts[at(puzzle)], wide(rows[at(puzzle)]), wide(columns[at(puzzle)])
-        for start in range(max(low, floor), min(high, starts[at(puzzle + 1)])):
-            opening = descend(masks, children, labels, 0, symbols, offsets, wide(cells[at(start)]))
-            if opening == 0:
-                continue
-            first_row = (start - floor) // width
-            first_column = start - floor - first_row * width
-            hit = puzzle << shifts[2] | first_row << shifts[0] | first_column << COLUMN_SHIFT
-            if word_at[at(opening)] >= 0:
-                if count == len(out):
-                    return FULL
-                out[at(count)] = hit | wide(word_at[at(opening)]) << shifts[1]
-                count += 1
-            directions = directions_by_shape[at(3 * min(height, 3) + min(width, 3) - 4)]
-            for direction in range(8):
-                row, column, node = first_row, first_column, opening if directions >> direction & 1 else 0
-                while node:
-                    row = moved(row, down_of(direction), height, wraps_rows)
-                    column = moved(column, right_of(direction), width, wraps_columns)
-                    place = floor + row * width + column
-                    if row < 0 or column < 0 or place == start:
-                        break
-                    node = descend(masks, children, labels, node, symbols, offsets, wide(cells[at(place)]))
-                    if word_at[at(node)] >= 0:
-                        if count == len(out):
-                            return FULL
-                        out[at(count)] = hit | wide(word_at[at(node)]) << shifts[1] | direction
-                        count += 1
-    return count
+        in_shares(len(tape.tags), scan_share, jobs)
+
+    def _together(self, tape: Tape) -> Verifier:
+        trie, longest_line = self._packed, int(max(tape.grids.rows.max(), tape.grids.columns.max()))
+        return lambda candidates, out: walk_together(
+            tape.tags, candidates, trie, longest_line, scratch("walkers", TOGETHER, np.int64), out
+        )
+
+    def _one_by_one(self, tape: Tape, batch: Batch, rules: Rules, collector: Collector) -> Verifier:
+        grids, moves, nodes = Grids.of(batch, self._lexicon), Moves.of(rules), self._trie.nodes
+        return lambda candidates, out: follow_each(
+            tape.tags, tape.grids, candidates, grids, moves, nodes, collector.layout, out
+        )
+
+    @cached
+    def _packed(self) -> PackedTrie:
+        return PackedTrie.of(self._trie)
+
+    def _tables_for(self, batch: Batch) -> Tables:
+        """They depend on the cells of several letters, and are built again when a batch brings new ones."""
+        cells, known = self._lexicon.spell_cells(batch), self._known
+        spans = (cells.offsets[code : code + 2] for code in np.flatnonzero(cells.lengths > 1))
+        long_cells = frozenset(tuple(cells.symbols[start:stop].tolist()) for start, stop in spans)
+        if known is None or not long_cells <= known[0]:
+            long_cells |= known[0] if known else frozenset()
+            known = self._known = long_cells, tables_for(self._lexicon, long_cells)
+        return known[1]

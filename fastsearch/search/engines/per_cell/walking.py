@@ -1,0 +1,129 @@
+"""Candidates walk a packed trie together, without branches, so that their cache misses overlap.
+
+This serves cells of one letter in grids that do not wrap. Edges are ignored, so the hits are raw.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, wide
+from fastsearch.search.engines.per_cell.prefilter import candidate_fields
+from fastsearch.search.engines.scanning import FULL, raw_hit
+from fastsearch.search.engines.trie import ENDS_A_WORD, WordTrie, packed_child
+from fastsearch.support.arrays import I32, I64, U8, OutI64
+
+TOGETHER = 1024
+_OPENING = 3
+
+
+class PackedTrie(NamedTuple):
+    """An *opening* is three symbols, five bits each. It skips the densest levels of the trie."""
+
+    nodes: I64
+    word_at: I32
+    # The packed node that each opening reaches, with ENDS_A_WORD if a word of two or three letters ends on the way.
+    openings: I64
+    # Those words, plus one. The third symbol of a word of two letters is 0.
+    short_words: I32
+
+    @classmethod
+    def of(cls, trie: WordTrie) -> PackedTrie:
+        shape, openings, short_words = trie.shape, np.zeros(1 << 15, np.int64), np.zeros(1 << 15, np.int32)
+        low, high, texts = 0, 1, np.zeros(1, np.int64)
+        for depth in range(1, _OPENING + 1):
+            above, (low, high) = low, shape.children[[low, high]]
+            texts = texts[shape.parents[low:high] - above] << 5 | shape.labels[low:high]
+            if depth == 2:
+                short_words[texts << 5] = trie.word_at[low:high] + 1
+                openings.reshape(-1, 32)[texts[trie.word_at[low:high] >= 0]] = ENDS_A_WORD
+        short_words[texts] = trie.word_at[low:high] + 1
+        openings[texts] |= trie.packed[low:high]
+        return cls(trie.packed, trie.word_at, openings, short_words)
+
+
+@helper
+def _walker(node: int, candidate: int) -> int:
+    """A node's number and a candidate's. Zero is a walker that has died."""
+    return node << 32 | candidate
+
+
+@helper
+def _keep_living(walkers: OutI64, count: int) -> int:
+    """Apart from the loop that walks, so that no store there waits on a cache miss for its address."""
+    kept = 0
+    for index in range(count):
+        walker = walkers[index]
+        walkers[at(kept)] = walker
+        kept += walker != 0
+    return kept
+
+
+@helper
+def _ends_a_word(node: int) -> int:
+    return bit_of(node, 63)
+
+
+@helper
+def _tag(tags: U8, candidate: int, depth: int) -> int:
+    position, _, step = candidate_fields(candidate)
+    return wide(tags[at(position + depth * step)])
+
+
+@helper
+def _raw_hit_of(word: int, candidate: int) -> int:
+    position, direction, _ = candidate_fields(candidate)
+    return raw_hit(word, position, direction)
+
+
+@helper
+def _set_out(tags: U8, candidates: I64, trie: PackedTrie, walkers: OutI64, out: OutI64, count: int) -> int:
+    """Takes each candidate four letters on, if a word ends there or a fifth fits. Shorter words go to `out`."""
+    for index in range(len(candidates)):
+        candidate = candidates[index]
+        text = _tag(tags, candidate, 0) << 10 | _tag(tags, candidate, 1) << 5 | _tag(tags, candidate, 2)
+        opening, fourth = trie.openings[at(text)], low_bits(_tag(tags, candidate, 3), 5)
+        number = packed_child(opening, 1 << fourth)
+        node = trie.nodes[at(number)]
+        lives = bit_of(opening, fourth) & (bit_of(node, _tag(tags, candidate, 4)) | _ends_a_word(node))
+        walkers[index] = kept_if(lives, _walker(number, index))
+        if _ends_a_word(opening):
+            two, three = trie.short_words[at(text & ~31)], trie.short_words[at(text)]
+            out[at(count)] = _raw_hit_of(two - 1, candidate)
+            count += two > 0
+            out[at(count)] = _raw_hit_of(three - 1, candidate)
+            count += (three > 0) & (text & 31 > 0)
+    return count
+
+
+@kernel
+def walk_together(
+    tags: U8, candidates: I64, trie: PackedTrie, longest_line: int, walkers: OutI64, out: OutI64
+) -> tuple[int, int]:
+    """Returns the number of raw hits, and the steps taken past the openings."""
+    count = steps = 0
+    for low in range(0, len(candidates), TOGETHER):
+        some = candidates[low : low + TOGETHER]
+        if count + 2 * len(some) > len(out):
+            return FULL, steps
+        count = fresh = _set_out(tags, some, trie, walkers, out, count)
+        alive, depth = _keep_living(walkers, len(some)), _OPENING + 1
+        while alive and depth <= longest_line:
+            if count + alive > len(out):
+                return FULL, steps
+            ended = out[count:]
+            for index in range(alive):
+                walker = walkers[index]
+                node, which = trie.nodes[at(walker >> 32)], low_bits(walker, 32)
+                symbol = _tag(tags, some[at(which)], depth)
+                ended[index] = kept_if(_ends_a_word(node), walker)
+                walkers[index] = kept_if(bit_of(node, symbol), _walker(packed_child(node, 1 << symbol), which))
+            count, steps = count + _keep_living(ended, alive), steps + alive
+            alive, depth = _keep_living(walkers, alive), depth + 1
+        for index in range(fresh, count):
+            walker = out[at(index)]
+            out[at(index)] = _raw_hit_of(wide(trie.word_at[at(walker >> 32)]), some[at(low_bits(walker, 32))])
+    return count, steps
