@@ -10,12 +10,13 @@ import numpy as np
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import failed_puzzle
 from fastsearch.readers.cuts import Cuts as Cuts
+from fastsearch.readers.documents import docx_rows, markup_of, markup_rows
 from fastsearch.readers.files.document import Document, Kind
 from fastsearch.readers.files.sources import STDIN
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.pages import is_page, read_pages
 from fastsearch.readers.reading import Item, Mark, Reading
-from fastsearch.readers.text.entry import read_text, starts_at_any_mark
+from fastsearch.readers.text.entry import TextRow, read_rows, read_text, starts_at_any_mark
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.texts import Numbered
 
@@ -74,7 +75,19 @@ def _items(document: Document, reading: Reading, cuts: Cuts | None, progress: Pr
         from fastsearch.readers.tables.sheets import read_workbook
 
         return read_workbook(document, reading)
-    return _read_stream(TextStream(document, reading), reading, cuts)
+    if document.kind is Kind.DOCX:
+        return _read_rows(docx_rows(document, reading), reading)
+    stream = TextStream(document, reading)
+    if markup := markup_of(document.name, stream.head, reading.layout):
+        return _read_rows(markup_rows(stream, markup, reading), reading)
+    return _read_stream(stream, reading, cuts)
+
+
+def _read_rows(rows: list[TextRow], reading: Reading) -> Iterator[Item]:
+    reading.chose("document")
+    if not rows:
+        raise reading.error("this document shows no text; a grid that is a picture or is drawn by a script is not read")
+    return read_rows(rows, _within(reading))
 
 
 def _within(reading: Reading) -> Reading:
@@ -108,7 +121,7 @@ def can_be_entered(document: Document, reading: Reading) -> bool:
         return False
     try:
         stream = TextStream(document, reading)
-        if not stream.can_seek:
+        if not stream.can_seek or markup_of(document.name, stream.head, reading.layout):
             return False
         return is_json_lines(stream) if _is_json(stream, reading) else starts_at_any_mark(stream, reading)
     except InputError:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from fastsearch.packed.batch import Batch
 from fastsearch.readers.cuts import Cuts
+from fastsearch.readers.documents import markup_of
 from fastsearch.readers.files.document import PIECE, Document, Kind
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import read_small_texts
@@ -60,4 +61,4 @@ def _packed(documents: list[Document], reading: Reading, cuts: Cuts | None) -> I
 def _reader_for(document: Document, reading: Reading) -> _Reader | None:
     if reading.layout in ("json", "table", "document", "page") or document.start[:1] in b"{[":
         return None
-    return None if reading.encoding else read_small_texts
+    return None if reading.encoding or markup_of(document.name, document.start, reading.layout) else read_small_texts
