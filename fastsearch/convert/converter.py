@@ -11,6 +11,7 @@ from fastsearch.convert.base import Writer
 from fastsearch.convert.unique import Seen, fingerprints
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.solved import Totals
+from fastsearch.support.arrays import I64
 from fastsearch.support.errors import plural
 from fastsearch.support.notes import complain, note
 from fastsearch.support.output import Output
@@ -51,12 +52,10 @@ class Converter:
             for start in range(0, len(batch), together):
                 yield batch.slice(start, min(start + together, len(batch)))
 
-    def _chosen(self, batch: Batch) -> list[bool]:
-        chosen = np.ones(len(batch), bool)
-        chosen[list(batch.errors)] = False
-        if self._seen is not None:
-            is_new = self._seen.admit(fingerprints(batch)[chosen])
-            self._dropped += len(is_new) - int(is_new.sum())
-            chosen[np.flatnonzero(chosen)] = is_new
-        flags: list[bool] = chosen.tolist()
-        return flags
+    def _chosen(self, batch: Batch) -> I64:
+        sound = np.delete(np.arange(len(batch)), list(batch.errors))
+        if self._seen is None:
+            return sound
+        new = np.compress(self._seen.admit(fingerprints(batch)[sound]), sound)
+        self._dropped += len(sound) - len(new)
+        return new

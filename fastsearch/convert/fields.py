@@ -6,7 +6,6 @@ from typing import Any
 
 from fastsearch.convert.joining import Marks
 from fastsearch.packed.batch import Batch
-from fastsearch.readers.keys import key_texts
 from fastsearch.reports.kept import column_names
 from fastsearch.support.json_text import quoted
 
@@ -17,10 +16,6 @@ LISTS_OF_CELLS = Marks('[["', '","', '"],["', '"]]')
 def escaped(text: str) -> str:
     """As it stands between the quotes of a JSON string."""
     return quoted(text)[1:-1]
-
-
-def keys_of(batch: Batch) -> list[bytes | None]:
-    return key_texts(batch.keys) if batch.keys else [None] * len(batch)
 
 
 def other_fields(batch: Batch) -> list[dict[str, Any]]:

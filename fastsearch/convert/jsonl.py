@@ -2,40 +2,54 @@
 
 from __future__ import annotations
 
-from itertools import compress, repeat
+from itertools import repeat
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from fastsearch.convert.base import Writer
-from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, keys_of, other_fields
-from fastsearch.convert.joining import GridStyle, Marks, grid_texts, list_texts
+from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
+from fastsearch.convert.joining import NOTHING, GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.packed.batch import Batch
+from fastsearch.readers.keys import key_texts
 from fastsearch.reports.record_kernel import ESCAPER
-from fastsearch.reports.values import json_lines
+from fastsearch.reports.values import inert, json_lines
+from fastsearch.support.arrays import I64
+from fastsearch.support.texts import Texts
 
 _GRID = GridStyle(Marks('["', "", '","', '"]'), LISTS_OF_CELLS, escaped)
-_WORDS = Marks('["', '","', "", '"]')
+_WORDS = Marks(',"words":["', '","', "", '"]')
 
 
-class _Record(Struct, omit_defaults=True, gc=False):
+class _Head(Struct, omit_defaults=True, gc=False):
     id: str
     title: str | None = None
-    grid: Raw | None = None
-    words: Raw | None = None
-    key: Raw | None = None
-    wrap: str | None = None
 
 
 class JsonLinesWriter(Writer):
-    def add(self, batch: Batch, chosen: list[bool]) -> dict[int, str]:
-        grids, lists = grid_texts(batch, _GRID), list_texts(batch.words, len(batch), ESCAPER.texts, _WORDS)
-        words, keys = ([Raw(text) if text else None for text in texts] for texts in (lists, keys_of(batch)))
-        records = map(
-            _Record, batch.ids, batch.titles or repeat(None), map(Raw, grids), words, keys, repeat(batch.wrap)
-        )
-        lines = json_lines(compress(records, chosen))
-        if batch.meta:
-            pairs = zip(lines.split(b"\n"), json_lines(compress(other_fields(batch), chosen)).split(b"\n"), strict=True)
-            lines = b"\n".join([b"%b,%b" % (line[:-1], more[1:]) if len(more) > 2 else line for line, more in pairs])
-        self.output.write(lines)
+    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
+        heads = json_lines(map(_Head, batch.ids, batch.titles or repeat(None)))
+        pieces = [
+            Texts.terminated(heads.replace(b"}\n", b',"grid":\0')),
+            grid_texts(batch, _GRID),
+            list_texts(batch.words, ESCAPER.texts, _WORDS),
+            _keys(batch),
+            Texts.of([f',"wrap":"{batch.wrap}"']) if batch.wrap else NOTHING,
+            _members(batch),
+            Texts.of(["}\n"]),
+        ]
+        self.output.write(assembled(pieces, puzzles))
         return {}
+
+
+def _keys(batch: Batch) -> Texts:
+    if not batch.keys:
+        return NOTHING
+    return Texts.terminated(inert(b"".join(b',"key":%b\0' % key if key else b"\0" for key in key_texts(batch.keys))))
+
+
+def _members(batch: Batch) -> Texts:
+    """Each puzzle's other fields, with a comma before them in place of their braces."""
+    if not batch.meta:
+        return NOTHING
+    objects = json_lines(other_fields(batch)).split(b"\n")[:-1]
+    return Texts.terminated(b"".join([b",%b\0" % text[1:-1] if len(text) > 2 else b"\0" for text in objects]))

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from fastsearch.convert.base import Writer
-from fastsearch.convert.fields import LISTS_OF_CELLS, OWN_NAMES, escaped, keys_of, other_fields
+from fastsearch.convert.fields import LISTS_OF_CELLS, OWN_NAMES, escaped, other_fields
 from fastsearch.convert.joining import GridStyle, Marks, grid_texts
 from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.readers.keys import key_texts
 from fastsearch.reports.arrow import TEXT, id_strings, strings
 from fastsearch.reports.field_types import pa
 from fastsearch.reports.parquet import ParquetFile
 from fastsearch.reports.pieces import Piece
+from fastsearch.support.arrays import I64
 from fastsearch.support.output import Output
 
 _GRID = GridStyle(Marks("", "", "\n", ""), LISTS_OF_CELLS, escaped)
@@ -28,16 +30,15 @@ class ParquetWriter(Writer):
         super().__init__(output)
         self._file = ParquetFile(output, _SCHEMA, has_fields=True, group_rows=_GROUP_ROWS)
 
-    def add(self, batch: Batch, chosen: list[bool]) -> dict[int, str]:
+    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
         columns = [
             id_strings(batch.ids),
             pa.array(batch.titles or [None] * len(batch), TEXT),
-            pa.array(grid_texts(batch, _GRID), TEXT),
+            strings(grid_texts(batch, _GRID)),
             _lists(batch.words, len(batch)),
-            pa.array(keys_of(batch), TEXT),
+            pa.array(key_texts(batch.keys) if batch.keys else [None] * len(batch), TEXT),
             pa.array([batch.wrap] * len(batch), TEXT),
         ]
-        puzzles = np.flatnonzero(chosen)
         records = other_fields(batch)
         records = [records[puzzle] for puzzle in puzzles.tolist()]
         names = dict.fromkeys(name for record in records for name in record)

@@ -5,25 +5,23 @@ from __future__ import annotations
 import io
 import re
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from fastsearch.convert.base import Writer
-from fastsearch.convert.joining import GridStyle, Marks, grid_texts, list_texts
+from fastsearch.convert.joining import GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.kernels.writing import PaddedTexts
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import read
 from fastsearch.readers.text.lists import reads_back
 from fastsearch.reports.buffers import padded
+from fastsearch.support.arrays import I64, Array
 from fastsearch.support.terminal import printable
 from fastsearch.support.texts import Texts
 
 _UNWRITABLE = "text cannot hold this puzzle so that it reads back the same; use -f jsonl or -f parquet"
 _NEEDS_QUOTES = re.compile(r'[",;|\s]')
-# Whatever is not a letter, a hole, or the punctuation of a phrase.
-_UNUSUAL = re.compile(r"[^\w\n,' -]|[\d_]|^[' -]|[' -]$", re.MULTILINE)
 
 
 def _quoted(text: str) -> str:
@@ -41,40 +39,38 @@ def _entries(words: Texts) -> PaddedTexts:
 
 
 _GRID = GridStyle(Marks("", "", "\n", "\n"), Marks("", ",", "\n", "\n"), _cell)
-_WORDS = Marks("", "\n", "", "\n")
+_WORDS = Marks("Words:\n", "\n", "", "\n")
 
 
 class TextWriter(Writer):
-    _gap = b""
+    _has_written = False
 
-    def add(self, batch: Batch, chosen: list[bool]) -> dict[int, str]:
-        grids, lists = grid_texts(batch, _GRID), list_texts(batch.words, len(batch), _entries, _WORDS)
-        titles = [_line("Title", title) for title in batch.titles] if batch.titles else [b""] * len(batch)
-        wrap, texts, errors = _line("Wrap", batch.wrap), [], {}
-        is_usual = _is_usual(b"".join([*grids, *lists])) and batch.columns.min() > 1
-        for puzzle in compress(range(len(batch)), chosen):
-            grid, words = grids[puzzle], lists[puzzle]
-            text = b"%bGrid:\n%b%b%b%b" % (titles[puzzle], grid, wrap, b"Words:\n" if words else b"", words)
-            if (
-                is_usual
-                or (_is_usual(grid + words) and batch.columns[puzzle] > 1)
-                or _reads_as(text, batch.puzzle(puzzle))
-            ):
-                texts.append(text)
-            else:
-                errors[puzzle] = f"{batch.locations[puzzle]}: {_UNWRITABLE}"
-        if texts:
-            self.output.write(self._gap + b"\n".join(texts))
-            self._gap = b"\n"
+    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
+        titles = [f"\n{_line('Title', title)}Grid:\n" for title in batch.titles or [None]]
+        grids, lists = grid_texts(batch, _GRID), list_texts(batch.words, _entries, _WORDS)
+        pieces = [Texts.of(titles), grids, Texts.of([_line("Wrap", batch.wrap)]), lists]
+        errors = {
+            puzzle: f"{batch.locations[puzzle]}: {_UNWRITABLE}"
+            for puzzle in puzzles[_has_escapes(grids, puzzles) | _has_escapes(lists, puzzles)].tolist()
+            if not _reads_as(bytes(assembled(pieces, np.array([puzzle]))), batch.puzzle(puzzle))
+        }
+        # A blank line comes before every puzzle but the first.
+        if text := assembled(pieces, puzzles[~np.isin(puzzles, list(errors))]):
+            self.output.write(text if self._has_written else text[1:])
+            self._has_written = True
         return errors
 
 
-def _line(label: str, text: str | None) -> bytes:
-    return f"{label}: {printable(' '.join(text.split()))}\n".encode() if text and text.strip() else b""
+def _line(label: str, text: str | None) -> str:
+    return f"{label}: {printable(' '.join(text.split()))}\n" if text and text.strip() else ""
 
 
-def _is_usual(text: bytes) -> bool:
-    return text.replace(b"\n", b"").isalpha() or not _UNUSUAL.search(text.decode())
+def _has_escapes(texts: Texts, puzzles: I64) -> Array:
+    """Only what had to be quoted or escaped may fail to read back."""
+    marked = np.zeros(len(texts), bool)
+    if b'"' in texts.data or b"\\" in texts.data:
+        marked[:] = np.logical_or.reduceat(np.isin(texts.array, list(b'"\\')), texts.offsets[:-1])
+    return marked.take(puzzles, mode="wrap")
 
 
 def _reads_as(text: bytes, puzzle: Puzzle) -> bool:
