@@ -74,7 +74,7 @@ class Book:
         self._held = None
 
     def _surround(self, number: int, puzzle: Puzzle, grid: PageGrid, evidence: Evidence, columns: list[Column]) -> None:
-        listed = listed_columns(columns, evidence)
+        listed = listed_columns(columns, evidence, grid.box.top)
         if not listed and (listed := likely_columns(columns)):
             self._reading.note(number, "no word of the list near the grid lies in it, so it may not be the list")
         rest = [column for column in columns if column not in listed]

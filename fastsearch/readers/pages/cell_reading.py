@@ -13,7 +13,8 @@ SURE = 0.9
 UNREAD = "?"
 # Shares of a cell's strongest ink, for further readings of a doubtful letter.
 _OTHER_SHARES = (0.3, 0.62)
-_TWINS = 0.97
+# Likenesses of two cuts, where 1 is the same.
+_TWINS, _STRANGERS = 0.97, 0.75
 
 
 def read_cells(cutter: Cutter, centres: Array, is_cell: Array) -> tuple[Array, Array]:
@@ -42,13 +43,15 @@ def _read_among(cuts: list[Array], company: list[Array]) -> Array:
 
 
 def _is_unsure(cuts: list[Array], odds: Array) -> Array:
-    """The recogniser hesitates, or the cut looks more like some other letter of the grid than like any of its own."""
+    """The recogniser hesitates, or the cut is more like some other letter of the grid, or unlike all of its own."""
     shapes, letters = np.array([_shape_of(cut) for cut in cuts]), odds.argmax(axis=1)
     likeness = shapes @ shapes.T
     np.fill_diagonal(likeness, 0)
     is_same = letters[:, None] == letters
     own, other = (likeness * is_same).max(axis=1), (likeness * ~is_same).max(axis=1)
-    is_unsure: Array = (odds.max(axis=1) < SURE) | ((other > _TWINS) & (1 - other < 0.6 * (1 - own)))
+    is_disputed = (other > _TWINS) & (1 - other < 0.6 * (1 - own))
+    is_odd = (is_same.sum(axis=1) > 3) & (own < min(_STRANGERS, float(np.median(own)) - 0.1))
+    is_unsure: Array = (odds.max(axis=1) < SURE) | is_disputed | is_odd
     return is_unsure
 
 

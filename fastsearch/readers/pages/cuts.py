@@ -7,6 +7,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from fastsearch.readers.pages.lattice import smoothed
 from fastsearch.readers.pages.recogniser import LINE_HEIGHT
 from fastsearch.support.arrays import Array
 
@@ -32,7 +33,8 @@ class Cutter:
 
     def cuts(self, centres: Array, is_chosen: Array, share: float = 0.45) -> list[Array]:
         """Squares of ink from 0 to 1. `share` of a cell's strongest ink tells the letter from what is behind it."""
-        across, down = np.gradient(centres, axis=1) / self._width, np.gradient(centres, axis=0) / self._height
+        even = smoothed(centres, np.ones_like(is_chosen), 2)
+        across, down = np.gradient(even, axis=1) / self._width, np.gradient(even, axis=0) / self._height
         frames = list(zip(centres[is_chosen], across[is_chosen], down[is_chosen], strict=True))
         return [self._either_cut(frame, share) for frame in frames]
 

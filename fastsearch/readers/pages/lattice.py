@@ -15,6 +15,8 @@ NO_LETTER = -1
 _MOST_SEEDS = 400
 # A rectangle is trusted when its empty cells and the letters beside it are fewer than this share of it.
 RAGGED = 0.06
+# A symmetric shape differs from its mirror image in less than this share of its holes.
+_LOPSIDED = 0.25
 # The letters of words are closer than this many times their height.
 _SPACED = 1.2
 # In steps. Running text fits a lattice only loosely.
@@ -30,6 +32,7 @@ class Lattice:
     size: float
     outside: list[int]
     is_shaped: bool
+    is_even: bool = True
 
     @property
     def members(self) -> Array:
@@ -88,7 +91,9 @@ def _lattice_of(growth: Growth, centres: Array, sizes: Array, is_exact: bool) ->
         return None
     members = inside[inside != NO_LETTER]
     outside = np.setdiff1d(letters[is_filled], members).tolist()
-    lattice = Lattice(inside, _smoothed(inside, centres), float(np.median(sizes[members])), outside, is_shaped)
+    lattice = Lattice(
+        inside, smoothed(centres[inside], inside != NO_LETTER), float(np.median(sizes[members])), outside, is_shaped
+    )
     scatter = np.abs(in_steps(centres[inside] - lattice.centres, *lattice.steps))[inside != NO_LETTER]
     return lattice if np.median(scatter) < _MOST_SCATTER and (lattice.is_spaced or lattice.flaws < RAGGED) else None
 
@@ -97,7 +102,7 @@ def _is_shape(whole: Array, rectangle: Array, crowded: int, is_exact: bool) -> b
     """Whether the empty cells are holes. Otherwise they are lost letters, and what juts out is stray text."""
     jutting = whole.sum() - rectangle.sum()
     lacks_corners = rectangle[[0, -1]][:, [0, -1]].sum() <= 2 and rectangle.mean() < 1 - RAGGED
-    is_symmetric = max((whole == np.flip(whole, axis)).mean() for axis in (0, 1)) > 1 - RAGGED
+    is_symmetric = (whole != whole[:, ::-1]).sum() < _LOPSIDED * (~whole).sum()
     is_cut = jutting > RAGGED * rectangle.size or lacks_corners or (jutting > 3 and is_symmetric)
     return bool(is_cut and crowded <= jutting / 2 + 1 and (is_exact or is_symmetric))
 
@@ -120,12 +125,11 @@ def _best_rectangle(scores: Array) -> tuple[slice, slice]:
     return box
 
 
-def _smoothed(letters: Array, centres: Array) -> Array:
-    """Every cell's middle, from a polynomial through the letters."""
-    degree = int(np.clip(min(letters.shape) // 3, 1, 4))
-    y, x = np.meshgrid(*(np.linspace(-1, 1, side) for side in letters.shape), indexing="ij")
+def smoothed(centres: Array, is_known: Array, most_degree: int = 4) -> Array:
+    """Every cell's middle, from a polynomial through those that are known."""
+    degree = int(np.clip(min(centres.shape) // 3, 1, most_degree))
+    y, x = np.meshgrid(*(np.linspace(-1, 1, side) for side in centres.shape), indexing="ij")
     powers = [(a, b) for a, b in product(range(degree + 1), repeat=2) if a + b <= degree or a == b == 1]
     terms = np.stack([x**a * y**b for a, b in powers], axis=-1)
-    is_filled = letters != NO_LETTER
-    smooth: Array = terms @ np.linalg.lstsq(terms[is_filled], centres[letters[is_filled]])[0]
+    smooth: Array = terms @ np.linalg.lstsq(terms[is_known], centres[is_known])[0]
     return smooth

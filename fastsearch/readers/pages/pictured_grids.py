@@ -9,20 +9,25 @@ import numpy as np
 
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.readers.pages.cell_reading import SURE, read_cells
+from fastsearch.readers.pages.content import Box
 from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
 from fastsearch.readers.pages.ink import blots, ink_of
 from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
 from fastsearch.readers.pages.letters import ALPHABET, likelihoods
+from fastsearch.readers.pages.uneven import uneven_lattices
 from fastsearch.support.arrays import Array
 
 # Shares and reaches for `blots`: the usual, and for faint letters, broken ones, and those on a busy background.
 _THRESHOLDS = ((0.5, 1 / 16), (0.5, 1 / 70), (0.3, 1 / 30), (0.72, 1 / 30))
 _SAMPLE = 20
 _LEAST_RAGGED_SIDE = 6
+# A lattice is worth reading in place of a grid if it has this many times its sure cells.
+_MUCH_BETTER = 1.1
+_MOST_FAILURES = 8
 # The mean confidence below which a lattice is a pattern of something other than letters.
 _LETTERLIKE = 0.55
-# A line beside the grid with this share of sure letters belongs to it.
-_WHOLE_LINE = 0.7
+# A line beside the grid with this share of sure letters belongs to it, and one with the lesser share may.
+_WHOLE_LINE, _PART_OF_LINE = 0.7, 0.25
 
 
 @dataclass(eq=False)
@@ -40,15 +45,22 @@ def pictured_grids(grey: Array) -> list[PicturedGrid]:
     """Largest first. Letters are dark on light, or light on dark."""
     inks = ink_of(grey), ink_of(255 - grey)
     grids: list[PicturedGrid] = []
+    failures = 0
     for ink in inks:
-        found: list[PicturedGrid] = []
         for lattice in _lattices(ink):
-            if not any(_overlap(each, lattice) for each in found) and (grid := _read(lattice, grey, inks)):
-                found.append(grid)
-        grids = max(grids, found, key=_sure_cells)
+            rivals = [grid for grid in grids if _overlap(grid, lattice)]
+            # Beside a grid, a ragged lattice is its word list.
+            is_list = bool(grids) and not rivals and not lattice.is_shaped and lattice.flaws > RAGGED
+            if is_list or failures > _MOST_FAILURES or len(lattice.members) <= _MUCH_BETTER * _sure_cells(rivals):
+                continue
+            grid = _read(lattice, grey, inks)
+            if grid and _sure_cells([grid]) > _sure_cells(rivals):
+                grids = [*(each for each in grids if each not in rivals), grid]
+            else:
+                failures += 1
         if _sure_cells(grids) > 0.9 * sum(grid.centres.size for grid in grids) > 2 * _SAMPLE:
             break
-    return grids
+    return sorted(grids, key=lambda grid: -grid.centres.size)
 
 
 def _sure_cells(grids: list[PicturedGrid]) -> int:
@@ -56,14 +68,24 @@ def _sure_cells(grids: list[PicturedGrid]) -> int:
 
 
 def _overlap(grid: PicturedGrid, lattice: Lattice) -> bool:
-    return bool(np.abs(grid.centres - lattice.centres.mean()).min() < 2 * grid.size)
+    return max(Box.of_points(grid.centres).gaps(Box.of_points(lattice.centres))) < 0
 
 
 def _lattices(ink: Array) -> list[Lattice]:
-    attempts = (find_lattices(*blots(ink, *threshold), is_exact=False) for threshold in _THRESHOLDS)
-    best = max(attempts, key=lambda found: sum(len(each.members) ** 2 for each in found))
-    # Beside a grid, a ragged lattice is its word list.
-    return best[:1] + [each for each in best[1:] if each.is_shaped or each.flaws < RAGGED]
+    """What each threshold gives, largest first and without repeats. Some are patterns of rules or of tiles."""
+    found = []
+    for threshold in _THRESHOLDS:
+        letters = blots(ink, *threshold)
+        found += find_lattices(*letters, is_exact=False) + uneven_lattices(*letters)
+    distinct: list[Lattice] = []
+    for lattice in sorted(found, key=lambda each: (-len(each.members), not each.is_even)):
+        if not any(_is_same(lattice, other) for other in distinct):
+            distinct.append(lattice)
+    return distinct
+
+
+def _is_same(one: Lattice, other: Lattice) -> bool:
+    return one.centres.shape == other.centres.shape and np.abs(one.centres - other.centres).max() < one.size / 3
 
 
 def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedGrid | None:
@@ -111,5 +133,5 @@ def _completed(cutter: Cutter, centres: Array) -> tuple[Array, int]:
             if len(odds) < 0.9 * is_beside.sum() or letters < _WHOLE_LINE * is_beside.sum():
                 break
             centres = wider
-        outside += letters
+        outside += letters if letters > _PART_OF_LINE * is_beside.sum() else 0
     return centres, outside

@@ -49,10 +49,12 @@ class Evidence:
         return sum(self.of_line(line) > 0 for line in column) / len(column)
 
 
-def listed_columns(columns: list[Column], evidence: Evidence) -> list[Column]:
+def listed_columns(columns: list[Column], evidence: Evidence, grid_top: float = -math.inf) -> list[Column]:
     """The column with the most evidence, and those like it. There are none without evidence."""
     best = max(columns, key=evidence.of, default=[])
-    if not evidence.of(best) or (len(best) == 1 and sum(map(evidence.share, columns)) < 2 and _words(best[0]) < 3):
+    found = [line for column in columns for line in column if evidence.of_line(line)]
+    is_title = len(found) == len(best) == 1 and best[0].box.top < grid_top and _words(best[0]) < _MOST_WORDS
+    if not found or is_title:
         return []
     like = [column for column in columns if are_alike(line_height(column), line_height(best))]
     font = mode(line.style for line in best)
@@ -104,7 +106,8 @@ def list_lines(columns: list[Column], evidence: Evidence) -> list[Text]:
 
 def title_of(grid: Box, columns: list[Column]) -> str | None:
     """The largest text above the grid."""
-    above = [each for each in columns if box_of(each).bottom <= grid.top and not each[0].is_doubtful]
+    legible = [each for each in columns if len(each[0].text) > 1 and not each[0].is_doubtful]
+    above = [each for each in legible if box_of(each).bottom <= grid.top]
     best = max(above, key=lambda each: (round(line_height(each), 1), each[0].box.top), default=[])
     lines = [line.text for line in best if line.style == best[0].style]
     return " ".join(lines) if 0 < len(lines) <= _LEAST_LINES else None
