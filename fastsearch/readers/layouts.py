@@ -74,7 +74,7 @@ def _items(document: Document, reading: Reading, cuts: Cuts | None, progress: Pr
     if document.kind is Kind.WORKBOOK:
         from fastsearch.readers.tables.sheets import read_workbook
 
-        return read_workbook(document, reading)
+        return read_workbook(document.whole("the workbook"), _within(reading))
     if document.kind is Kind.DOCX:
         return _read_rows(docx_rows(document, reading), reading)
     stream = TextStream(document, reading)

@@ -1,35 +1,63 @@
-"""xlsx and ods workbooks: each sheet's rows as lines."""
+"""xlsx, xlsb, xls and ods workbooks: each visible sheet's rows."""
 
 from __future__ import annotations
 
 import io
-import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-from fastsearch.readers.files.members import open_zip
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.tables.surveys import surveys_of
+from fastsearch.readers.tables.surveys.survey import SheetSurvey, column_name
 from fastsearch.readers.text.entry import TextRow
-from fastsearch.support import limits
+from fastsearch.support.errors import InputError
 
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*|/)?>")
-_ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,18})""")
+
+class Sheet(NamedTuple):
+    name: str
+    # Its messages name the sheet.
+    reading: Reading
+    rows: list[TextRow]
+    error: InputError | None = None
 
 
 def sheets_of(data: bytes, reading: Reading) -> Iterator[tuple[str, list[TextRow]]]:
-    """The name and the lines of each sheet that is not empty."""
-    from python_calamine import CalamineWorkbook
+    """The name and the rows of each visible sheet that is not empty. Raises InputError at one with a faulty cell."""
+    for sheet in visible_sheets(data, reading):
+        if sheet.error:
+            raise sheet.error
+        yield sheet.name, sheet.rows
 
-    _check_size(data, reading)
-    try:
+
+def visible_sheets(data: bytes, reading: Reading) -> Iterator[Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    surveys = surveys_of(data, reading)
+    with _calamine(reading):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
-            if sheet.start:
-                rows = enumerate(sheet.to_python(), sheet.start[0] + 1)
-                yield name, [TextRow(number, list(map(_text_of, row))) for number, row in rows]
-    except (KeyboardInterrupt, GeneratorExit, MemoryError):
+        described = list(zip(book.sheets_metadata, surveys, strict=True))
+    for about, survey in described:
+        within = reading.of(f"{reading.name}[{about.name}]")
+        if about.visible != SheetVisibleEnum.Visible:
+            within.note(None, "this sheet is hidden, so it is not read")
+        elif fault := survey.fault:
+            cause = f"cell {column_name(fault.column)}{fault.row + 1} holds {fault.held}"
+            yield Sheet(about.name, within, [], within.error(cause, fault.row + 1))
+        elif about.typ == SheetTypeEnum.WorkSheet:
+            with _calamine(reading):
+                sheet = book.get_sheet_by_name(about.name)
+                table = [list(map(_text_of, row)) for row in sheet.to_python()]
+            if sheet.start and any(map(any, table)):
+                _note_hidden(table, sheet.start, survey, within)
+                yield Sheet(about.name, within, [TextRow(*row) for row in enumerate(table, sheet.start[0] + 1)])
+
+
+@contextmanager
+def _calamine(reading: Reading) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # A panic in the library is not an Exception.
         raise reading.error(f"the workbook cannot be read ({error})") from error
@@ -41,48 +69,16 @@ def _text_of(value: Any) -> str:
     return str(value).upper() if isinstance(value, bool) else str(value)
 
 
-def _check_size(data: bytes, reading: Reading) -> None:
-    """The library lays a sheet out in full, so two far-apart cells could take all the memory."""
-    archive = open_zip(reading.name, io.BytesIO(data))
-    if sum(info.file_size for info in archive.infolist()) > limits.HELD_BYTES:
-        raise reading.error(f"the workbook expands past the limit of {limits.HELD_BYTES >> 20} MB")
-    for info in archive.infolist():
-        try:
-            with archive.open(info) as member:
-                xml = member.read(info.file_size)
-        except Exception as error:  # Each method of compression has errors of its own.
-            raise reading.error(f"the workbook is damaged ({error})") from error
-        if (_ods_cells(xml) if info.filename == "content.xml" else _xlsx_cells(xml)) > limits.SHEET_CELLS:
-            raise reading.error(
-                f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells; save the grid as CSV, "
-                "or clear stray cells far from it"
-            )
+def _note_hidden(table: list[list[str]], corner: tuple[int, int], survey: SheetSurvey, reading: Reading) -> None:
+    rows = _filled(survey.hidden_rows, corner[0], len(table), lambda index: any(table[index]))
+    columns = _filled(survey.hidden_columns, corner[1], len(table[0]), lambda index: any(row[index] for row in table))
+    for kind, names in (("row", [str(row + 1) for row in rows]), ("column", list(map(column_name, columns)))):
+        if names:
+            which = f"{kind} {names[0]} is" if len(names) == 1 else f"{kind} {names[0]} and {len(names) - 1:,} more are"
+            reading.note(None, f"{which} hidden, but read like the rest")
 
 
-def _xlsx_cells(xml: bytes) -> int:
-    rows, columns = set(), set()
-    for found in _XLSX_CELL.finditer(xml):
-        columns.add(found.group(1))
-        rows.add(found.group(2))
-    if not rows:
-        return 0
-    across = [sum((letter & 31) * 26**place for place, letter in enumerate(name[::-1])) for name in columns]
-    down = list(map(int, rows))
-    return (max(down) - min(down) + 1) * (max(across) - min(across) + 1)
-
-
-def _ods_cells(xml: bytes) -> int:
-    """All sheets are loaded at once, so they count together."""
-    total = row = column = height = width = 0
-    for tag in _ODS_TAG.finditer(xml):
-        attributes = tag.group(2) or b""
-        repeat = int(found.group(1)) if (found := _ODS_REPEAT.search(attributes)) else 1
-        if tag.group(1) == b"table":
-            total, row, height, width = total + height * width, 0, 0, 0
-        elif tag.group(1) == b"table-row":
-            row, column = row + repeat, 0
-        else:
-            column += repeat
-            if b"value" in attributes or not attributes.endswith(b"/"):
-                height, width = row, max(width, column)
-    return total + height * width
+def _filled(hidden: list[range], first: int, count: int, is_filled: Callable[[int], bool]) -> list[int]:
+    """Of the hidden rows or columns, those that hold anything."""
+    places = {place for span in hidden for place in range(max(span.start, first), min(span.stop, first + count))}
+    return [place for place in sorted(places) if is_filled(place - first)]

@@ -1,0 +1,151 @@
+"""HTML, Markdown and docx: only what a reader would see is read."""
+
+import pytest
+
+import fastsearch
+from fastsearch.support import limits
+from tests.layouts import zipped
+from tests.readers.saved import ROWS, WORDS, read_saved
+
+
+def each(template, items):
+    return "".join(template.format(item) for item in items)
+
+
+def grid(row, cell, rows=ROWS):
+    return each(row, (each(cell, letters) for letters in rows))
+
+
+TABLE = f"<table>\n{grid('<tr>{}</tr>' + chr(10), '<td>{}</td>')}</table>"
+LIST = f"<ul>{each('<li>{}</li>', WORDS)}</ul>"
+SPACED = "\n".join(map(" ".join, ROWS))
+BROKEN = "<br>".join(WORDS)
+CELLS = each("<div>{}</div>", "".join(ROWS))
+PAGES = {
+    "a table": TABLE + LIST,
+    "no end tags": f"<TABLE>{grid('<TR>{}', '<TD><FONT size=2><B>{}')}</TABLE><UL>{each('<LI>{}', WORDS)}",
+    "paragraphs in the cells": f"<table><tbody>{grid('<tr>{}</tr>', '<td> <p><span>{}</span>&nbsp;</p> </td>')}</table>{LIST}",
+    "pre": f"<pre>\r\n{SPACED.replace('M A P', '<span>M</span> <b>A P</b>')}\r\n</pre>{LIST}",
+    "white-space": f"<style>.g {{ white-space: pre-wrap }}</style><div class=g>{SPACED}</div>{LIST}",
+    "line breaks": f"<p>{each('{}<br/>' + chr(10), ROWS)}</p><p>{BROKEN}</p>",
+    "a paragraph for each row": f"{grid('<p>{}</p>', '{}&nbsp;')}<p>{', '.join(WORDS)}</p>",
+    "divs": f"<div>{grid('<div>{}</div>', '<div> {} </div>')}</div><div>{each('<div>{}</div>', WORDS)}</div>",
+    "spans": f"<div>{grid('<div>{}</div>', '<span>{}</span>')}</div><p>{each('<span class=w>{}</span>', WORDS)}</p>",
+    "a list for each row": f"<div>{grid('<ul>{}</ul>', '<li>{}</li>')}</div>{LIST}",
+    "a table for each row": f"<div>{grid('<table><tr>{}</table>', '<td>{}')}</div>{LIST}",
+    "fields": f"<table>{grid('<tr>{}', '<td><input value={}>')}</table>{LIST}",
+    "pictures of letters": f"<p>{grid('{}<br>', '<img src=x.gif alt={}>')}</p>{LIST}",
+    "a CSS grid": f"<style>#g{{grid-template-columns:repeat(7,2em)}}</style><div id=g>{CELLS}</div>{LIST}",
+    "layout tables": f"<table><tr><td colspan=2>Trees<tr><td><table><tr><td>{TABLE}</table><td>{BROKEN}</table>",
+    "a list that spans the rows": TABLE.replace("</tr>", f"<td rowspan=7>{BROKEN}</td></tr>", 1),
+    "a tall cell before the rows": TABLE.replace("<tr>", "<tr><td rowspan=7></td>", 1) + LIST,
+    "a table of words": f"{TABLE}<table><tr><td>maple<td>birch<tr><td>cherry<td>linden</table>",
+    "what is not shown": (
+        f"<!DOCTYPE html><title>oak</title><script>write('{TABLE}')</script><!-- {TABLE} --><nav>{LIST}</nav>"
+        "<style>.key, p.x { display: none } .key.on { display: block } @media print { ul { display: none } }</style>"
+        f"<div class='key on'>{TABLE}</div><div hidden>{TABLE}</div><div class=key>{TABLE}</div>"
+        + LIST.replace("<li>", "<li style='DISPLAY: none'>oak<li>", 1)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_html_is_read_as_it_is_seen(tmp_path, caplog, name):
+    assert read_saved(tmp_path, "p", PAGES[name]) == [(ROWS, WORDS)]
+    assert not caplog.text
+
+
+def test_cells_with_no_rows_make_a_square_with_a_note(tmp_path, caplog):
+    assert read_saved(tmp_path, "p", f"<div>{CELLS}</div>{LIST}") == [(ROWS, WORDS)]
+    assert "p:1: the page does not say where the rows" in caplog.text
+
+
+def test_cells_keep_their_boundaries(tmp_path):
+    page = f"<div>{grid('<div>{}</div>', '<span>{}</span>', [['QU', 'I', 'T'], 'ABC', 'DEF'])}</div>"
+    assert read_saved(tmp_path, "p", page, True) == [([("QU", "I", "T"), "ABC", "DEF"], None)]
+
+
+FENCED = f"```text\n{SPACED}\n```"
+MARKDOWN = {
+    "a fence": f"# Trees\n\n{FENCED}\n\n<!-- oak -->\n" + each("- **{}**\n", WORDS),
+    "a table": "| " * 7 + "|\n" + "|:-:" * 7 + "|\n" + grid("{}|\n", "| {} ") + "\n" + each("1. [{0}](#{0})\n", WORDS),
+    "plain lines": SPACED.replace("M A P L E", "**M A P L E**") + "\n\n" + each("`{}`\n", WORDS),
+    "HTML": f"{TABLE}\n\n" + each("* {}\n", WORDS),
+}
+
+
+@pytest.mark.parametrize("name", MARKDOWN)
+def test_markdown_is_read_as_it_is_seen(tmp_path, name):
+    assert read_saved(tmp_path, "p.md", MARKDOWN[name]) == [(ROWS, WORDS)]
+    assert read_saved(tmp_path, "p", MARKDOWN[name].replace(TABLE, FENCED), layout="document") == [(ROWS, WORDS)]
+
+
+def docx(body, start=""):
+    document = f"{start}<w:document xmlns:w='w'><w:body>{body}</w:body></w:document>"
+    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document})
+
+
+RUN = "<w:r><w:t>{}</w:t></w:r>"
+PARAGRAPH = f"<w:p>{RUN}</w:p>"
+WORD_TABLE = f"<w:tbl>{grid('<w:tr>{}</w:tr>', f'<w:tc>{PARAGRAPH}</w:tc>')}</w:tbl>"
+WORD_LIST = each(PARAGRAPH, WORDS)
+BOX = f"<w:txbxContent>{WORD_LIST}</w:txbxContent>"
+BODIES = {
+    "a table": WORD_TABLE + WORD_LIST,
+    "paragraphs": grid("<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>{}</w:p>", RUN) + "<w:p/>" + WORD_LIST,
+    "tabs and breaks": f"<w:p><w:r>{grid('{}<w:br/>', '<w:t>{}</w:t><w:tab/>')}</w:r></w:p><w:p/>{WORD_LIST}",
+    "a table in a table": f"<w:tbl><w:tr><w:tc>{WORD_TABLE}<w:p/></w:tc><w:tc>{WORD_LIST}</w:tc></w:tr></w:tbl>",
+    "a text box": f"{WORD_TABLE}<w:p><w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></w:r></w:p>",
+    "deleted and hidden text": WORD_TABLE
+    + WORD_LIST.replace("<w:r>", f"<w:del>{RUN}</w:del><w:r><w:rPr><w:vanish/></w:rPr><w:t>x</w:t></w:r><w:r>"),
+}
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_docx_is_read_as_it_is_seen(tmp_path, name):
+    assert read_saved(tmp_path, "p", docx(BODIES[name])) == [(ROWS, WORDS)]
+
+
+RAGGED = SPACED.replace("X J B", "X B")
+REFUSED = {
+    "a short row in pre": ("p.html", f"<h1>Trees</h1>\n\n<pre>\n{RAGGED}</pre>", "p.html:6: this row has 6 cells"),
+    "a short row after breaks": ("p", f"<div>\n{RAGGED}".replace("\n", "<br>\n"), "p:4: this row has 6 cells"),
+    "a short row in a fence": ("p.md", f"# Trees\n\n```\n{RAGGED}\n```", "p.md:6: this row has 6 cells"),
+    "a short row in a paragraph": ("p.md", f"Trees\n=====\n\n\n{RAGGED}", "p.md:7: this row has 6 cells"),
+    "a short row in docx": ("p", docx(each(PARAGRAPH, RAGGED.split("\n"))), "p:3: this row has 6 cells"),
+    "an old encoding": ("p", "<p>x</p><!-- é -->\n<pre>NIÑO</pre>".encode("cp1252"), "p:2: this line is not UTF-8"),
+    "only a script": ("p", "<html><script>draw()</script>", "drawn by a script"),
+    "tags that never end": ("p.html", "<a " * 20_000, "shows no text"),
+    "deep HTML": ("p", "<div>" * 1000, "nested past the limit"),
+    "deep tables": ("p", "<table><tr><td>" * 1000, "nested past the limit"),
+    "deep Markdown": ("p.md", ">" * 1000 + " x", "nested past the limit"),
+    "deep docx": ("p", docx("<w:x>" * 1000), "nested past the limit"),
+    "wide spans": ("p", "<table><tr>" + "<td colspan=1000>" * 20 + "<tr><td>" * 1000, "spans more than the limit"),
+    "entities": ("p", docx("&a;", "<!DOCTYPE d [<!ENTITY a 'b'>]>"), "declares XML entities"),
+    "broken XML": ("p", docx("<w:p>"), "this file is damaged"),
+    "slides": ("p", zipped({"[Content_Types].xml": "", "ppt/a.xml": ""}), "neither a workbook nor docx"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_bad_documents_are_refused_with_line_and_cause(tmp_path, name):
+    file, content, message = REFUSED[name]
+    assert message in read_saved(tmp_path, file, content, True)[0]
+
+
+@pytest.mark.parametrize("limit", ["DOCUMENT_BYTES", "DOCUMENT_ELEMENTS"])
+@pytest.mark.parametrize("content", [TABLE, docx(WORD_TABLE)], ids=["html", "docx"])
+def test_large_documents_are_refused(tmp_path, monkeypatch, limit, content):
+    monkeypatch.setattr(limits, limit, 20)
+    assert "past the limit" in read_saved(tmp_path, "p", content)[0]
+
+
+def test_the_deepest_page_allowed_is_read(tmp_path):
+    page = "<table><td>" * (limits.DOCUMENT_DEPTH // 2 - 2) + TABLE + LIST
+    assert read_saved(tmp_path, "p", page) == [(ROWS, WORDS)]
+
+
+@pytest.mark.parametrize("content", [LIST.encode(), docx(WORD_LIST)], ids=["html", "docx"])
+def test_a_word_list_may_be_a_document(tmp_path, content):
+    (tmp_path / "w").write_bytes(content)
+    assert fastsearch.read_words(tmp_path / "w") == WORDS
