@@ -12,7 +12,7 @@ from fastsearch.puzzle.alphabet import fold_word, letters_of
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell
 from fastsearch.puzzle.model import KeyEntry
 from fastsearch.puzzle.rules import DEFAULT_RULES
-from fastsearch.support.json_values import decoded, pairs_of
+from fastsearch.support.json_values import decoded, pairs_of, unquoted
 from fastsearch.support.sequences import Mapped
 
 # An entry that cannot be read is put off the grid, so that `check` reports it.
@@ -56,6 +56,12 @@ def key_of(value: Any) -> Key | None:
             key.append(_entry(next((text for name, text in said if _part(name) == "word"), word), said))
             key.unread |= {name for name, _ in said if _part(name) is None}
     return key
+
+
+def key_value(value: Any) -> Any:
+    """A table's cell holds a key as text. If that is broken, it is one entry that cannot be read."""
+    value = unquoted(value)
+    return [None] if isinstance(value, str) else value
 
 
 def _part(name: str) -> str | None:

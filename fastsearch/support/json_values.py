@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import json
+import re
+import warnings
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+
+# Python parses a literal with some hundred bytes of memory for each of its own.
+_LONGEST_LITERAL = 1 << 20
 
 
 class Repeating(dict[str, Any]):
@@ -33,3 +40,21 @@ def _object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def pairs_of(members: dict[str, Any]) -> list[tuple[str, Any]]:
     return members.pairs if isinstance(members, Repeating) else list(members.items())
+
+
+def unquoted(value: Any) -> Any:
+    """The list or object that a text spells, in JSON or as Python and numpy print it. Any other value stays."""
+    if not is_bracketed(value):
+        return value
+    with suppress(ValueError, RecursionError):
+        return decoded(value.encode())
+    if len(value) < _LONGEST_LITERAL:
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            literal = ast.literal_eval(re.sub(r"""(?<=['"\]])\s+(?=['"\[])""", ",", value))
+            return msgspec.json.decode(msgspec.json.encode(literal))
+    return value
+
+
+def is_bracketed(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith(("[", "{"))

@@ -1,52 +1,145 @@
-"""The fast path for JSON: arrays of plain strings become packed texts, without an object for each string."""
+"""Finds the values, members and strings in JSON text, without an object for each."""
 
 from __future__ import annotations
 
-import numpy as np
+from typing import NamedTuple
 
-from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at
-from fastsearch.packed.batch import WordLists
-from fastsearch.support.arrays import U8, OutI64, OutU8
-from fastsearch.support.texts import Texts
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, is_within, wide
+from fastsearch.support.arrays import I64, U8, OutI64, OutU8
+from fastsearch.support.limits import JSON_DEPTH
 
-_BYTE_SECONDS = 2e-8
-_QUOTE, _BACKSLASH, _OPEN, _CLOSE, _COMMA, _SPACE = b'"\\[], '
+# What a scan of a value gives in place of its end, and why `cut_values` stopped.
+UNFINISHED, TOO_DEEP, CLOSED = -1, -2, -3
+MOST_NAMES = 62
+_QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE, _NEWLINE = b'"\\,: \n'
+_OPEN_ARRAY, _CLOSE_ARRAY, _OPEN_OBJECT, _BAR, _CLOSE_OBJECT = b"[]{|}"
+_TAB, _RETURN = b"\t\r"
 
 
-def packed_strings(arrays: bytes, count: int) -> WordLists | None:
-    """`arrays` is valid JSON values end to end. None unless each is an array of strings without escapes."""
-    if not _unpack.pays(len(arrays) * _BYTE_SECONDS):
-        return None
-    data, starts = np.empty(len(arrays), np.uint8), np.zeros(count + 1, np.int64)
-    offsets = np.zeros(len(arrays) // 2 + 1, np.int64)
-    if _unpack(np.frombuffer(arrays, np.uint8), data, offsets, starts) != count:
-        return None
-    offsets = offsets[: starts[-1] + 1].copy()
-    return WordLists(Texts(data[: offsets[-1]].tobytes(), offsets), starts)
+class Spans(NamedTuple):
+    """Where values lie in a text."""
+
+    starts: OutI64
+    stops: OutI64
+
+
+@helper
+def after_blanks(text: U8, place: int, stop: int) -> int:
+    while place < stop:
+        byte = text[at(place)]
+        if byte > _SPACE or (byte != _SPACE and byte != _NEWLINE and byte != _RETURN and byte != _TAB):
+            break
+        place += 1
+    return place
+
+
+@helper
+def _string_end(text: U8, place: int, stop: int) -> int:
+    place += 1
+    while place < stop and text[at(place)] != _QUOTE:
+        place += 2 if text[at(place)] == _BACKSLASH else 1
+    return place + 1 if place < stop else UNFINISHED
+
+
+@helper
+def _bracket_end(text: U8, place: int, stop: int, most_depth: int) -> int:
+    depth, is_quoted = 0, False
+    while place < stop:
+        byte = wide(text[at(place)])
+        place += 1
+        is_quoted ^= byte == _QUOTE
+        # One comparison finds [ \ ] { | and }.
+        if is_within((byte | 32) - _OPEN_OBJECT, 3):
+            if byte == _BACKSLASH:
+                place += 1
+            elif not is_quoted and byte != _BAR:
+                depth += 1 if byte | 32 == _OPEN_OBJECT else -1
+                if depth <= 0:
+                    return place
+                if depth > most_depth:
+                    return TOO_DEEP
+    return UNFINISHED
+
+
+@helper
+def _value_end(text: U8, place: int, stop: int, most_depth: int) -> int:
+    """It only finds the end: whoever decodes the value checks it."""
+    if text[at(place)] | 32 == _OPEN_OBJECT:
+        return _bracket_end(text, place, stop, most_depth)
+    if text[at(place)] == _QUOTE:
+        return _string_end(text, place, stop)
+    for end in range(place + 1, stop):
+        if text[at(end)] == _COMMA or text[at(end)] | 32 == _CLOSE_OBJECT or text[at(end)] < _SPACE:
+            return end
+    return UNFINISHED
 
 
 @kernel
-def _unpack(text: U8, data: OutU8, offsets: OutI64, starts: OutI64) -> int:
-    """Returns the number of arrays, or -1."""
-    place = size = strings = arrays = 0
-    is_inside = False
-    while place < len(text):
-        byte = text[at(place)]
-        place += 1
-        if byte == _QUOTE and is_inside:
-            while place < len(text) and text[at(place)] != _QUOTE:
-                if text[at(place)] == _BACKSLASH or text[at(place)] < _SPACE:
-                    return -1
-                data[at(size)] = text[at(place)]
-                place, size = place + 1, size + 1
-            data[at(size)], offsets[at(strings + 1)] = 0, size + 1
-            place, size, strings = place + 1, size + 1, strings + 1
-        elif byte == _OPEN and not is_inside and arrays + 1 < len(starts):
-            is_inside = True
-        elif byte == _CLOSE and is_inside:
-            is_inside, arrays = False, arrays + 1
-            starts[at(arrays)] = strings
-        elif byte != _COMMA and byte > _SPACE:
-            return -1
-    return arrays
+def cut_values(text: U8, in_array: bool, is_first: bool, spans: Spans) -> tuple[int, int]:
+    """The values that follow each other, or the rest of an array's. Returns their number, and why it stopped."""
+    place = 0
+    for count in range(len(spans.starts)):
+        place = after_blanks(text, place, len(text))
+        if in_array and place < len(text) and text[at(place)] == _CLOSE_ARRAY:
+            return count, CLOSED
+        if in_array and place < len(text) and text[at(place)] == _COMMA and (count > 0 or not is_first):
+            place = after_blanks(text, place + 1, len(text))
+        if place == len(text):
+            return count, UNFINISHED
+        if in_array and text[at(place)] | 32 != _OPEN_OBJECT:
+            end = _value_end(text, place, len(text), JSON_DEPTH)
+        else:
+            end = _bracket_end(text, place, len(text), JSON_DEPTH)
+        if end < 0:
+            return count, end
+        spans.starts[count], spans.stops[count], place = place, end, end
+    return len(spans.starts), UNFINISHED
+
+
+@helper
+def _number_of(text: U8, start: int, stop: int, names: Spans, known: int, guess: int) -> int:
+    """The place of a name among those known, or else `known`. Most records have them in one order."""
+    for turn in range(known):
+        number = guess + turn - (known if guess + turn >= known else 0)
+        other, same = names.starts[at(number)], 0
+        if names.stops[at(number)] - other == stop - start:
+            while start + same < stop and text[at(start + same)] == text[at(other + same)]:
+                same += 1
+            if start + same == stop:
+                return number
+    return known
+
+
+@kernel
+def split_members(text: U8, starts: I64, stops: I64, names: Spans, members: Spans, sound: OutU8) -> int:
+    """Member `n` of object `i` goes to `n * len(starts) + i`. Returns the number of names.
+
+    An object is sound if its punctuation is, and it gives no name twice.
+    """
+    known = 0
+    for index in range(len(starts)):
+        place, stop, seen, number = starts[index], stops[index], 0, -1
+        place = after_blanks(text, place, stop)
+        before = _OPEN_OBJECT
+        while place < stop and text[at(place)] == before:
+            start = after_blanks(text, place + 1, stop)
+            end = _string_end(text, start, stop) if start < stop and text[at(start)] == _QUOTE else UNFINISHED
+            if end < 0:
+                break
+            number = _number_of(text, start, end, names, known, number + 1)
+            place = after_blanks(text, end, stop)
+            if number == MOST_NAMES or seen >> number & 1 or place == stop or text[at(place)] != _COLON:
+                break
+            if number == known:
+                names.starts[at(known)], names.stops[at(known)], known = start, end, known + 1
+            start = after_blanks(text, place + 1, stop)
+            end = _value_end(text, start, stop, JSON_DEPTH - 1) if start < stop else UNFINISHED
+            if end < 0:
+                break
+            slot, seen = number * len(starts) + index, seen | 1 << number
+            members.starts[at(slot)], members.stops[at(slot)] = start, end
+            place, before = after_blanks(text, end, stop), _COMMA
+            if place < stop and text[at(place)] == _CLOSE_OBJECT:
+                sound[index] = after_blanks(text, place + 1, stop) == stop
+    return known
