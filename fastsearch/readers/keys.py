@@ -97,7 +97,8 @@ def _entry(word: Any, said: list[tuple[str, Any]]) -> KeyEntry:
         lengths = len(word), len(letters_of(fold_word(word, DEFAULT_RULES))), len(path or word)
         if parts.get("length", lengths[0]) not in lengths:
             raise ValueError
-        return KeyEntry(word, *start, _direction(parts["direction"]) if "direction" in parts else None, *end, path)
+        direction = _direction(parts["direction"]) if "direction" in parts else None
+        return KeyEntry(word, start[0], start[1], direction, end[0], end[1], path)
     except (KeyError, TypeError, ValueError):
         return _entry(str(word), said) if type(word) is int else KeyEntry(str(word), NOWHERE, NOWHERE)
 

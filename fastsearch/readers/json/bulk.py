@@ -18,7 +18,7 @@ from fastsearch.readers.json.grids import STATED_SIZES, lines_in, size_in, wrap_
 from fastsearch.readers.json.lists import plain_entries
 from fastsearch.readers.json.packing import IN_LIST, Strings, pack_rows, packed_grids
 from fastsearch.readers.json.roles import Record, fits, role_of
-from fastsearch.readers.json.shapes import Shape
+from fastsearch.readers.json.shapes import SAMPLE, Shape
 from fastsearch.readers.json.strings import strings_in
 from fastsearch.readers.keys import key_in_text, key_value
 from fastsearch.readers.reading import Reading
@@ -83,7 +83,7 @@ def _usual_shape(
     shapes: list[Shape | None] = [None] * len(firsts)
     votes: Counter[Shape] = Counter()
     for group in np.argsort(firsts).tolist():
-        for index in np.flatnonzero(groups == group)[:8].tolist() if sizes[group] > 1 else ():
+        for index in np.flatnonzero(groups == group)[:SAMPLE].tolist():
             try:
                 shapes[group] = shape = shape_of(columns.record(index), index)
             except ValueError:

@@ -42,6 +42,14 @@ def looks_like_grid(value: Any, grid: Grid) -> bool:
     return is_lettered and (has_cells or min(len(grid), len(grid[0])) >= _LEAST_SIDE)
 
 
+def is_copy(copy: Grid, grid: Grid) -> bool:
+    """Whether it is the grid, perhaps with some letters left out."""
+    if not copy or not grid or (len(copy), len(copy[0])) != (len(grid), len(grid[0])):
+        return False
+    cells = (pair for rows in zip(copy, grid, strict=True) for pair in zip(*rows, strict=True))
+    return all(one.lower() == other.lower() for one, other in cells if one.isalpha())
+
+
 class Candidates:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._given = replace(reading, quiet=True), dict(reading.fields)
@@ -90,9 +98,8 @@ class Candidates:
         bits, entries = 0.0, 0
         for grid, record in samples:
             words = self._words(record, path, pick)
-            # A copy of the grid's rows lies in the grid as well.
-            rows = {"".join(row).lower() for row in grid}
-            if grid and not rows <= {word.replace(" ", "").lower() for word in words}:
+            # The rows of an answer grid lie in the grid as well.
+            if grid and not is_copy(self.grid(record, path), grid):
                 bits += evidence_for(grid, words, self._reading.rules)
             entries += len(words) or 1 << 30
         return round(bits, 3), -entries

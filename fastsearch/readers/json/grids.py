@@ -66,7 +66,11 @@ def _letters_in(grid: Any) -> Any:
     for name in rows[0][0]:
         texts = [cell.get(name) for row in rows for cell in row]
         is_short = all(isinstance(text, str) and len(text) <= LONGEST_SEPARATED_CELL for text in texts)
-        if is_short and 2 * sum(text.isalpha() and len(text) == 1 for text in texts) > len(texts) and len(set(texts)) > 2:
+        if (
+            is_short
+            and 2 * sum(text.isalpha() and len(text) == 1 for text in texts) > len(texts)
+            and len(set(texts)) > 2
+        ):
             return [[cell[name] for cell in row] for row in rows]
     return grid
 

@@ -12,9 +12,9 @@ from fastsearch.support.limits import JSON_DEPTH
 # What a scan of a value gives in place of its end, and why `cut_values` stopped.
 UNFINISHED, TOO_DEEP, CLOSED = -1, -2, -3
 MOST_NAMES = 62
-_QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE, _NEWLINE = b'"\\,: \n'
+_QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE = b'"\\,: '
 _OPEN_ARRAY, _CLOSE_ARRAY, _OPEN_OBJECT, _BAR, _CLOSE_OBJECT = b"[]{|}"
-_TAB, _RETURN = b"\t\r"
+_BLANKS = sum(1 << byte for byte in b" \t\r\n")
 
 
 class Spans(NamedTuple):
@@ -25,11 +25,13 @@ class Spans(NamedTuple):
 
 
 @helper
-def after_blanks(text: U8, place: int, stop: int) -> int:
-    while place < stop:
-        byte = text[at(place)]
-        if byte > _SPACE or (byte != _SPACE and byte != _NEWLINE and byte != _RETURN and byte != _TAB):
-            break
+def is_blank(byte: int) -> bool:
+    return byte <= _SPACE and _BLANKS >> byte & 1 != 0
+
+
+@helper
+def _after_blanks(text: U8, place: int, stop: int) -> int:
+    while place < stop and is_blank(wide(text[at(place)])):
         place += 1
     return place
 
@@ -80,11 +82,11 @@ def cut_values(text: U8, in_array: bool, is_first: bool, spans: Spans) -> tuple[
     """The values that follow each other, or the rest of an array's. Returns their number, and why it stopped."""
     place = 0
     for count in range(len(spans.starts)):
-        place = after_blanks(text, place, len(text))
+        place = _after_blanks(text, place, len(text))
         if in_array and place < len(text) and text[at(place)] == _CLOSE_ARRAY:
             return count, CLOSED
         if in_array and place < len(text) and text[at(place)] == _COMMA and (count > 0 or not is_first):
-            place = after_blanks(text, place + 1, len(text))
+            place = _after_blanks(text, place + 1, len(text))
         if place == len(text):
             return count, UNFINISHED
         if in_array and text[at(place)] | 32 != _OPEN_OBJECT:
@@ -120,26 +122,26 @@ def split_members(text: U8, starts: I64, stops: I64, names: Spans, members: Span
     known = 0
     for index in range(len(starts)):
         place, stop, seen, number = starts[index], stops[index], 0, -1
-        place = after_blanks(text, place, stop)
+        place = _after_blanks(text, place, stop)
         before = _OPEN_OBJECT
         while place < stop and text[at(place)] == before:
-            start = after_blanks(text, place + 1, stop)
+            start = _after_blanks(text, place + 1, stop)
             end = _string_end(text, start, stop) if start < stop and text[at(start)] == _QUOTE else UNFINISHED
             if end < 0:
                 break
             number = _number_of(text, start, end, names, known, number + 1)
-            place = after_blanks(text, end, stop)
+            place = _after_blanks(text, end, stop)
             if number == MOST_NAMES or seen >> number & 1 or place == stop or text[at(place)] != _COLON:
                 break
             if number == known:
                 names.starts[at(known)], names.stops[at(known)], known = start, end, known + 1
-            start = after_blanks(text, place + 1, stop)
+            start = _after_blanks(text, place + 1, stop)
             end = _value_end(text, start, stop, JSON_DEPTH - 1) if start < stop else UNFINISHED
             if end < 0:
                 break
             slot, seen = number * len(starts) + index, seen | 1 << number
             members.starts[at(slot)], members.stops[at(slot)] = start, end
-            place, before = after_blanks(text, end, stop), _COMMA
+            place, before = _after_blanks(text, end, stop), _COMMA
             if place < stop and text[at(place)] == _CLOSE_OBJECT:
-                sound[index] = after_blanks(text, place + 1, stop) == stop
+                sound[index] = _after_blanks(text, place + 1, stop) == stop
     return known

@@ -14,7 +14,6 @@ from fastsearch.readers.text.entry import TextRow, list_in_rows
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.json_values import unquoted
 
-
 # Where the words are: a field or an item of each entry, or `...` for an object's values.
 # None is the usual place: the entries themselves, their field "word", or an object's names.
 Pick: TypeAlias = str | int | EllipsisType | None

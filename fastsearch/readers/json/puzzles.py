@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -85,13 +84,10 @@ def read_small_json(texts: Sequence[tuple[str, bytes]], reading: Reading) -> Ite
     offsets = offsets_of(np.array([len(text) for _, text in texts]))
     members = Members(b"".join(text for _, text in texts), offsets[:-1], offsets[1:])
     items = bulk.read_in_bulk(members, shape_of, reading, [f"{name}:1" for name, _ in texts], bulk.Outer())
-    for is_batch, run in groupby(items, lambda item: isinstance(item, Batch)):
-        if not is_batch:
-            yield len(list(run)), None
-        for batch in run:
-            assert isinstance(batch, Batch)
-            batch.ids = [f"{at[:-2]}#1" if id is None else id for id, at in zip(batch.ids, batch.locations, strict=True)]
-            yield len(batch), batch
+    for item in items:
+        if isinstance(item, Batch):
+            item.ids = [f"{at[:-2]}#1" if id is None else id for id, at in zip(item.ids, item.locations, strict=True)]
+        yield (len(item), item) if isinstance(item, Batch) else (1, None)
 
 
 def json_word_list(data: bytes, reading: Reading) -> list[str]:

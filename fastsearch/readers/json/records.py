@@ -17,7 +17,7 @@ from fastsearch.readers.json.columns import Columns
 from fastsearch.readers.json.grids import grid_of, wrap_of
 from fastsearch.readers.json.lists import words_of
 from fastsearch.readers.json.members import Members
-from fastsearch.readers.json.roles import Record, lifted, names_in, other_fields, value_at
+from fastsearch.readers.json.roles import Record, grid_rank, lifted, names_in, other_fields, value_at
 from fastsearch.readers.json.shapes import SAMPLE, Shape, ShapeFinder
 from fastsearch.readers.keys import key_of, key_value
 from fastsearch.readers.reading import Reading
@@ -45,6 +45,9 @@ class RecordReader:
 
     def read(self, value: Any, line: int, outer: Outer = _UNWRAPPED) -> Iterator[Puzzle | Batch]:
         """The puzzles of a record, a bare grid, or a wrapper around many."""
+        if not isinstance(value, dict | list) and not grid_rank(value) and not self.reading.reshape:
+            yield self.reading.failure(f"{excerpt(msgspec.json.encode(value, enc_hook=str).decode())} is not a puzzle", line)
+            return
         if not isinstance(value, dict):
             yield self._puzzle({"grid": value}, {"grid": value}, {"grid": "grid"}, Shape(), line, outer)
             return
@@ -144,7 +147,9 @@ class RecordReader:
             some = values[start : start + limits.BATCH_PUZZLES // 4]
             items: Iterator[Batch | int] = iter(range(len(some)))
             if bulk.pays(len(some)) and self._noun == "object":
-                texts = Texts.terminated(b"".join(msgspec.json.encode(v if type(v) is dict else 0) + b"\0" for v in some))
+                texts = Texts.terminated(
+                    b"".join(msgspec.json.encode(v if type(v) is dict else 0) + b"\0" for v in some)
+                )
                 members = Members(texts.data, texts.offsets[:-1], texts.offsets[1:] - 1, is_utf8=True)
                 items = self.in_bulk(members, np.full(len(some), line), outer)
             for item in items:

@@ -78,5 +78,7 @@ def lifted(record: Record, within: Path) -> Record:
     """The record with the objects along a path dissolved into it. An inner name hides an outer one."""
     for name in within:
         inner = record.get(name)
-        record = {key: value for key, value in record.items() if key != name} | (inner if isinstance(inner, dict) else {})
+        record = {key: value for key, value in record.items() if key != name} | (
+            inner if isinstance(inner, dict) else {}
+        )
     return record

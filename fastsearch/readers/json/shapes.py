@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.cells import Grid
-from fastsearch.readers.json.candidates import Candidates, fields_of, looks_like_grid
+from fastsearch.readers.json.candidates import Candidates, fields_of, is_copy, looks_like_grid
 from fastsearch.readers.json.lists import Pick
 from fastsearch.readers.json.roles import Given, Path, Record, fits, grid_rank, role_of, value_at
 from fastsearch.readers.reading import Reading
@@ -125,11 +124,15 @@ class ShapeFinder:
         if best is None or (bits < _LEAST_BITS * len(records) and not (is_named and is_listed)):
             unused = [words for words, _ in lists if isinstance(value_at(record, words), list) and words != paths[0]]
             hint = unused and f"the grid holds nothing of {_said(unused[0])}; if that is its list, give --field words="
-            return replace(self._shape(record, paths[0]), hint=f"{hint}{unused[0][-1]}" if hint else None) if is_named else None
+            return (
+                replace(self._shape(record, paths[0]), hint=f"{hint}{unused[0][-1]}" if hint else None)
+                if is_named
+                else None
+            )
         shape, chosen = self._shape(record, *best), grids[best[0]][0]
         for path in paths:
             other = grids[path][0]
-            if path not in best and looks_like_grid(value_at(record, path), other) and _differ(chosen, other):
+            if path not in best and looks_like_grid(value_at(record, path), other) and not is_copy(other, chosen):
                 note = f"{_said(best[0])} is read as the grid, and {_said(path)} is not; --field grid=NAME settles it"
                 return replace(shape, note=note)
         if bits < _SURE_BITS and not is_listed:
@@ -152,7 +155,7 @@ class ShapeFinder:
                 return 1
             items = value[:SAMPLE] if isinstance(value, list) else ()
             return _MANY * any(self._count(item, by_look) for item in items if isinstance(item, list | dict))
-        own = {(name,): item for name, item in value.items()}
+        own: dict[Path, Any] = {(name,): item for name, item in value.items()}
         if any(grid_rank(own[path]) for path in self._named_grids(own)):
             return 1
         if self._with_words([value], [path for path in self._candidates.grids(value) if len(path) == 1], False):
@@ -177,7 +180,11 @@ class ShapeFinder:
         members = tuple(n for n, item in inner.items() if n in held or (type(item) is dict and tuple(item) in kinds))
         rest = {name: record[name] for name in record.keys() - set(members)}
         lists, is_listed = self._candidates.lists({name: rest[name] for name in record if name in rest})
-        grids = [] if is_listed and len(lists) == 1 else list(islice(self._grids_under([inner[n] for n in members]), SAMPLE))
+        grids = (
+            []
+            if is_listed and len(lists) == 1
+            else list(islice(self._grids_under([inner[n] for n in members]), SAMPLE))
+        )
         scores = {key: self._candidates.score(((grid, record) for grid in grids), *key) for key in lists}
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or (not is_listed and scores[best][0] < _SURE_BITS):
@@ -203,14 +210,6 @@ def _is_named_list(name: str, value: Any) -> bool:
 
 def _letters(grid: Grid) -> int:
     return sum(cell.isalnum() for row in grid for cell in row)
-
-
-def _differ(one: Grid, other: Grid) -> bool:
-    """Whether the other is more than the first with some of its letters left out."""
-    if not one or (len(one), len(one[0])) != (len(other), len(other[0])):
-        return True
-    cells = (pair for rows in zip(one, other, strict=True) for pair in zip(*rows, strict=True))
-    return any(second.isalpha() and not is_filler(first) and first.lower() != second.lower() for first, second in cells)
 
 
 def _said(path: Path) -> str:

@@ -8,11 +8,12 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, is_within, wide
+from fastsearch.readers.json.kernel import is_blank
 from fastsearch.readers.json.packing import HOLE_BYTE, Strings
 from fastsearch.support.arrays import I64, U8, OutI64, OutU8
 
 _QUOTE, _BACKSLASH, _SLASH, _OPEN, _CLOSE, _COMMA, _SPACE = b'"\\/[], '
-_TAB, _NEWLINE, _RETURN, _ZERO, _A, _U, _N, _L = b"\t\n\r0aunl"
+_ZERO, _A, _U, _N, _L = b"0aunl"
 # What came last in an array.
 _OPENING, _VALUE, _SEPARATOR = range(3)
 
@@ -28,7 +29,10 @@ def strings_in(text: bytes, starts: I64, stops: I64) -> Strings:
     """The text must be valid UTF-8."""
     size, count = int((stops - starts).sum()), len(starts)
     out = _Out(
-        np.empty(size + 1, np.uint8), np.empty(size // 2 + 1, np.int64), np.zeros(count + 1, np.int64), np.zeros(count, np.uint8)
+        np.empty(size + 1, np.uint8),
+        np.empty(size // 2 + 1, np.int64),
+        np.zeros(count + 1, np.int64),
+        np.zeros(count, np.uint8),
     )
     out.offsets[0] = 0
     _unpack.chosen(0)(np.frombuffer(text, np.uint8), starts, stops, out)
@@ -72,7 +76,7 @@ def _copy_string(text: U8, place: int, stop: int, data: OutU8, size: int) -> tup
                 point, length = 0x10000 + (point - 0xD800 << 10) + low if is_pair else -1, 12
             elif point < 0 and place + 1 < stop:
                 point, length = wide(text[at(place + 1)]), 2
-                point = point if point == _QUOTE or point == _BACKSLASH or point == _SLASH else -1
+                point = -1 if point != _QUOTE and point != _BACKSLASH and point != _SLASH else point
             if point < _SPACE:
                 break
             place, size, points = place + length, _put_point(data, size, point), points + 1
@@ -107,7 +111,7 @@ def _unpack(text: U8, starts: I64, stops: I64, out: _Out) -> None:
                     out.data[at(first)], size = HOLE_BYTE, first + 1
             elif byte == _COMMA and last == _VALUE:
                 last = _SEPARATOR
-            elif byte == _SPACE or byte == _NEWLINE or byte == _RETURN or byte == _TAB:
+            elif is_blank(wide(byte)):
                 continue
             elif byte == _OPEN and last != _VALUE and depth < 2 and strings_depth != 1:
                 strings_depth, depth, last = 2 * depth, depth + 1, _OPENING

@@ -25,7 +25,7 @@ class WordLine(NamedTuple):
 
 def may_be_words(value: Any, reader: RecordReader) -> bool:
     if isinstance(value, dict):
-        return len(value) == 1 and role_of(*value, dict(reader.reading.fields)) == "words"
+        return len(value) == 1 and role_of(next(iter(value)), dict(reader.reading.fields)) == "words"
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
@@ -66,7 +66,11 @@ def _joined(before: Item, after: WordLine, reader: RecordReader) -> list[Item]:
         words = words_of(value, None, reader.reading, after.line, puzzle)
         if words and (value is not after.value or _are_words(words, puzzle, reader)):
             puzzle.words = words
-            return [before.slice(0, len(before) - 1), puzzle] if isinstance(before, Batch) and len(before) > 1 else [puzzle]
+            return (
+                [before.slice(0, len(before) - 1), puzzle]
+                if isinstance(before, Batch) and len(before) > 1
+                else [puzzle]
+            )
     return []
 
 

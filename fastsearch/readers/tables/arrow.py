@@ -74,7 +74,8 @@ class ArrowColumns:
         return self._values[name]
 
     def strings(self, name: str) -> Strings:
-        levels, array = [], self._arrays[name]
+        levels: list[I64] = []
+        array = self._arrays[name]
         while _kind_of(array.type) == LIST and len(levels) < IN_ROWS:
             lengths = array.value_lengths().cast(pa.int64())
             levels.append(offsets_of(_numbers(lengths.fill_null(0) if array.null_count else lengths, np.int64)))

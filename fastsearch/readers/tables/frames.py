@@ -53,7 +53,9 @@ def _numbered(items: Iterator[Puzzle | Batch]) -> Iterator[Puzzle | Batch]:
 def puzzle_of_dict(record: Mapping[str, Any]) -> Puzzle:
     """Raises InputError if it is not one sound puzzle."""
     reading = Reading(name="<dict>")
-    puzzle, *others = [*RecordReader(reading, "dict").read(_record_of(record), 1)] or [reading.failure("it is empty", 1)]
+    puzzle, *others = [*RecordReader(reading, "dict").read(_record_of(record), 1)] or [
+        reading.failure("it is empty", 1)
+    ]
     if others or not isinstance(puzzle, Puzzle):
         raise InputError("this dict holds many puzzles; give the list of them")
     if puzzle.error:
@@ -64,7 +66,7 @@ def puzzle_of_dict(record: Mapping[str, Any]) -> Puzzle:
 
 def _record_of(row: Mapping[Any, Any]) -> Record:
     """pandas fills what is absent with NaN."""
-    return {str(name): _as_json(value) for name, value in row.items() if not (type(value) is float and value != value)}  # noqa: PLR0124
+    return {str(name): _as_json(value) for name, value in row.items() if not (type(value) is float and value != value)}
 
 
 def _as_json(value: Any) -> Any:

@@ -1,0 +1,120 @@
+"""The `table` layout, and frames and dicts."""
+
+import csv
+import io
+import json
+from random import Random
+
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+import fastsearch
+from fastsearch.support.errors import InputError
+from tests.readers.records import CELLS, ROWS, WORDS, notes_in, outcome, random_records
+
+SLASHED, LINES, LISTED = "/".join(ROWS), "\n".join(ROWS), ", ".join(WORDS)
+
+
+def csv_text(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+TABLES = {
+    "slashes": csv_text([["id", "grid", "words"], ["a", SLASHED, LISTED]]),
+    "line breaks": csv_text([["Words", "Board"], ["\r\n".join(WORDS), LINES.replace("\n", "\r\n")]]),
+    "spaces": f"grid,words\n{' '.join(ROWS)},{' '.join(WORDS)}",
+    "semicolons": "sep=;\n" + csv_text([["grid", "words"], [SLASHED, LISTED]], delimiter=";"),
+    "tabs": csv_text([["grid", "words", ""], [SLASHED, LISTED, ""], [], ["", "", ""]], delimiter="\t"),
+    "own names": csv_text([["Name", "Suche", "Feld"], ["maple", LISTED, SLASHED]]),
+    "no header": csv_text([[SLASHED, LISTED]] * 2),
+    "JSON": csv_text([["grid", "words"], [json.dumps(CELLS), json.dumps(WORDS)]]),
+    "as pandas writes lists": csv_text([["", "grid", "words"], [0, ROWS, WORDS]]),
+    "as numpy prints them": csv_text([["grid", "words"], [str(ROWS).replace(",", ""), str(WORDS).replace(",", "\n")]]),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_csv_table(tmp_path, caplog, name):
+    (tmp_path / "t.csv").write_bytes(TABLES[name].encode())
+    read = [(list(puzzle.grid), puzzle.words) for puzzle in fastsearch.read(tmp_path / "t.csv")]
+    assert read == [(ROWS, WORDS)] * (2 if name == "no header" else 1)
+    assert name == "spaces" or not notes_in(caplog)
+
+
+def test_a_sheet_with_such_headings_is_no_table(tmp_path):
+    rows = [["Puzzle", "", "", "", "", "", "", "Words"], *([*row, "", word] for row, word in zip(ROWS, WORDS, strict=True))]
+    (tmp_path / "t.csv").write_text(csv_text(rows, quoting=csv.QUOTE_ALL))
+    (puzzle,) = fastsearch.read(tmp_path / "t.csv")
+    assert list(puzzle.grid) == ROWS
+
+
+def test_a_bad_row_names_its_line_and_the_rest_are_read(tmp_path):
+    good = f'007,"{LINES}",maple\n'.encode()
+    bad = [f"b,{SLASHED},maple,cedar\n".encode(), b"c,AB/C,x\n", b"d,\xc9B/CD,x\n", b'e,"AB/CD"x,y\n']
+    (tmp_path / "t.csv").write_bytes(b"n,grid,words\n" + good + b"".join(bad) + good + b'f,"AB\n')
+    puzzles = list(fastsearch.read(tmp_path / "t.csv"))
+    causes = ["7: this row has 4 cells", "8: row 2 of", "9: this line is not UTF-8", "10: the quotes", "16: the quotes"]
+    assert [puzzle.meta for puzzle in puzzles if not puzzle.error] == [{"n": "007"}] * 2
+    errors = [puzzle.error for puzzle in puzzles if puzzle.error]
+    assert all(f"t.csv:{cause}" in error for cause, error in zip(causes, errors, strict=True))
+
+
+def test_a_damaged_parquet_file_is_an_error(tmp_path):
+    parquet.write_table(pa.table({"grid": [ROWS] * 9}), tmp_path / "t.parquet")
+    data = (tmp_path / "t.parquet").read_bytes()
+    (tmp_path / "t.parquet").write_bytes(data[:-30] + data[-8:])
+    (puzzle,) = fastsearch.read(tmp_path / "t.parquet")
+    assert "Parquet file is damaged" in puzzle.error
+
+
+def test_the_compiled_reader_of_tables_agrees_with_the_careful_one(tmp_path, caplog, use_kernels):
+    packed = total = 0
+    for seed in range(100):
+        random = Random(seed)
+        records = list(random_records(random))
+        names = list(dict.fromkeys(name for record in records for name in record))
+        columns = {name: [record.get(name) for record in records] for name in names}
+        path = tmp_path / f"t.{random.choice(['csv', 'parquet'])}"
+        if path.suffix == ".csv":
+            spell = random.choice([str, json.dumps])
+            rows = [[spell(v) if isinstance(v, list) else v for v in row] for row in zip(*columns.values(), strict=True)]
+            path.write_bytes(csv_text([names, *rows]).replace("\0", "").encode().replace(b"\xd0\x96", b"\xd0", seed % 2))
+        else:
+            table = pa.table({"data": records}) if seed % 5 == 0 else pa.table(columns)
+            parquet.write_table(table, path, row_group_size=random.choice([5, 8]))
+        use_kernels(False)
+        careful, _ = outcome(path, caplog, layout="table")
+        use_kernels(True)
+        fast, count = outcome(path, caplog, layout="table")
+        assert fast == careful, seed
+        assert len(fast[0]) == len(records)
+        packed, total = packed + count, total + len(records)
+    assert packed > total / 3
+
+
+@pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
+@pytest.mark.parametrize("library", ["pyarrow", "pandas", "polars"])
+def test_frames(library, compiled, use_kernels):
+    use_kernels(compiled)
+    columns = {"letters": [ROWS, None, ROWS], "words": [WORDS, WORDS, WORDS[:1]], "level": [1, 2, 3]}
+    frame = pa.table(columns) if library == "pyarrow" else pytest.importorskip(library).DataFrame(columns)
+    results = list(fastsearch.Solver().solve_many(frame))
+    assert [(result.id, result.count) for result in results] == [("#1", 4), ("#2", 0), ("#3", 1)]
+    assert "this row has no" in results[1].error
+    assert results[2].puzzle.meta == {"level": 3}
+
+
+def test_a_frame_whose_column_mixes_types():
+    frame = pytest.importorskip("pandas").DataFrame({"grid": [ROWS, LINES], "level": [1, "hard"]})
+    results = fastsearch.Solver(WORDS).solve_many(frame)
+    assert [(result.count, result.puzzle.meta["level"]) for result in results] == [(4, 1), (4, "hard")]
+
+
+def test_dicts():
+    result = fastsearch.solve({"board": tuple(ROWS), "words": ("maple",), "id": 3, "by": "me"})
+    assert (result.id, result.count, result.puzzle.meta) == ("3", 1, {"by": "me"})
+    with pytest.raises(InputError, match=r'^this dict has no "grid"'):
+        fastsearch.solve({"words": WORDS})
