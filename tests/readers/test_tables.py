@@ -45,7 +45,10 @@ def test_a_csv_table(tmp_path, caplog, name):
 
 
 def test_a_sheet_with_such_headings_is_no_table(tmp_path):
-    rows = [["Puzzle", "", "", "", "", "", "", "Words"], *([*row, "", word] for row, word in zip(ROWS, WORDS, strict=True))]
+    rows = [
+        ["Puzzle", "", "", "", "", "", "", "Words"],
+        *([*row, "", word] for row, word in zip(ROWS, WORDS, strict=True)),
+    ]
     (tmp_path / "t.csv").write_text(csv_text(rows, quoting=csv.QUOTE_ALL))
     (puzzle,) = fastsearch.read(tmp_path / "t.csv")
     assert list(puzzle.grid) == ROWS
@@ -80,8 +83,12 @@ def test_the_compiled_reader_of_tables_agrees_with_the_careful_one(tmp_path, cap
         path = tmp_path / f"t.{random.choice(['csv', 'parquet'])}"
         if path.suffix == ".csv":
             spell = random.choice([str, json.dumps])
-            rows = [[spell(v) if isinstance(v, list) else v for v in row] for row in zip(*columns.values(), strict=True)]
-            path.write_bytes(csv_text([names, *rows]).replace("\0", "").encode().replace(b"\xd0\x96", b"\xd0", seed % 2))
+            rows = [
+                [spell(v) if isinstance(v, list) else v for v in row] for row in zip(*columns.values(), strict=True)
+            ]
+            path.write_bytes(
+                csv_text([names, *rows]).replace("\0", "").encode().replace(b"\xd0\x96", b"\xd0", seed % 2)
+            )
         else:
             table = pa.table({"data": records}) if seed % 5 == 0 else pa.table(columns)
             parquet.write_table(table, path, row_group_size=random.choice([5, 8]))

@@ -46,7 +46,9 @@ class RecordReader:
     def read(self, value: Any, line: int, outer: Outer = _UNWRAPPED) -> Iterator[Puzzle | Batch]:
         """The puzzles of a record, a bare grid, or a wrapper around many."""
         if not isinstance(value, dict | list) and not grid_rank(value) and not self.reading.reshape:
-            yield self.reading.failure(f"{excerpt(msgspec.json.encode(value, enc_hook=str).decode())} is not a puzzle", line)
+            yield self.reading.failure(
+                f"{excerpt(msgspec.json.encode(value, enc_hook=str).decode())} is not a puzzle", line
+            )
             return
         if not isinstance(value, dict):
             yield self._puzzle({"grid": value}, {"grid": value}, {"grid": "grid"}, Shape(), line, outer)
