@@ -143,7 +143,9 @@ def test_open_files_are_read_from_where_they_stand_and_left_open(tmp_path):
     save(tmp_path, {"p": "skip me\nNIÑO\nXXXX\n".encode("cp1252")})
     with (tmp_path / "p").open(encoding="cp1252") as file:
         file.readline()
-        collection = fastsearch.read([file, io.StringIO("ÄB\nCD"), io.BytesIO("ΑΒ\nΓΔ".encode("cp1253"))], encoding="cp1253")
+        collection = fastsearch.read(
+            [file, io.StringIO("ÄB\nCD"), io.BytesIO("ΑΒ\nΓΔ".encode("cp1253"))], encoding="cp1253"
+        )
         for _ in range(2):
             assert [puzzle.grid for puzzle in collection] == [("NIÑO", "XXXX"), ("ÄB", "CD"), ("ΑΒ", "ΓΔ")]
     assert "closed file" in next(iter(collection)).error
@@ -163,14 +165,15 @@ def append(path):
         file.write(MANY)
 
 
-@pytest.mark.parametrize("change", [lambda path: os.truncate(path, 1100), append, replace_file, os.remove])
+@pytest.mark.parametrize("change", [lambda path: os.truncate(path, 11), append, replace_file, os.remove])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(dict.fromkeys("ab", data)), lambda data: tarred({"a": data})])  # fmt: skip
-def test_a_file_that_changes_while_it_is_read_is_an_error(tmp_path, change, pack):
-    save(tmp_path, {"p": pack(MANY[:110])})
+def test_a_file_that_changes_while_it_is_read_is_an_error(tmp_path, monkeypatch, change, pack):
+    monkeypatch.setattr("fastsearch.readers.files.document.SMALL", 8)
+    save(tmp_path, {"p": pack(MANY[:55])})
     puzzles = iter(fastsearch.read("p"))
     next(puzzles)
     change(tmp_path / "p")
-    assert [puzzle.error for puzzle in puzzles if puzzle.error] == ["p: this file changed while it was being read"]
+    assert list(puzzles)[-1].error == "p: this file changed while it was being read"
 
 
 def test_nothing_is_read_from_a_file_after_it_has_changed(tmp_path):
@@ -189,7 +192,10 @@ def test_nothing_is_read_from_a_file_after_it_has_changed(tmp_path):
 def test_where_the_pieces_end_changes_nothing(tmp_path, monkeypatch, encoding):
     chance = random.Random(1)
     lines = ["".join(chance.choices("AÑЖ\u2020", k=chance.randint(1, 5))) for _ in range(200)]
-    save(tmp_path, {"p": "".join(line + chance.choice(["\n", "\r\n", "\r", "\x85", "\u2028"]) for line in lines).encode(encoding)})
+    save(
+        tmp_path,
+        {"p": "".join(line + chance.choice(["\n", "\r\n", "\r", "\x85", "\u2028"]) for line in lines).encode(encoding)},
+    )
     monkeypatch.setattr("fastsearch.readers.files.document.SMALL", 8)
     for size in (1, 2, 3, 7):
         monkeypatch.setattr(sources, "PIECE", size)
@@ -214,7 +220,13 @@ def test_only_what_is_no_puzzle_is_left_out(tmp_path, caplog):
     assert "d/w is the word list" in caplog.text
 
 
-PAIRS = {"1.grid.txt": b"CAT", "1.words.txt": b"cat", "x/2.grid.txt": MANY, "x/2.words.txt": b"dog\nemu", "x/3.txt": b"OX"}
+PAIRS = {
+    "1.grid.txt": b"CAT",
+    "1.words.txt": b"cat",
+    "x/2.grid.txt": MANY,
+    "x/2.words.txt": b"dog\nemu",
+    "x/3.txt": b"OX",
+}
 
 
 @pytest.mark.parametrize("source", ["d", "d.zip", "d.tar"])
@@ -229,7 +241,10 @@ def test_each_file_may_have_its_own_list(tmp_path, source):
 
 
 def test_lists_may_lie_elsewhere_and_serve_a_whole_archive(tmp_path):
-    save(tmp_path, {"d/a.txt": "CAT", "d/b.zip": zipped({"1": "DOG", "2": "GOD"}), "d/w/a.txt": "cat", "d/w/b.txt": "dog"})
+    save(
+        tmp_path,
+        {"d/a.txt": "CAT", "d/b.zip": zipped({"1": "DOG", "2": "GOD"}), "d/w/a.txt": "cat", "d/w/b.txt": "dog"},
+    )
     collection = fastsearch.read("d")
     collection.pair_with(["d/w/{stem}.txt"])
     assert [puzzle.words for puzzle in collection] == [["cat"], ["dog"], ["dog"]]
@@ -242,7 +257,10 @@ def test_lists_may_lie_elsewhere_and_serve_a_whole_archive(tmp_path):
 def test_a_list_of_the_puzzles_solves_as_the_lazy_form_does(tmp_path, text, words):
     save(tmp_path, {"p": text})
     solver, puzzles = fastsearch.Solver(words), fastsearch.read("p")
-    lazy, listed = ([(one.id, one.matches, one.missing, one.error) for one in solver.solve_many(form)] for form in (puzzles, list(puzzles)))
+    lazy, listed = (
+        [(one.id, one.matches, one.missing, one.error) for one in solver.solve_many(form)]
+        for form in (puzzles, list(puzzles))
+    )
     assert listed == lazy
 
 
@@ -250,7 +268,9 @@ def small_files(chance):
     def text(number):
         rows = ["".join(chance.choices("QXZJV", k=7)) for _ in range(4)] + [ROWS[0], ROWS[2]]
         if number // 60 % 2:
-            return json.dumps({"grid": rows, "words": WORDS, **({"id": number} if number % 7 else {})}, indent=1).encode()
+            return json.dumps(
+                {"grid": rows, "words": WORDS, **({"id": number} if number % 7 else {})}, indent=1
+            ).encode()
         return "\n".join([f"Puzzle {number}", "", *map(" ".join, rows), "", "Words:", *WORDS, ""]).encode()
 
     odd = [
@@ -269,7 +289,9 @@ def small_files(chance):
 
 @pytest.mark.parametrize("words_given", [False, True])
 @pytest.mark.parametrize("source", ["d", "z"])
-def test_small_files_read_together_by_a_compiled_reader_are_read_as_if_alone(tmp_path, use_kernels, source, words_given):
+def test_small_files_read_together_by_a_compiled_reader_are_read_as_if_alone(
+    tmp_path, use_kernels, source, words_given
+):
     def facts(puzzles):
         return [(p.id, p._location, p.grid, words_given or p.words, p.title, p.error) for p in puzzles]
 

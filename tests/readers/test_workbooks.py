@@ -52,7 +52,9 @@ def as_xlsb(rows, hidden=False):
         return struct.pack("<I", len(value)) + value.encode("utf-16-le")
 
     def sheet(table):
-        data = record(129) + record(148, bytes(16)) + record(60, struct.pack("<IIIIH", 2, 2, 0, 0, hidden)) + record(145)
+        data = (
+            record(129) + record(148, bytes(16)) + record(60, struct.pack("<IIIIH", 2, 2, 0, 0, hidden)) + record(145)
+        )
         for down, row in enumerate(table):
             data += record(0, struct.pack("<IIHBBBI", down, 0, 0, 0, 16 * (hidden and down == 1), 0, 0))
             for across, cell in enumerate(row):

@@ -77,8 +77,8 @@ def tar_members(document: Document) -> Iterator[Member]:
                     raise
                 raise tarfile.ReadError(error) from error
 
-    source = PieceFile(document.pieces())
-    with tarfile.open(mode="r|", fileobj=cast(IO[bytes], source), tarinfo=Header, encoding="utf-8") as archive:
+    source = cast(IO[bytes], PieceFile(document.pieces()))
+    with tarfile.open(mode="r|", fileobj=source, tarinfo=Header, encoding="utf-8") as archive:
         while header := archive.next():
             # It would keep every header.
             vars(archive)["members"].clear()
@@ -86,7 +86,7 @@ def tar_members(document: Document) -> Iterator[Member]:
                 yield Member(header.name.removeprefix("./"), iter(partial(member.read, PIECE), b""))
             elif not header.isdir():
                 yield Member(header.name.removeprefix("./"), None)
-    # Reading to the end checks the compression's checksum, and finds a header that was wiped.
-    while rest := source.read(PIECE):
-        if rest.strip(b"\0"):
-            raise InputError("the archive goes on after the mark of its end; unpack it first")
+        # Reading to the end checks the compression's checksum, and finds a header that was wiped.
+        while rest := archive.fileobj.read(PIECE):
+            if rest.strip(b"\0"):
+                raise InputError("the archive goes on after the mark of its end; unpack it first")
