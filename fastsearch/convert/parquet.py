@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fastsearch.convert.base import Writer
-from fastsearch.convert.fields import LISTS_OF_CELLS, OWN_NAMES, escaped, other_fields
+from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
 from fastsearch.convert.joining import GridStyle, Marks, grid_texts
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.readers.keys import key_texts
@@ -20,7 +20,9 @@ from fastsearch.support.output import Output
 
 _GRID = GridStyle(Marks("", "", "\n", ""), LISTS_OF_CELLS, escaped)
 _WORDS = pa.large_list(TEXT)
-_SCHEMA = pa.schema((name, _WORDS if name == "words" else TEXT) for name in OWN_NAMES)
+_SCHEMA = pa.schema(
+    (name, _WORDS if name == "words" else TEXT) for name in ("id", "title", "grid", "words", "key", "wrap")
+)
 # A puzzle's row is some fifty times the size of an occurrence's.
 _GROUP_ROWS = 1 << 13
 

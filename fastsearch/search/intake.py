@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any, Protocol, TypeAlias
@@ -42,7 +41,7 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
     if _is_frame(puzzles):
         from fastsearch.readers.tables.frames import batches_in
 
-        return batches_in(puzzles, replace(Reading(), words_given=searcher.shared is not None, rules=searcher.rules))
+        return batches_in(puzzles, Reading(words_given=searcher.shared is not None, rules=searcher.rules))
     many: Any = [puzzles] if isinstance(puzzles, Mapping | Puzzle) else puzzles
     # Small batches keep a slow or endless source lazy.
     return batched(map(_puzzle_or_failure, many, count(1)), most_puzzles=256)
