@@ -1,31 +1,59 @@
 """`fastsearch generate`."""
 
-from itertools import filterfalse
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
 
 from fastsearch.cli.options import Jobs, OutputPath, WordOptions
 from fastsearch.support.errors import plural
-from fastsearch.support.notes import note
+
+
+@dataclass(frozen=True)
+class NewPuzzleOptions:
+    """Those that `play` takes too."""
+
+    size: Annotated[
+        str | None, Option(metavar="ROWSxCOLUMNS", help="The new grid's size. By default, a square that fits.")
+    ] = None
+    mask: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="circle, diamond, heart, star, triangle, or a picture whose # are the cells."),
+    ] = None
+    level: Annotated[
+        str | None,
+        Option(metavar="easy|medium|hard", help="Across and down; never backwards; any direction, with decoys."),
+    ] = None
+    pick: Annotated[int | None, Option(metavar="K", help="Draw this many words for each new puzzle.")] = None
+    bonus: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Hide this word without listing it. May be repeated.")
+    ] = None
+    message: Annotated[str | None, Option(metavar="TEXT", help="Make the leftover letters begin with this text.")] = (
+        None
+    )
+    seed: Annotated[int | None, Option(metavar="S", help="Make the same puzzles on every run.")] = None
+
+
+@dataclass(frozen=True)
+class CleanOptions:
+    clean: Annotated[bool, Option("--clean/--no-clean", help="Keep offensive words out of a new grid.")] = True
+    language: Annotated[str, Option(metavar="LANG", help="Whose offensive words: en, es, de, ...")] = "en"
 
 
 def generate(
     words: WordOptions,
-    size: Annotated[
-        str | None, Option(metavar="ROWSxCOLUMNS", help="The grid's size. By default, a square that fits.")
+    new: NewPuzzleOptions,
+    cleaning: CleanOptions,
+    themes: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A puzzle for each list: a column under its title, or JSON with title and words."),
     ] = None,
     directions: Annotated[
-        str, Option(metavar="SET", help="all, orthogonal, diagonal, forward, or a list such as E,S.")
-    ] = "all",
-    puzzles: Annotated[int, Option(metavar="N", help="How many puzzles to make.")] = 1,
-    pick: Annotated[int | None, Option(metavar="K", help="Draw this many words for each puzzle.")] = None,
-    seed: Annotated[int | None, Option(metavar="S", help="Make the same puzzles on every run.")] = None,
+        str | None, Option(metavar="SET", help="all (the default), orthogonal, diagonal, forward, or such as E,S.")
+    ] = None,
+    puzzles: Annotated[int, Option(metavar="N", help="How many puzzles to make; with --themes, of each.")] = 1,
     ban: Annotated[
         list[str] | None, Option(metavar="FILE", help="Words that must not appear. May be repeated.")
-    ] = None,
-    message: Annotated[
-        str | None, Option(metavar="TEXT", help="Make the leftover letters begin with this text.")
     ] = None,
     format: Annotated[
         str | None,
@@ -38,34 +66,19 @@ def generate(
     from fastsearch.cli.ban import banned_words
     from fastsearch.cli.job import choose_format, given_words, output_to, refuse_stdin_twice
     from fastsearch.cli.progress import progress
-    from fastsearch.generator import writers
-    from fastsearch.generator.maker import Maker
-    from fastsearch.generator.plan import Plan, named
-    from fastsearch.readers.text.lists import reads_back
+    from fastsearch.generator.book import Book
+    from fastsearch.generator.request import Request
+    from fastsearch.generator.writers import write_book
 
-    files = [*(words.word_files or ()), *(ban or ())]
+    files = [*(words.word_files or ()), *(ban or ()), *filter(None, (themes, new.mask))]
     refuse_stdin_twice(files)
     # JSON Lines is read as JSON too, and one puzzle is a whole JSON document.
     endings = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
-    write = {"text": writers.text, "jsonl": writers.jsonl}[choose_format(format, output, ("text", "jsonl"), endings)]
-    plan = Plan(
-        given_words(words),
-        size=size,
-        directions=directions,
-        puzzles=puzzles,
-        pick=pick,
-        seed=seed,
-        ban=banned_words(ban, words),
-        message=message,
-    )
-    if write is writers.text and (awkward := list(filterfalse(reads_back, plan.words))):
-        note(f"solve may misread {named(awkward)} in the text format; --format jsonl is safe")
+    format = choose_format(format, output, ("text", "jsonl"), endings)
+    options = {"directions": directions, "puzzles": puzzles, "encoding": words.encoding, **vars(new), **vars(cleaning)}
+    book = Book(given_words(words), themes, Request(ban=banned_words(ban, words), **options), jobs)
     made = 0
-    with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, puzzles)):
-        for count, written in Maker(plan, jobs).make(lambda generated: (len(generated), write(generated))):
-            if isinstance(written, bytes):
-                out.write(written)
-            else:
-                out.text(str(written))
+    with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, book.puzzles)):
+        for count in write_book(book, format, out):
             made += count
     return 0

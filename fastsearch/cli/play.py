@@ -1,19 +1,12 @@
 """`fastsearch play`."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Argument, Option
 
+from fastsearch.cli.generate import CleanOptions, NewPuzzleOptions
 from fastsearch.cli.options import DiscoveryOptions, InputOptions, RuleFlags, WordOptions
 from fastsearch.support.errors import UsageError
-
-
-@dataclass(frozen=True)
-class NewPuzzleOptions:
-    size: Annotated[str | None, Option(metavar="ROWSxCOLUMNS", help="The size of a generated puzzle.")] = None
-    pick: Annotated[int | None, Option(metavar="K", help="How many words a generated puzzle has.")] = None
-    seed: Annotated[int | None, Option(metavar="S", help="Generate the same puzzle every time.")] = None
 
 
 def play(
@@ -22,6 +15,7 @@ def play(
     reading: InputOptions,
     rules: RuleFlags,
     new: NewPuzzleOptions,
+    cleaning: CleanOptions,
     source: Annotated[
         str | None,
         Argument(metavar="INPUT", help="A puzzle. Without one, a new one is generated.", show_default=False),
@@ -44,7 +38,7 @@ def play(
         )
     keyboard = open_keyboard() if "-" in (source, *(words.word_files or ())) else None
     if is_new:
-        batch, searcher = new_puzzle(given_words(words), chosen, discovery.dictionary, **vars(new))
+        batch, searcher = new_puzzle(given_words(words), chosen, discovery.dictionary, **vars(new), **vars(cleaning))
     else:
         job = Job([] if source is None else [source], reading, words, chosen, dictionary=discovery.dictionary)
         batch, searcher = numbered(job.batches(), puzzle, source or "--grid"), job.searcher

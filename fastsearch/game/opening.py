@@ -10,6 +10,7 @@ from fastsearch.game import messages
 from fastsearch.game.state import Game
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.packed.solved import SolvedBatch
+from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.dictionary import with_dictionary
 from fastsearch.search.pipeline import Pipeline
@@ -32,7 +33,8 @@ def new_puzzle(words: list[str] | None, rules: Rules, dictionary: str | None, **
     """A generated puzzle, and the searcher for it. With a dictionary, all its words in the grid count."""
     from fastsearch.generator import generate
 
-    puzzle = next(generate(words, directions=rules.directions, **options))
+    directions = None if rules.directions == DIRECTIONS else rules.directions
+    puzzle = next(generate(words, directions=directions, **options))
     return next(batched([puzzle])), Searcher(with_dictionary(puzzle.words, dictionary), rules)
 
 

@@ -1,27 +1,38 @@
-"""Makes puzzles that are proven sound."""
+"""Makes puzzles and verifies each."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
+from fastsearch.generator.book import Book
 from fastsearch.generator.generated import GeneratedBatch
-from fastsearch.generator.maker import Maker
-from fastsearch.generator.plan import Plan
+from fastsearch.generator.masks import MaskLike
+from fastsearch.generator.request import Request
 from fastsearch.puzzle.geometry import Size
 from fastsearch.puzzle.model import Puzzle
+
+if TYPE_CHECKING:
+    from fastsearch.generator.themes import ThemesLike
 
 
 def generate(
     words: Iterable[str] | None = None,
     *,
     size: Size | None = None,
-    directions: str | Iterable[str] = "all",
+    directions: str | Iterable[str] | None = None,
     puzzles: int = 1,
     pick: int | None = None,
     seed: int | None = None,
     ban: Iterable[str] | None = None,
     message: str | None = None,
+    themes: ThemesLike | None = None,
+    mask: MaskLike | None = None,
+    level: str | None = None,
+    bonus: Iterable[str] | None = None,
+    clean: bool = True,
+    language: str = "en",
     jobs: int | None = 1,
 ) -> Iterator[Puzzle]:
     """Puzzles with their words and keys, lazily. Each has every word exactly once, and nothing banned.
@@ -29,8 +40,7 @@ def generate(
     `size` is `(rows, columns)`, `"ROWSxCOLUMNS"` or one number. Wrong options raise at once; if the words
     cannot be placed, the iterator raises InputError.
     """
-    plan = Plan(
-        words,
+    request = Request(
         size=size,
         directions=directions,
         puzzles=puzzles,
@@ -38,5 +48,10 @@ def generate(
         seed=seed,
         ban=ban,
         message=message,
+        mask=mask,
+        level=level,
+        bonus=bonus,
+        clean=clean,
+        language=language,
     )
-    return chain.from_iterable(Maker(plan, jobs).make(GeneratedBatch.puzzles))
+    return chain.from_iterable(Book(words, themes, request, jobs).make(GeneratedBatch.puzzles))

@@ -9,7 +9,8 @@ import numpy as np
 
 from fastsearch.generator.generated import DOWN, RIGHT, GeneratedBatch
 from fastsearch.generator.kernels import building, chance, strays
-from fastsearch.generator.kernels.canvas import TALLY_SIZE, WORD_ARRAYS
+from fastsearch.generator.kernels.arguments import NODE_ARRAYS, Bans, Built, Orders, Scratch, Source
+from fastsearch.generator.kernels.canvas import HOLE, TALLY_SIZE, WORD_ARRAYS
 from fastsearch.generator.plan import Plan
 from fastsearch.generator.running import run
 from fastsearch.support.arrays import I32, I64
@@ -30,19 +31,13 @@ class Attempt:
 class Builder:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        digest = hashlib.sha256(str(plan.seed).encode()).digest()
+        digest = hashlib.sha256(str(plan.request.seed).encode()).digest()
         self._seed = np.frombuffer(digest, "<u8", chance.STATE_SIZE)
-        self._filler = plan.letters.filler
-        # A banned word with a letter that no cell can hold needs no watching.
-        banned = [word for word in plan.folded_ban if word and plan.letters.can_spell(word)]
-        letters, offsets = plan.letters.spell(banned)
-        self._longest_banned = int(np.diff(offsets).max(initial=0))
-        self._banned = np.zeros(strays.trie_size(len(letters)) if banned else 0, np.int64)
-        self._openers = np.zeros(strays.OPENERS, np.int64)
-        if banned:
-            run(strays.enter_words, 20 * len(letters), letters, offsets, self._banned, self._openers)
+        self._source = Source(
+            plan.spelled, plan.offsets, plan.listed, plan.message, plan.letters.alphabet, plan.request.has_decoys
+        )
 
-    def attempt(self, numbers: I64, attempt: int, budget: int) -> Attempt:
+    def attempt(self, numbers: I64, attempt: int, budget: int, bans: Bans) -> Attempt:
         plan, count = self._plan, len(numbers)
         states = self._states(numbers, attempt)
         picks = self._picks(states, count)
@@ -51,37 +46,13 @@ class Builder:
         directions, leaders = self._directions(picks)
         # The longest words are laid first, while there is room.
         order = np.argsort(-lengths, axis=1, kind="stable")
-        nodes, cells = int(lengths.sum(axis=1).max()) + 1, rows * columns
-        grids, laid = np.zeros(cells.sum(), np.int32), np.zeros(picks.shape, np.int32)
-        stray_letters = np.zeros((count, max(int(lengths.max()), self._longest_banned) + 1), np.int32)
-        outcomes = np.zeros(count, np.int32)
-        run(
-            building.build,
-            budget * plan.puzzles,
-            plan.spelled,
-            plan.offsets,
-            plan.message,
-            *self._filler,
-            self._banned,
-            self._openers,
-            self._longest_banned,
-            np.take_along_axis(picks, order, 1).ravel(),
-            np.take_along_axis(directions, order, 1).ravel(),
-            rows,
-            columns,
-            budget,
-            states,
-            np.zeros(TALLY_SIZE, np.int64),
-            np.zeros(strays.trie_size(nodes), np.int64),
-            np.zeros(strays.OPENERS, np.int64),
-            np.zeros(cells.max(), np.int32),
-            np.zeros(building.NODE_ARRAYS * nodes, np.int32),
-            np.zeros(WORD_ARRAYS * (plan.pick + 1), np.int32),
-            grids,
-            laid.ravel(),
-            stray_letters.ravel(),
-            outcomes,
-        )
+        ordered = (np.take_along_axis(each, order, 1).ravel() for each in (picks, directions))
+        orders = Orders(next(ordered), next(ordered), rows, columns, states, budget)
+        grids, laid = self._blank_grids(rows, columns), np.zeros(picks.shape, np.int32)
+        stray_letters = np.zeros((count, max(int(lengths.max()), bans.longest) + 1), np.int32)
+        built = Built(grids, laid.ravel(), stray_letters.ravel(), np.zeros(count, np.int32))
+        scratch = _scratch(int(lengths.sum(axis=1).max()) + 1, int((rows * columns).max()), plan.placed)
+        run(building.build, budget * plan.request.puzzles, self._source, bans, orders, scratch, built)
         places = np.empty_like(laid)
         np.put_along_axis(places, order, laid, 1)
         # A word whose reverse was laid starts at that one's end.
@@ -89,7 +60,17 @@ class Builder:
         place = places[puzzle, leaders[puzzle, word]]
         span = (DOWN[place & 7] * columns[puzzle] + RIGHT[place & 7]) * (lengths[puzzle, word] - 1)
         places[puzzle, word] = np.where(place < 0, place, (place + 8 * span) ^ 1)
-        return Attempt(GeneratedBatch(plan, numbers, rows, columns, grids, picks, places), outcomes, stray_letters)
+        generated = GeneratedBatch(plan, numbers, rows, columns, grids, picks, places)
+        return Attempt(generated, built.outcomes, stray_letters)
+
+    def _blank_grids(self, rows: I32, columns: I32) -> I32:
+        mask = self._plan.request.mask
+        if mask is None:
+            return np.zeros((rows * columns).sum(), np.int32)
+        cells = np.concatenate(
+            [mask.cells(*size).ravel() for size in zip(rows.tolist(), columns.tolist(), strict=True)]
+        )
+        return np.where(cells, 0, HOLE).astype(np.int32)
 
     def _states(self, numbers: I64, attempt: int) -> I64:
         """SplitMix64's mixer, over the seed, the puzzle's number and the attempt."""
@@ -100,32 +81,46 @@ class Builder:
         return states
 
     def _picks(self, states: I64, count: int) -> I32:
-        """Each puzzle's words, in the order of the list."""
+        """Each puzzle's words, in the order of the list, and then the bonus words."""
         plan = self._plan
         if not plan.draws:
-            return np.tile(np.arange(plan.pick, dtype=np.int32), (count, 1))
+            return np.tile(np.arange(plan.placed, dtype=np.int32), (count, 1))
         picks = np.zeros((count, plan.pick), np.int32)
-        taken = np.zeros(len(plan.words), np.uint8)
-        run(chance.draw, 10 * plan.pick * plan.puzzles, states, plan.pick, taken, picks.ravel())
-        return np.sort(picks, axis=1)
+        taken = np.zeros(plan.listed, np.uint8)
+        run(chance.draw, 10 * plan.pick * plan.request.puzzles, states, plan.pick, taken, picks.ravel())
+        bonus = np.tile(np.arange(plan.listed, len(plan.words), dtype=np.int32), (count, 1))
+        return np.hstack([np.sort(picks, axis=1), bonus])
 
     def _sizes(self, lengths: I32, attempt: int) -> tuple[I32, I32]:
-        if size := self._plan.size:
+        if size := self._plan.request.size:
             return np.full(len(lengths), size[0], np.int32), np.full(len(lengths), size[1], np.int32)
-        sides = np.maximum(lengths.max(axis=1), self._plan.typical_side)
+        longest, of_puzzle = np.unique(lengths.max(axis=1), return_inverse=True)
+        sides = np.array(list(map(self._plan.side_for, longest.tolist())))[of_puzzle]
         sides = (sides + (sides * _GROWTH // 100 + 1) * attempt).astype(np.int32)
         return sides, sides
 
     def _directions(self, picks: I32) -> tuple[I32, I64]:
         """Each word's mask of directions, and the earlier word of its puzzle that is its reverse, or -1."""
         plan = self._plan
-        directions, leaders = np.full(picks.shape, plan.directions, np.int32), np.full(picks.shape, -1)
+        one_way, two_way = (sum(1 << code for code in own) for own in (plan.request.codes, plan.request.two_way_codes))
+        directions, leaders = np.full(picks.shape, one_way, np.int32), np.full(picks.shape, -1)
         reverses = plan.reverse_of[picks]
         puzzle, word = np.nonzero((reverses >= 0) & (reverses < picks))
         picked = (picks + np.arange(len(picks))[:, None] * len(plan.words)).ravel()
         sought = puzzle * len(plan.words) + reverses[puzzle, word]
         at = np.searchsorted(picked, sought)
-        puzzle, word, leader = (part[picked[at] == sought] for part in (puzzle, word, at % plan.pick))
-        directions[puzzle, leader], directions[puzzle, word] = plan.two_way_directions, 0
+        puzzle, word, leader = (part[picked[at] == sought] for part in (puzzle, word, at % plan.placed))
+        directions[puzzle, leader], directions[puzzle, word] = two_way, 0
         leaders[puzzle, word] = leader
         return directions, leaders
+
+
+def _scratch(nodes: int, cells: int, words: int) -> Scratch:
+    return Scratch(
+        tally=np.zeros(TALLY_SIZE, np.int64),
+        trie=np.zeros(strays.trie_size(nodes), np.int64),
+        openers=np.zeros(strays.OPENERS, np.int64),
+        tops=np.zeros(cells, np.int32),
+        for_nodes=np.zeros(NODE_ARRAYS * nodes, np.int32),
+        for_words=np.zeros(WORD_ARRAYS * (words + 1), np.int32),
+    )

@@ -65,7 +65,7 @@ class GeneratedBatch:
     @cached_property
     def key(self) -> KeyColumns:
         picks, places = self.picks.ravel(), self.places.ravel().astype(np.int64)
-        puzzle = np.repeat(np.arange(len(self)), self.plan.pick)
+        puzzle = np.repeat(np.arange(len(self)), self.plan.placed)
         row, column = np.divmod(places >> 3, self.columns[puzzle])
         steps, direction = self.plan.lengths[picks] - 1, places & 7
         end_row, end_column = row + DOWN[direction] * steps, column + RIGHT[direction] * steps
@@ -77,14 +77,15 @@ class GeneratedBatch:
 
     @cached_property
     def batch(self) -> Batch:
+        """With the bonus words listed too, so that a check covers them."""
         codes, extra = self.plan.letters.codes
-        lists = WordLists(self.key.words, np.arange(len(self) + 1) * self.plan.pick)
+        lists = WordLists(self.key.words, np.arange(len(self) + 1) * self.plan.placed)
         return Batch(codes.take(self.letters), self.rows, self.columns, self.ids, self.ids, extra, lists)
 
     def grids(self) -> Iterator[Grid]:
         letters, start = self.plan.letters, 0
         cells: str | list[str]
-        if all(len(capital) <= 1 for capital in letters.capital):
+        if not self.plan.request.mask and all(len(capital) <= 1 for capital in letters.capital):
             points = np.array([ord(capital or "\0") for capital in letters.capital], "<u4")
             cells = points.take(self.letters).tobytes().decode("utf-32-le")
         else:
@@ -109,11 +110,12 @@ class GeneratedBatch:
         )
 
     def puzzles(self) -> Iterator[Puzzle]:
-        columns, count = self.key_fields(), self.plan.pick
+        plan, columns = self.plan, self.key_fields()
         entries = _key_entries(columns)
         for index, (id, grid) in enumerate(zip(self.ids, self.grids(), strict=True)):
-            puzzle, own = checked_puzzle(grid), slice(index * count, (index + 1) * count)
-            puzzle.id, puzzle.words, puzzle.key = id, columns[0][own], entries[own]
+            puzzle, low = checked_puzzle(grid), index * plan.placed
+            puzzle.id, puzzle.title, puzzle.meta = id, plan.title, plan.request.fields()
+            puzzle.words, puzzle.key = columns[0][low : low + plan.pick], entries[low : low + plan.placed]
             yield puzzle
 
 

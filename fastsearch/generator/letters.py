@@ -13,12 +13,12 @@ from itertools import chain
 
 import numpy as np
 
-from fastsearch.generator.kernels.filling import SCRIPT_TABLE
-from fastsearch.generator.scripts import common_letters, script_of
+from fastsearch.generator.kernels.filling import NEVER_FILLER, SCRIPT_TABLE, UNUSUAL, USUAL, Alphabet
+from fastsearch.generator.scripts import common_letters, filler_among, script_of
 from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of, may_combine
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.arrays import I32, I64, Array, offsets_of
 from fastsearch.support.errors import UsageError
 
 FOLDING = Rules.of()
@@ -26,15 +26,17 @@ _DOTLESS = "ı"
 
 
 class Letters:
-    """The letters of some folded texts, and of the filler that suits them."""
+    """The letters of some folded words and a message, and of the filler that suits them."""
 
-    def __init__(self, folded: Iterable[str], turkish: bool) -> None:
+    def __init__(self, words: Iterable[str], message: str, turkish: bool) -> None:
         self.turkish = turkish
-        texts = list(folded)
+        texts = [*words, message]
         joined = "".join(texts)
         used = sorted(set(chain.from_iterable(map(letters_of, texts)) if may_combine(joined) else joined))
         by_script = defaultdict(list)
-        for letter in used:
+        suitable = filler_among(used)
+        self._punctuation = set(used).difference(suitable)
+        for letter in suitable:
             by_script[script_of(letter)].append(letter)
         self._scripts = {script: common_letters(script, own) for script, own in by_script.items()}
         every = list(dict.fromkeys(chain(used, *self._scripts.values(), "i" * turkish)))
@@ -64,6 +66,9 @@ class Letters:
         marks_stand_alone = len(written) == len(folded) and self.can_spell(written)
         return written if marks_stand_alone else folded
 
+    def has_punctuation(self, folded: str) -> bool:
+        return bool(self._punctuation) and not self._punctuation.isdisjoint(letters_of(folded))
+
     def can_spell(self, folded: str) -> bool:
         return all(map(self._number.__contains__, letters_of(folded)))
 
@@ -75,8 +80,7 @@ class Letters:
         return np.fromiter(numbers, np.int32, offsets[-1]), offsets
 
     @cached_property
-    def filler(self) -> tuple[I32, I32, U8]:
-        """Where each letter's script has its table; the tables; and whether each letter is unusual."""
+    def alphabet(self) -> Alphabet:
         tables = []
         for weights in self._scripts.values():
             # Whole numbers, so that no machine's rounding can change a seed's puzzle.
@@ -85,9 +89,10 @@ class Letters:
             tables.append(np.array([self._number[letter] for letter in weights], np.int32)[places])
         start_of = {script: SCRIPT_TABLE * place for place, script in enumerate(self._scripts)}
         starts = np.array([start_of.get(script_of(letter), 0) if letter else 0 for letter in self.small])
-        unusual = np.ones(len(self.small), np.uint8)
-        unusual[np.concatenate(tables)] = 0
-        return starts.astype(np.int32), np.concatenate(tables), unusual
+        roles = np.full(len(self.small), UNUSUAL, np.uint8)
+        roles[np.concatenate(tables)] = USUAL
+        roles[[self._number[letter] for letter in self._punctuation]] = NEVER_FILLER
+        return Alphabet(starts.astype(np.int32), roles, np.concatenate(tables))
 
     @cached_property
     def codes(self) -> tuple[Array, tuple[str, ...]]:

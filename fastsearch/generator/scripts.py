@@ -31,6 +31,12 @@ def script_of(letter: str) -> str:
     return name if letter[0].isalnum() else ""
 
 
+def filler_among(used: list[str]) -> list[str]:
+    """The letters and digits. Words that have none are filled with their pictures, and failing those with anything."""
+    pictures = [letter for letter in used if unicodedata.category(letter[0]) == "So"]
+    return list(filter(script_of, used)) or pictures or used
+
+
 def common_letters(script: str, used: Iterable[str]) -> dict[str, float]:
     """Letters with their weights. For a script not listed here, they are the neighbours of those `used`."""
     if script in _COMMON:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import filterfalse
 
 import msgspec
 import numpy as np
 
+from fastsearch.generator.book import Book
+from fastsearch.generator.entries import named
 from fastsearch.generator.generated import DOWN, RIGHT, GeneratedBatch
 from fastsearch.puzzle.cells import Grid, to_grid
 from fastsearch.support.arrays import ranges
 from fastsearch.support.errors import InputError
+from fastsearch.support.notes import note
+from fastsearch.support.output import Output
 from fastsearch.support.terminal import padded, printable, width
 
 
@@ -24,21 +29,45 @@ class _Entry(msgspec.Struct, gc=False):
     direction: str | None
 
 
-def jsonl(generated: GeneratedBatch) -> bytes:
-    """No word or cell holds a control character but the tab, so JSON's own escapes are enough."""
+def write_book(book: Book, format: str, output: Output) -> Iterator[int]:
+    """Writes the book share by share, and gives the number of puzzles in each."""
+    if format == "text":
+        from fastsearch.readers.text.lists import reads_back
+
+        listed = dict.fromkeys(word for plan in book.plans for word in plan.words[: plan.listed])
+        if awkward := list(filterfalse(reads_back, listed)):
+            note(f"solve may misread {named(awkward)} in the text format; --format jsonl is safe")
+    form = _text if format == "text" else _jsonl
+    for count, written in book.make(lambda generated: (len(generated), form(generated))):
+        if isinstance(written, bytes):
+            output.write(written)
+        else:
+            output.text(str(written))
+        yield count
+
+
+def _jsonl(generated: GeneratedBatch) -> bytes:
     words, rows, columns, directions, end_rows, end_columns = generated.key_fields()
     entries = list(map(_Entry, words, rows, columns, end_rows, end_columns, directions))
-    grids = generated.grids() if generated.plan.letters.packs else map(_json_rows, generated.grids())
-    count = generated.plan.pick
+    plan = generated.plan
+    grids = generated.grids() if plan.letters.packs and not plan.request.mask else map(_json_rows, generated.grids())
+    title, fields = {} if plan.title is None else {"title": plan.title}, plan.request.fields()
     records = [
-        {"id": id, "grid": grid, "words": words[low : low + count], "key": entries[low : low + count]}
-        for id, grid, low in zip(generated.ids, grids, range(0, len(words), count), strict=True)
+        {
+            "id": id,
+            **title,
+            "grid": grid,
+            "words": words[low : low + plan.pick],
+            "key": entries[low : low + plan.placed],
+            **fields,
+        }
+        for id, grid, low in zip(generated.ids, grids, range(0, len(words), plan.placed), strict=True)
     ]
     return msgspec.json.Encoder().encode_lines(records)
 
 
 def _json_rows(grid: Grid) -> Grid:
-    """Rows as strings, unless they would be read back as other cells: neighbours can fuse into one letter."""
+    """Rows as strings, unless they would be read back as other cells: holes vanish, and neighbours can fuse."""
     rows = tuple(map("".join, grid))
     with suppress(InputError):
         if to_grid(rows) == grid:
@@ -46,22 +75,24 @@ def _json_rows(grid: Grid) -> Grid:
     return tuple(map(tuple, grid))
 
 
-def text(generated: GeneratedBatch) -> str:
-    """A blank line comes before every puzzle but the book's first."""
-    letters = generated.plan.letters
+def _text(generated: GeneratedBatch) -> str:
+    """A blank line comes before every puzzle but the book's first. A hole is a full stop, which matches nothing."""
+    plan = generated.plan
+    letters = plan.letters
     widths = {width(cell) for cell in letters.capital if cell}
     # Spaces separate the cells only where packed rows would be misread or out of line.
     gap, widest = ("", 1) if letters.packs and widths == {1} else (" ", max(widths))
     small = [padded(cell or ".", widest) for cell in letters.small]
-    capital = [padded(cell, widest) for cell in letters.capital]
+    capital = [padded(cell or ".", widest) for cell in letters.capital]
     solutions = _drawn(generated, _solutions(generated), small, gap)
     puzzles = _drawn(generated, generated.letters.tolist(), capital, gap)
     listed = [printable(word) + "\n" for word in generated.key.words.tolist()]
-    count = generated.plan.pick
+    title = "" if plan.title is None else f"TITLE: {printable(' '.join(plan.title.split()))}\n\n"
     return "".join(
-        "\n" * (number > 1) + f"SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n{''.join(listed[low : low + count])}"
+        "\n" * (number > 1)
+        + f"{title}SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n{''.join(listed[low : low + plan.pick])}"
         for number, solution, puzzle, low in zip(
-            generated.numbers.tolist(), solutions, puzzles, range(0, len(listed), count), strict=True
+            generated.numbers.tolist(), solutions, puzzles, range(0, len(listed), plan.placed), strict=True
         )
     )
 

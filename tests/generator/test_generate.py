@@ -11,6 +11,10 @@ import pytest
 import fastsearch
 from fastsearch import InputError, UsageError, generate
 from fastsearch.generator import attempts, builtin, maker
+from fastsearch.generator.book import Book
+from fastsearch.generator.request import Request
+from fastsearch.generator.writers import write_book
+from fastsearch.support.output import open_output
 from tests import oracle
 
 CODING = (  # noqa: SIM905
@@ -47,6 +51,11 @@ def assert_sound(puzzle, ban=(), directions=tuple(oracle.COMPASS)):
     return set().union(*covers)
 
 
+def write(path, format, words, themes=None, **options):
+    with open_output(str(path)) as output:
+        list(write_book(Book(words, themes, Request(**options), 1), format, output))
+
+
 def leftover(puzzle, covered):
     cells = ((row, column) for row in range(puzzle.rows) for column in range(puzzle.columns))
     return "".join(puzzle.grid[row][column] for row, column in cells if (row, column) not in covered)
@@ -80,11 +89,8 @@ def test_any_script(name):
     ("name", "format"), [*product(["awkward", "Hindi", "Chinese"], ["text", "jsonl"]), ("symbols", "jsonl")]
 )
 def test_what_is_written_reads_back(name, format, tmp_path):
-    from fastsearch.cli.generate import generate as command
-    from fastsearch.cli.options import WordOptions
-
     path = tmp_path / "book"
-    assert command(WordOptions(word=LISTS[name]), puzzles=8, seed=2, format=format, output=str(path)) == 0
+    write(path, format, LISTS[name], puzzles=8, seed=2)
     for read, made in zip(fastsearch.read(path), generate(LISTS[name], puzzles=8, seed=2), strict=True):
         assert (read.error, read.grid, read.words) == (None, made.grid, made.words)
         assert format == "text" or (read.id, read.key) == (made.id, made.key)
@@ -179,8 +185,8 @@ def test_a_small_job_skips_numba_and_makes_the_same_puzzles():
 def test_a_puzzle_that_fails_verification_is_never_given_out(monkeypatch):
     build = attempts.Builder.attempt
 
-    def spoil_first_attempts(self, numbers, attempt, budget):
-        tried = build(self, numbers, attempt, budget)
+    def spoil_first_attempts(self, numbers, attempt, *rest):
+        tried = build(self, numbers, attempt, *rest)
         if attempt == 0:
             tried.generated.letters[tried.generated.places[0, 0] >> 3] = tried.generated.plan.spelled[1]
         return tried

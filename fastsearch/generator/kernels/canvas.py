@@ -12,11 +12,13 @@ from fastsearch.support.arrays import OutI32, OutI64
 DOWN = tuple(down for down, _ in STEPS)
 RIGHT = tuple(right for _, right in STEPS)
 
-# The places in `Canvas.tally`. GREED is how much crossings are worth, THROUGH is a cell that the next word
-# should cover, and the last eight count the words that lie in each direction.
+# The places in `Canvas.tally`. COVERED counts holes too, GREED is how much crossings are worth, THROUGH is a cell
+# that the next word should cover, and the last eight count the words that lie in each direction.
 WORK_LEFT, COVERED, QUEUE_START, WAITING, STAMP, GREED, THROUGH, USES = range(8)
 TALLY_SIZE = USES + 8
 NOWHERE = -1
+# In place of a letter, where a shaped grid has no cell.
+HOLE = 1
 # The arrays of a canvas that have an item for each word.
 WORD_ARRAYS = 7
 

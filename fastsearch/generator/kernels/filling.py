@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fastsearch.generator.kernels.canvas import (
     GREED,
+    HOLE,
     THROUGH,
     WAITING,
     WORK_LEFT,
@@ -17,21 +18,28 @@ from fastsearch.generator.kernels.chance import below
 from fastsearch.generator.kernels.strays import Targets, stray_from, stray_through
 from fastsearch.kernels import helper
 from fastsearch.kernels.bits import wide
-from fastsearch.support.arrays import I32, OutI32
+from fastsearch.support.arrays import I32, U8, OutI32
 
 # A script's letters fill a table of this size, each as often as it is used.
 SCRIPT_TABLE = 512
 # Each unusual letter of a puzzle's words, up to four, gets one filler cell in this many.
 _UNUSUAL_ODDS = 24
 _MENDING_TRIES = 12
+# A letter is unusual if its script's table lacks it or seldom gives it. Punctuation is never filler.
+USUAL, UNUSUAL, NEVER_FILLER = range(3)
+
+
+class Alphabet(NamedTuple):
+    # For each letter: where its script's table starts, and which of the three kinds it is.
+    script_of: I32
+    roles: U8
+    script_tables: I32
 
 
 class Filler(NamedTuple):
     message: I32
-    # For each letter, where its script's table starts.
-    script_of: I32
-    script_tables: I32
-    # The letters of this puzzle's words that their script's table lacks or seldom gives.
+    alphabet: Alphabet
+    # The unusual letters of this puzzle's words.
     unusual: OutI32
     # Takes the letters of the last stray that could not be mended, and a 0, to explain a failure.
     stray: OutI32
@@ -41,11 +49,12 @@ class Filler(NamedTuple):
 def _filler_letter(canvas: Canvas, filler: Filler) -> int:
     """Half come from the words themselves, and half from their script."""
     letter: int = canvas.letter_of[1 + below(canvas.random, canvas.first_node[canvas.words] - 1)]
+    alphabet = filler.alphabet
     lot = below(canvas.random, 2 * _UNUSUAL_ODDS)
     if lot < 2 * min(len(filler.unusual), 4):
         letter = filler.unusual[below(canvas.random, len(filler.unusual))]
-    elif lot & 1:
-        letter = filler.script_tables[filler.script_of[letter] + below(canvas.random, SCRIPT_TABLE)]
+    elif lot & 1 or alphabet.roles[letter] == NEVER_FILLER:
+        letter = alphabet.script_tables[alphabet.script_of[letter] + below(canvas.random, SCRIPT_TABLE)]
     return letter
 
 
@@ -54,7 +63,7 @@ def fill(canvas: Canvas, filler: Filler) -> int:
     """Write the message, and filler where there is none yet. Returns the cell after the message's last."""
     written = message_end = 0
     for cell in range(canvas.rows * canvas.columns):
-        if not canvas.top[cell] and written < len(filler.message):
+        if written < len(filler.message) and not canvas.top[cell] and canvas.letters[cell] != HOLE:
             canvas.letters[cell] = filler.message[written]
             written, message_end = written + 1, cell + 1
         elif not canvas.letters[cell]:
@@ -64,8 +73,11 @@ def fill(canvas: Canvas, filler: Filler) -> int:
 
 
 @helper
-def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int) -> bool:
-    """One pass over the grid. A letter goes in only if it makes no stray, so True means that none is left."""
+def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int, forgives: bool) -> bool:
+    """One pass over the grid. A letter goes in only if it makes no stray, so True means that none is left.
+
+    If it `forgives`, a stray that no other filler can mend is left as it is.
+    """
     sound = True
     for direction in range(0, 8, 2):
         for row in range(canvas.rows):
@@ -76,8 +88,9 @@ def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int) -> 
                         break
                     place = (row * canvas.columns + column) * 8 + direction
                     if not _refill(canvas, targets, filler, message_end, place, length):
-                        _break_up(canvas, filler, message_end, place, length)
-                        sound = False
+                        if not forgives:
+                            _break_up(canvas, filler, message_end, place, length)
+                            sound = False
                         break
             if canvas.tally[WORK_LEFT] <= 0 and not sound:
                 return False
@@ -87,12 +100,12 @@ def mend(canvas: Canvas, targets: Targets, filler: Filler, message_end: int) -> 
 @helper
 def _refill(canvas: Canvas, targets: Targets, filler: Filler, message_end: int, place: int, length: int) -> bool:
     """Try other letters in a stray's filler cells. If none will do, the stray is left as it was."""
-    turn = below(canvas.random, length)
+    turn, alphabet = below(canvas.random, length), filler.alphabet
     for count in range(length):
         cell = (place >> 3) + (turn + count) % length * stride_of(canvas, place & 7)
         if cell >= message_end and not canvas.top[cell] and canvas.tally[WORK_LEFT] > 0:
             before = canvas.letters[cell]
-            table = filler.script_tables[filler.script_of[before] :]
+            table = alphabet.script_tables[alphabet.script_of[before] :]
             for tries in range(_MENDING_TRIES + SCRIPT_TABLE):
                 # After some draws, every letter of the script in turn, the rarest and so the safest first.
                 rank = SCRIPT_TABLE + _MENDING_TRIES - 1 - tries

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fastsearch.generator.kernels.canvas import (
     DOWN,
     GREED,
+    HOLE,
     NOWHERE,
     RIGHT,
     STAMP,
@@ -12,6 +13,7 @@ from fastsearch.generator.kernels.canvas import (
     USES,
     WORK_LEFT,
     Canvas,
+    enqueue,
     lay,
     length_of,
     lift,
@@ -39,6 +41,10 @@ def place_word(canvas: Canvas, word: int) -> None:
         place = _guess(canvas, word, through)
     if place == NOWHERE:
         place = _cheapest(canvas, word)
+        if place == NOWHERE:
+            # Every start in the window met a hole.
+            enqueue(canvas, word)
+            return
         _make_room(canvas, word, place)
     lay(canvas, word, place)
 
@@ -119,6 +125,9 @@ def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, 
     weight = crossings = 0
     steps = 3
     for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
+        if canvas.letters[cell] == HOLE:
+            weight = _NO_LIMIT
+            break
         met = canvas.top[cell]
         clashes = canvas.letters[cell] != canvas.letter_of[node]
         if met and not clashes:
