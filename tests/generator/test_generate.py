@@ -210,7 +210,7 @@ def test_a_puzzle_that_fails_verification_is_never_given_out(monkeypatch):
         (["cat"], {"size": 4, "ban": list("abcdefghijklmnopqrstuvwxyz")}, "the banned word"),
         (["cat", "--"], {}, "'--' has no letters"),
         (["c\x1bat"], {}, "U.001B"),
-        (["c\u202eat"], {}, "U.202E"),
+        (["c\ufff9at"], {}, "U.FFF9"),
         ([], {}, "0 words"),
     ],
 )
