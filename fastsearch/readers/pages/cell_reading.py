@@ -12,7 +12,7 @@ from fastsearch.support.arrays import Array
 SURE = 0.9
 UNREAD = "?"
 # Shares of a cell's strongest ink, for further readings of a doubtful letter.
-_OTHER_SHARES = (0.3, 0.62)
+_OTHER_SHARES = (0.2, 0.62)
 # Likenesses of two cuts, where 1 is the same.
 _TWINS, _STRANGERS = 0.97, 0.75
 

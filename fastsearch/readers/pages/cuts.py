@@ -64,7 +64,9 @@ class Cutter:
         ink = np.minimum(ink / max(float(np.percentile(ink[_CORE, _CORE], 97)), 20), 1)
         letter = cv2.dilate(self._own(ink > share).view(np.uint8), np.ones((3, 3), np.uint8))
         margin = (_SIDE - LINE_HEIGHT) // 2
-        cut: Array = (np.clip((ink - 0.15) / 0.8, 0, 1) * letter)[margin:-margin, margin:-margin]
+        cut: Array = (np.clip((ink - share / 3) / min(1.8 * share, 1 - share / 3), 0, 1) * letter)[
+            margin:-margin, margin:-margin
+        ]
         return cut
 
     def _own(self, mask: Array) -> Array:
@@ -104,7 +106,7 @@ def height_of(cut: Array) -> int:
 
 
 def _is_capital(cut: Array) -> bool:
-    return 0.85 * LETTER < height_of(cut) < 1.5 * LETTER and cut.sum() > LETTER
+    return 0.85 * LETTER < height_of(cut) < 1.5 * LETTER and cut.sum() > LETTER and cut[[0, -1]].max() < 0.5
 
 
 def is_letter_sized(cut: Array) -> bool:

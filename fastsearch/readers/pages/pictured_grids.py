@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,16 +13,18 @@ from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_s
 from fastsearch.readers.pages.ink import blots, ink_of
 from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
 from fastsearch.readers.pages.letters import ALPHABET, likelihoods
+from fastsearch.readers.pages.orientation import quarter_turns
 from fastsearch.readers.pages.uneven import uneven_lattices
 from fastsearch.support.arrays import Array
 
 # Shares and reaches for `blots`: the usual, and for faint letters, broken ones, and those on a busy background.
 _THRESHOLDS = ((0.5, 1 / 16), (0.5, 1 / 70), (0.3, 1 / 30), (0.72, 1 / 30))
-_SAMPLE = 20
+# How many letters show which way is up, and how many of them are read before all are.
+_SAMPLE, _TRIAL = 100, 12
 _LEAST_RAGGED_SIDE = 6
 # A lattice is worth reading in place of a grid if it has this many times its sure cells.
 _MUCH_BETTER = 1.1
-_MOST_FAILURES = 8
+_MOST_FAILURES = 6
 # The mean confidence below which a lattice is a pattern of something other than letters.
 _LETTERLIKE = 0.55
 # A line beside the grid with this share of sure letters belongs to it, and one with the lesser share may.
@@ -58,7 +59,7 @@ def pictured_grids(grey: Array) -> list[PicturedGrid]:
                 grids = [*(each for each in grids if each not in rivals), grid]
             else:
                 failures += 1
-        if _sure_cells(grids) > 0.9 * sum(grid.centres.size for grid in grids) > 2 * _SAMPLE:
+        if _sure_cells(grids) > 0.9 * sum(grid.centres.size for grid in grids) > _LEAST_RAGGED_SIDE**2 - 1:
             break
     return sorted(grids, key=lambda grid: -grid.centres.size)
 
@@ -93,10 +94,11 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     is_sample = np.zeros_like(is_filled)
     is_sample.flat[np.random.default_rng(0).permutation(np.flatnonzero(is_filled))[:_SAMPLE]] = True
     sample = Cutter(grey, inks, lattice.centres, lattice.size).cuts(lattice.centres, is_sample)
-    confidence, turns = max(_turnings(sample))
-    if confidence < _LETTERLIKE:
+    turns = quarter_turns(sample)
+    sample = [np.rot90(cut, turns) for cut in sample]
+    if likelihoods(sample[:: len(sample) // _TRIAL or 1]).max(axis=1).mean() < _LETTERLIKE:
         return None
-    size = lattice.size * max(float(np.median([height_of(np.rot90(cut, turns)) for cut in sample])) / LETTER, 0.5)
+    size = lattice.size * max(float(np.median([height_of(cut) for cut in sample])) / LETTER, 0.5)
     centres = np.rot90(lattice.centres, turns)
     cutter = Cutter(grey, inks, centres, size)
     centres, outside = _completed(cutter, centres)
@@ -109,15 +111,6 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     cells, is_doubtful = read_cells(cutter, centres, is_cell)
     doubtful = [(row, column) for row, column in np.argwhere(is_doubtful).tolist()]
     return PicturedGrid(cells.tolist(), centres, size, doubtful, outside)
-
-
-def _turnings(sample: list[Array]) -> Iterator[tuple[float, int]]:
-    """The confidence in each number of quarter turns."""
-    for turns in range(4):
-        confidence = float(likelihoods([np.rot90(cut, turns) for cut in sample]).max(axis=1).mean())
-        yield confidence + 0.02 * (turns == 0), turns
-        if confidence > 0.985:
-            return
 
 
 def _completed(cutter: Cutter, centres: Array) -> tuple[Array, int]:

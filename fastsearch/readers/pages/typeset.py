@@ -20,27 +20,39 @@ from fastsearch.readers.pages.typed_rows import typed_grids
 # In heights of a character's box: its capitals, and the widest gaps inside a word and inside a phrase.
 _CAPITAL, _WORD_GAP, _PHRASE_GAP = 0.6, 0.12, 0.7
 _GRAPHEME = regex.compile(r"\X")
-_LONGEST_CELL = 3
+# In letters. A longer cell is read too, but does not help to find the lattice.
+_LONGEST_CELL = 2
+# At least this share of a grid's cells hold one letter.
+_SINGLES = 0.7
 
 
 def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
     words = list(_runs(page.characters))
-    loose = [_joined(word) for word in words]
-    short = [each for each in loose if len(_GRAPHEME.findall(each.text)) <= _LONGEST_CELL]
+    lines = list(_lines(map(_joined, words)))
+    short = [word for line in lines if not _is_running_text(line) for word in line if _length(word) <= _LONGEST_CELL]
     centres = np.array([each.box.centre for each in short], complex)
     sizes = np.array([each.box.height * _CAPITAL for each in short])
-    grids = []
+    grids, fitted = [], 0
     for lattice in find_lattices(centres, sizes, is_exact=True):
-        members = [short[member].text for member in lattice.members]
-        if _are_letters(members):
+        if _are_letters([short[member] for member in lattice.members]):
             cells, words = _take_cells(lattice, words)
-            outside = sum(short[each].text.isalpha() and len(short[each].text) == 1 for each in lattice.outside)
-            grids.append((cells, lattice.centres, outside))
-    phrases = list(_phrases(map(_joined, words)))
-    if not grids:
-        typed, phrases = typed_grids(phrases)
-        grids = [(cells, centres, 0) for cells, centres in typed]
+            grids.append((cells, lattice.centres, sum(short[each].text.isalpha() for each in lattice.outside)))
+            fitted += len(lattice.members)
+    typed, phrases = typed_grids(list(map(_phrase, lines)))
+    if sum(middles.size for _, middles in typed) > fitted:
+        grids = [(cells, middles, 0) for cells, middles in typed]
+    else:
+        phrases = list(map(_phrase, _lines(map(_joined, words))))
     return Page([_grid(*grid, page.turn, picture) for grid in grids], phrases)
+
+
+def _length(word: Text) -> int:
+    return len(_GRAPHEME.findall(word.text))
+
+
+def _is_running_text(line: list[Text]) -> bool:
+    lengths = list(map(_length, line))
+    return max(lengths) > _LONGEST_CELL and lengths.count(1) < _SINGLES * len(lengths)
 
 
 def _grid(cells: list[list[str]], centres: Any, outside: int, turn: complex, picture: Callable[[], Any]) -> PageGrid:
@@ -48,10 +60,10 @@ def _grid(cells: list[list[str]], centres: Any, outside: int, turn: complex, pic
     return PageGrid(cells, Box.of_cells(centres), Scan(picture, centres / turn), True, unknown, outside)
 
 
-def _are_letters(cells: list[str]) -> bool:
+def _are_letters(cells: list[Text]) -> bool:
     """Not a table of short words or of numbers, nor garbled text."""
-    singles = [cell for cell in cells if _GRAPHEME.fullmatch(cell) and cell != UNKNOWN]
-    return len(singles) > 0.7 * len(cells) and any(map(str.isalnum, "".join(singles)))
+    singles = [cell.text for cell in cells if _length(cell) == 1 and cell.text != UNKNOWN]
+    return len(singles) > _SINGLES * len(cells) and any(map(str.isalnum, "".join(singles)))
 
 
 def _take_cells(lattice: Lattice, words: list[list[Text]]) -> tuple[list[list[str]], list[list[Text]]]:
@@ -105,8 +117,8 @@ def _joined(parts: Sequence[Text], separator: str = "") -> Text:
     return Text(unicodedata.normalize("NFC", text), Box.around(part.box for part in parts), parts[-1].style)
 
 
-def _phrases(words: Iterable[Text]) -> Iterator[Text]:
-    """Words that follow each other on a line. The file may hold them in any order."""
+def _lines(words: Iterable[Text]) -> Iterator[list[Text]]:
+    """The words of each phrase, from the left. The file may hold them in any order."""
     lines: list[list[Text]] = []
     for word in sorted(words, key=lambda word: word.box.centre.imag):
         if lines and word.box.centre.imag - lines[-1][-1].box.centre.imag < 0.2 * word.box.height:
@@ -120,5 +132,8 @@ def _phrases(words: Iterable[Text]) -> Iterator[Text]:
                 phrases.append([word])
             elif not _is_overprint(word, phrases[-1][-1]):
                 phrases[-1].append(word)
-        for phrase in phrases:
-            yield _joined(phrase[::-1] if is_from_right(phrase) else phrase, " ")
+        yield from phrases
+
+
+def _phrase(words: list[Text]) -> Text:
+    return _joined(words[::-1] if is_from_right(words) else words, " ")

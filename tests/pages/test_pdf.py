@@ -1,0 +1,152 @@
+import io
+import sys
+
+import pytest
+from pypdf import PdfWriter
+
+import fastsearch
+from fastsearch.readers.pages import is_page, read_pages
+from fastsearch.readers.reading import Reading
+from fastsearch.support import limits
+from tests.pages.drawn import WORDS, Sheets, grid_with, picture
+
+GRID = grid_with()
+OTHER_WORDS = ["PLUM", "MANGO", "LEMON"]
+OTHER = grid_with(OTHER_WORDS, seed=1)
+
+
+def test_the_list_is_told_from_the_title_and_the_instructions(read, caplog):
+    page = Sheets().lines(["Tiger"], 60, 40, 22).lines(["Find the lion and all of the other animals."], 60, 65)
+    page.grid(GRID).lines(["Animals to find"], 60, 283, face="Helvetica-Bold").lines(["Page 1 of 1"], 280, 800)
+    page.lines(["Tiger", "Zebra", "Polar bear"], 60, 300).lines(["Otter", "Lion", "Yak"], 160, 300)
+    (puzzle,) = read(page.lines(["Gnu", "Emu"], 260, 300).data())
+    assert (puzzle.grid, puzzle.title) == (GRID, "Tiger")
+    assert puzzle.words == ["Tiger", "Zebra", "Polar bear", "Otter", "Lion", "Yak", "Gnu", "Emu"]
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("lines", [["TIGER, ZEBRA,", "OTTER, LION"], [f"{n}. {w}" for n, w in enumerate(WORDS, 1)]])
+def test_forms_of_a_list(read, lines):
+    assert read(Sheets().grid(GRID).lines(lines, 60, 300).data())[0].words == WORDS
+
+
+def test_text_that_could_be_the_list_is_named(read, caplog):
+    page = Sheets().grid(GRID).lines(WORDS, 60, 300).lines(["Home", "Print", "Help"], 400, 600, 7)
+    assert read(page.data())[0].words == WORDS and "'Home'" in caplog.text
+    assert read(Sheets().grid(GRID).lines(OTHER_WORDS, 60, 300).data())[0].words == OTHER_WORDS
+    assert "may not be the list" in caplog.text
+
+
+def test_each_grid_of_a_page_gets_the_list_that_lies_in_it(read):
+    page = Sheets().grid(OTHER, x=330).grid(GRID).lines(OTHER_WORDS, 60, 300).lines(WORDS, 330, 300)
+    assert [(each.grid, each.words) for each in read(page.data())] == [(GRID, WORDS), (OTHER, OTHER_WORDS)]
+
+
+def test_answer_pages_are_merged_and_other_pages_are_named(read, caplog):
+    only_words = [word.lower().ljust(8, ".") for word in [*WORDS, "", "", ""]]
+    book = Sheets().lines(["A book of puzzles"], 60, 60).turn_page().grid(GRID).turn_page()
+    book.lines(WORDS, 60, 60).turn_page().grid(OTHER).lines(OTHER_WORDS, 60, 300).turn_page()
+    book.grid(OTHER, step=11, size=7).grid(GRID, x=300, step=11, size=7).turn_page()
+    book.grid(only_words).turn_page().grid([word.ljust(5) for word in WORDS])
+    assert [(each.grid, each.words) for each in read(book.data())] == [(GRID, WORDS), (OTHER, OTHER_WORDS)]
+    assert caplog.messages == ["page: no grid of letters was found on page 1"]
+
+
+@pytest.mark.parametrize("letters", ["АБВГДЕЖЗ", "ΑΒΓΔΘΛΞΩ", "אבגדהוזח", "ÄÖÜÑÇÉŁŠ", "0123456789"])
+def test_any_script(read, letters):
+    grid = grid_with([], letters=letters)
+    words = [row[:6] for row in grid[:3]]
+    # A PDF holds text in the order in which it is seen.
+    seen = [word[::-1] for word in words] if "א" in letters else words
+    (puzzle,) = read(Sheets().grid(grid).lines(seen, 60, 300).data())
+    assert (puzzle.grid, puzzle.words) == (grid, words)
+
+
+def test_holes_and_cells_of_two_letters(read):
+    grid = [list(row) for row in grid_with([], 9, 9)]
+    grid = [[cell * (abs(r - 4) + abs(c - 4) < 5) for c, cell in enumerate(row)] for r, row in enumerate(grid)]
+    grid[4][4] = "QU"
+    assert [list(row) for row in read(Sheets().grid(grid, step=26).data())[0].grid] == grid
+
+
+@pytest.mark.parametrize(("joint", "face"), [(" ", "Times-Roman"), (" ", "Courier"), ("", "Courier")])
+def test_a_grid_typed_as_lines(read, joint, face):
+    grid = grid_with(rows=9, columns=12)
+    (puzzle,) = read(Sheets().lines(map(joint.join, grid), 60, 60, face=face).lines(WORDS, 60, 300).data())
+    assert (puzzle.grid, puzzle.words) == (grid, WORDS)
+
+
+@pytest.mark.parametrize(("text_turn", "page_turn"), [(0, 90), (90, 90), (90, 0), (180, 0), (270, 180)])
+def test_a_turned_page(read, text_turn, page_turn):
+    page = Sheets(pagesize=(842, 842))
+    page.canvas.setPageRotation(page_turn)
+    page.canvas.translate(421, 421)
+    page.canvas.rotate(text_turn)
+    page.canvas.translate(-421, -421)
+    (puzzle,) = read(page.grid(GRID).lines(WORDS, 60, 300).data())
+    assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+    seen, centre = puzzle._scan.picture(), puzzle._scan.centres[0, 0]
+    assert seen.crop((centre.real - 9, centre.imag - 9, centre.real + 9, centre.imag + 9)).getextrema()[0][0] < 50
+
+
+def test_a_misprint_is_kept_as_it_is(read):
+    grid = grid_with(["TIGER", "ZEBRA", "OTTEP", "LION"])
+    (puzzle,) = read(Sheets().grid(grid).lines(WORDS, 60, 300).data())
+    assert (puzzle.grid, puzzle.words) == (grid, WORDS)
+
+
+def test_prose_is_no_grid(read):
+    prose = ["It is a truth that a page of prose, a b c, holds no grid at all."] * 30
+    assert read(Sheets().lines(prose, 60, 60, face="Courier").data())[0].error.endswith("was found on page 1")
+
+
+def test_a_rendered_book_reads_back(read, tmp_path, caplog):
+    puzzles = [fastsearch.Puzzle(grid_with(seed=n), [*WORDS, "Ice cream"], title=f"Zoo {n}") for n in range(1, 8)]
+    fastsearch.render(fastsearch.Solver().solve_many(puzzles), tmp_path / "book.pdf", answers_per_page=4)
+    caplog.clear()
+    again = read((tmp_path / "book.pdf").read_bytes())
+    assert [(each.grid, each.words, each.title) for each in again] == [(p.grid, p.words, p.title) for p in puzzles]
+    assert not caplog.text
+
+
+def test_pages_are_streamed_and_counted():
+    book, told = Sheets(), []
+    for seed in range(4):
+        book.grid(grid_with(seed=seed)).turn_page()
+    puzzles = read_pages(book.data(), Reading(name="book"), lambda *progress: told.append(progress))
+    assert next(puzzles).grid == grid_with(seed=0) and told == [(1, 4)]
+    assert len(list(puzzles)) == 3 and told[-1] == (4, 4)
+
+
+def test_the_line_that_is_kept_is_the_page(cli):
+    book = Sheets().grid(GRID).lines(WORDS, 60, 300).turn_page().turn_page().grid(OTHER).lines(OTHER_WORDS, 60, 300)
+    run = cli("solve", "b.pdf", "--keep", "line", "-f", "jsonl", files={"b.pdf": book.data()})
+    assert [(each["meta"], each["missing"]) for each in run.records] == [({"line": 1}, []), ({"line": 3}, [])]
+
+
+def test_a_damaged_or_encrypted_file(read):
+    data = Sheets().grid(GRID).data()
+    assert read(data[:300])[0].error == "page: the PDF is damaged or cut short"
+    writer, locked = PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
+    writer.encrypt("secret")
+    writer.write(locked)
+    assert "the PDF is encrypted" in read(locked.getvalue())[0].error
+
+
+@pytest.mark.parametrize("limit", ["PAGES", "PAGE_CHARACTERS", "PICTURE_PIXELS"])
+def test_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1)
+    book = Sheets().lines(["Cover"], 60, 40).image(picture(GRID)).turn_page().turn_page()
+    assert "past the limit of 1 " in read(book.data())[0].error
+
+
+def test_missing_extras(read, monkeypatch, caplog):
+    book = Sheets().image(picture(GRID)).turn_page().grid(OTHER).data()
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    assert [each.grid for each in read(book)] == [OTHER] and "pip install '.[ocr]'" in caplog.text
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    assert "pip install '.[pdf]'" in read(book)[0].error
+
+
+def test_text_that_only_mentions_a_format_is_no_page():
+    assert not any(map(is_page, [b"RIFF\nRAFF\nWEBP\n", b"see %PDF-1.4", b""]))

@@ -1,0 +1,120 @@
+"""With the real recogniser."""
+
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageDraw
+
+from fastsearch.support import limits
+from tests.pages.drawn import CELL, WORDS, Sheets, font, grid_with, middle, photographed, picture, saved
+
+GRID = grid_with()
+
+
+def test_a_ruled_screenshot_with_a_misprint_and_a_word_that_is_not_there(read, caplog):
+    grid = grid_with(["TIGER", "ZEBRA", "OTTEP", "LION"])
+    (puzzle,) = read(saved(picture(grid, [*WORDS, "POLAR BEAR"], "Animals", ruled=True), "WEBP"))
+    assert (puzzle.grid, puzzle.words, puzzle.title) == (grid, [*WORDS, "POLAR BEAR"], "Animals")
+    assert not caplog.text
+
+
+def test_a_photo_taken_sideways(read):
+    (puzzle,) = read(saved(photographed(picture(GRID, WORDS), 102), "JPEG", quality=70))
+    assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+
+
+def test_accents_light_on_dark(read):
+    grid = grid_with(["AÑO", "ÉTÉ", "ÖL", "ÇA", "ÜBER"], 6, 6)
+    assert read(saved(picture(grid, ink="white", paper="#203040")))[0].grid == grid
+
+
+def test_small_letters_on_a_clear_ground(read):
+    grid = grid_with(rows=6, columns=6)
+    image = picture([row.lower() for row in grid], paper="white").convert("L")
+    clear = Image.merge("LA", [Image.new("L", image.size), image.point(lambda shade: 255 - shade)])
+    assert read(saved(clear))[0].grid == grid
+
+
+def test_a_shaped_grid(read):
+    rows = grid_with([], 7, 7)
+    grid = [[cell * (abs(r - 3) + abs(c - 3) < 5) for c, cell in enumerate(row)] for r, row in enumerate(rows)]
+    assert [list(row) for row in read(saved(picture(grid)))[0].grid] == grid
+
+
+def test_rows_that_do_not_line_up(read):
+    grid, image = grid_with(rows=6, columns=9), Image.new("RGB", (330, 280), "white")
+    ImageDraw.Draw(image).text((20, 20), "\n".join(map(" ".join, grid)), "black", font(28))
+    assert read(saved(image))[0].grid == grid
+
+
+def test_a_highlighted_row_at_the_edge(read):
+    image, band = picture(GRID), (*middle(-0.5, -0.5), *middle(0.5, 7.5))
+    image.paste(picture(GRID, ink="white", paper="#c02020").crop(band), tuple(map(int, band[:2])))
+    assert read(saved(image))[0].grid == GRID
+
+
+def test_a_blotted_letter_and_letters_outside_are_told(read, caplog):
+    image = picture([*GRID, "KRW"])
+    ImageDraw.Draw(image).circle(middle(2, 6), 12, "black")
+    (puzzle,) = read(saved(image))
+    assert (puzzle.rows, puzzle.columns) == (7, 8)
+    assert "1 letter read with doubt" in caplog.text and "at (2, 6)" in caplog.text
+    assert "3 letters just outside the grid" in caplog.text
+
+
+def test_what_is_no_latin_grid_is_refused(read):
+    prose = Image.new("RGB", (520, 260), "white")
+    lines = [
+        "It was the best of times and it was",
+        "then the worst of them, an age of",
+        "wisdom and one of foolishness,",
+    ]
+    ImageDraw.Draw(prose).text((20, 20), "\n".join(lines * 3), "black", font(22, "spacemo"))
+    cyrillic = picture(grid_with([], 6, 6, letters="АБВГДЕЖЗИКЛМНОПРСТУФЦЧШЫЭЮЯ"))
+    for image in (prose, cyrillic, Image.new("RGB", (1, 1)), Image.new("RGB", (3000, 2))):
+        (puzzle,) = read(saved(image))
+        assert not puzzle.grid and "printed Latin letters" in puzzle.error
+
+
+def test_a_pdf_with_a_picture_for_a_grid_and_a_scanners_wrong_text(read):
+    page = Sheets().image(picture(GRID)).lines(WORDS, 400, 100)
+    page.canvas.addLiteral("3 Tr")
+    (puzzle,) = read(page.grid(grid_with(seed=5)).data())
+    assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+
+
+def test_the_words_are_ringed_on_the_picture_as_it_is_seen(cli, tmp_path):
+    upright, notes = picture(GRID), Image.Exif()
+    notes[0x0112] = 6
+    photo = saved(upright.rotate(90, expand=True), "JPEG", exif=notes, quality=95)
+    assert cli("solve", "p.jpg", "--word", "zebra", "-o", "s.png", files={"p.jpg": photo}).status == 0
+    solved = Image.open(tmp_path / "s.png")
+    assert solved.size == upright.size and not solved.getexif()
+    rows, columns = np.nonzero(np.abs(np.asarray(solved, int) - ImageColor.getrgb("#e6194b")).sum(axis=2) < 90)
+    ring = [columns.min(), rows.min(), columns.max(), rows.max()]
+    assert ring == pytest.approx([*middle(0.6, -0.4), *middle(1.4, 4.4)], abs=CELL / 8)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (lambda: "\n".join(GRID), "came from neither"),
+        (lambda: Sheets().grid(GRID).turn_page().grid(grid_with(seed=1)).data(), "holds one page"),
+    ],
+)
+def test_what_cannot_be_ringed(cli, tmp_path, data, cause):
+    run = cli("solve", "in", "--word", "zebra", "-o", "s.png", files={"in": data()})
+    assert run.status == 2 and cause in run.err and not (tmp_path / "s.png").exists()
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+def test_a_damaged_picture(read, format):
+    assert read(saved(picture(GRID), format)[:900])[0].error == "page: the picture is damaged or cut short"
+
+
+def test_the_limit_and_the_missing_extra(read, monkeypatch):
+    monkeypatch.setattr(limits, "PICTURE_PIXELS", 1000)
+    assert read(saved(picture(GRID)))[0].error == "page: the picture is past the limit of 1,000 pixels"
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert "pip install '.[ocr]'" in read(saved(picture(GRID)))[0].error
