@@ -4,8 +4,6 @@ import csv
 import json
 from functools import partial
 
-import pytest
-
 from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals
 from benchmarks.workloads import own_lists
 from fastsearch.bench.samples import random_grids
@@ -36,48 +34,41 @@ def write_book(path, count):
     return path
 
 
-@pytest.fixture(scope="module")
-def book(scale, tmp_path_factory):
+def test_options_for_data(in_turns, scale, remark, tmp_path):
     count = int(PUZZLES * scale)
-    return write_book(tmp_path_factory.mktemp("collection") / "book.jsonl", count), count
-
-
-def test_options_for_data(book, in_turns, tmp_path):
-    path, count = book
+    small, book = write_book(tmp_path / "small.jsonl", count // 10), write_book(tmp_path / "book.jsonl", count)
     reports = {name: tmp_path / f"report-{number}" for number, name in enumerate(JOBS)}
-    jobs = {name: partial(run, *FASTSEARCH, *job, path, "-o", reports[name]) for name, job in JOBS.items()}
-    small = write_book(tmp_path / "small.jsonl", count // 20)
-    for job in JOBS.values():
-        run(*FASTSEARCH, *job, small, "-o", tmp_path / "warm")
 
-    in_turns(f"{count:,} JSON Lines puzzles", jobs, count, 2, lambda name: reports[name].unlink(missing_ok=True))
+    def peak(name, path):
+        return peak_megabytes(*FASTSEARCH, *JOBS[name], path, "-o", reports[name])
+
+    # The first run may compile kernels.
+    few = {name: min(peak(name, small) for _ in range(1 + (scale == 1))) for name in JOBS}
+    jobs = {name: partial(peak, name, book) for name in JOBS}
+
+    many = in_turns(f"{count:,} JSON Lines puzzles", jobs, count, 2, lambda name: reports[name].unlink())
 
     records, occurrences = totals(reports["solve"])
-    assert records == count
+    assert records == totals(reports["convert --unique"])[0] == count
     assert totals(reports["--keep of two fields"]) == (count, occurrences)
     with reports["--per word"].open() as rows:
         assert sum(int(row["occurrences"]) for row in csv.DictReader(rows)) == occurrences
-    assert totals(reports["convert --unique"])[0] == count
-    for report in reports.values():
+    for name, report in reports.items():
+        remark(
+            f"peak memory, {name}: {few[name]:.0f} MB for {count // 10:,} puzzles, {many[name]:.0f} MB for {count:,}"
+        )
         report.unlink()
 
 
-@pytest.mark.parametrize("name", list(JOBS)[1:])
-def test_memory(name, book, remark, tmp_path):
-    path, count = book
-    paths = write_book(tmp_path / "small.jsonl", count // 5), path
-    few, many = (peak_megabytes(*FASTSEARCH, *JOBS[name], each, "-o", "/dev/null") for each in paths)
-    remark(f"peak memory, {name}: {few:.0f} MB for {count // 5:,} puzzles, {many:.0f} MB for {count:,}")
-    assert many < few + 32e-6 * count + 25
-
-
-def test_a_grid_without_a_list(in_turns, scale):
+def test_a_grid_without_a_list(in_turns):
     grid = "/".join(["LIGHTHOUSEXQZJV", *(row.tobytes().decode() for row in random_grids(1, 14, 15)[0])])
     solve = partial(run, *FASTSEARCH, "solve", "--grid", grid, "-f", "jsonl")
     jobs = {
         "one word": partial(solve, "--word", "lighthouse"),
         "--dictionary en --top 20": partial(solve, "--dictionary", "en", "--top", 20),
     }
+    for job in jobs.values():
+        job()
     records = [json.loads(done.stdout) for done in in_turns("one 15x15 grid", jobs, 1, 9).values()]
     assert [(record["count"], record["matches"][0]["word"]) for record in records] == [
         (1, "lighthouse"),

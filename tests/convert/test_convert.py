@@ -117,12 +117,12 @@ def test_text_refuses_what_it_cannot_hold_and_goes_on():
 
 @pytest.mark.parametrize("format", ["jsonl", "parquet"])
 def test_fields_that_change_or_clash_are_not_lost(format, tmp_path):
-    fields = [{}, {"level": 1, "Grid": "x"}, {"level": "hard", "late": 0.5}]
+    fields = [{}, {"level": 1, "Grid": "x", "puzzle": 7}, {"level": "hard", "late": 0.5}]
     puzzles = [Puzzle(["AB"], ["x"], meta=meta) for meta in fields]
     (tmp_path / "out").write_bytes(converted(puzzles, format, ["ab"], together=1)[0])
     again = list(fastsearch.read(tmp_path / "out"))
     level = 1 if format == "jsonl" else "1"
-    assert [one.meta for one in again] == [{}, {"level": level, "meta_Grid": "x"}, fields[2]]
+    assert [one.meta for one in again] == [{}, {"level": level, "meta_Grid": "x", "meta_puzzle": 7}, fields[2]]
     assert [one.words for one in again] == [["ab"]] * 3
 
 
