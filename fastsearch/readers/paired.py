@@ -13,7 +13,7 @@ from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.files.sources import InputFile, Source
 from fastsearch.readers.reading import Item, Reading
-from fastsearch.readers.words import _words_in, read_words
+from fastsearch.readers.words import read_words, words_in
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import encodable
 
@@ -93,7 +93,7 @@ class PairedLists:
         for member in InputFile(archive, self._root, replace(self._reading, quiet=True)).documents():
             if isinstance(member, Document) and self._reading.is_list(member.name):
                 try:
-                    self._lists[member.name] = _words_in(member, self._reading.of(member.name))
+                    self._lists[member.name] = words_in(member, self._reading.of(member.name))
                 except InputError as error:
                     self._lists[member.name] = error
 

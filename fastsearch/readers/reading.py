@@ -40,10 +40,6 @@ class Reading:
     fields: tuple[tuple[str, str], ...] = ()
     reshape: tuple[int, int] | None = None
     exclude: tuple[str, ...] = ()
-    # The word lists' paths that hold {stem}: each file has its own.
-    lists: tuple[str, ...] = ()
-    # Searched for after those lists.
-    common_words: tuple[str, ...] = ()
     # Whether a shared list replaces the puzzles' own. None if that is not known yet.
     words_given: bool | None = False
     # Of the search that follows: they say how words are folded, and whether they may bend or wrap.
@@ -76,11 +72,11 @@ class Reading:
     def failure(self, cause: str, line: int | None = None) -> Puzzle:
         return failed_puzzle(self.error(cause, line))
 
-    def note(self, line: int | None, message: str) -> None:
+    def note(self, line: int | None, message: str, quoted: str = "") -> None:
         """Tell of a guess. A large collection would repeat it without end, so each kind is capped."""
         if self._is_due(message):
             last = " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
-            note(f"{self.error(message, line)}{last}")
+            note(f"{self.error(message, line)}{quoted and ': '}{quoted}{last}")
 
     def chose(self, layout: str) -> None:
         if self._is_due(layout):

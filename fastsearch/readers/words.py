@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Sequence
+from itertools import starmap
 
-from fastsearch.readers.files.sources import Document, InputFile
+from fastsearch.puzzle.model import Puzzle
+from fastsearch.readers.documents import docx_rows, markup_of, markup_rows
+from fastsearch.readers.files.document import Document, Kind
+from fastsearch.readers.files.sources import InputFile
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.entry import list_in_rows
-from fastsearch.readers.text.lists import list_in_file
+from fastsearch.readers.text.entry import TextRow, list_in_rows
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
@@ -18,11 +22,18 @@ _CONTROL = re.compile(rb"[\0-\x08]")
 
 def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
     """The entries of a word list, as typed. Raises InputError if there are none."""
+    return words_for(path, Reading(split=split, encoding=encoding))
+
+
+def words_for(
+    path: str | os.PathLike[str], reading: Reading, grids: Callable[[], Sequence[Puzzle]] = tuple
+) -> list[str]:
+    """`grids` gives a few of the puzzles that the list is for. It is not called for a list of single words."""
     file, words = InputFile(os.fspath(path)), []
     for document in file.documents():
         if isinstance(document, InputError):
             raise document
-        words += _words_in(document, Reading(split=split, encoding=encoding, name=document.name))
+        words += words_in(document, reading.of(document.name), grids)
         if len(words) > limits.WORDS:
             raise _too_many(file.name)
     if not words:
@@ -37,13 +48,17 @@ def _too_many(name: str) -> InputError:
     return InputError(f"the list is past the limit of {limits.WORDS:,} words", name)
 
 
-def _words_in(document: Document, reading: Reading) -> list[str]:
+def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[Puzzle]] = tuple) -> list[str]:
     if document.workbook is not None:
         from fastsearch.readers.tables.workbook import sheets_of
 
         sheets = sheets_of(document.workbook, reading)
         return list_in_rows((row for _, rows in sheets for row in rows), reading)
+    if document.kind is Kind.DOCX:
+        return list_in_rows(docx_rows(document, reading), reading)
     stream = TextStream(document, reading)
+    if markup := markup_of(document.name, stream.head, "auto"):
+        return list_in_rows(markup_rows(stream, markup, reading), reading)
     data = bytes(stream.peek(limits.LIST_BYTES + 1))
     stream.check_end()
     if len(data) > limits.LIST_BYTES:
@@ -62,4 +77,6 @@ def _words_in(document: Document, reading: Reading) -> list[str]:
         from fastsearch.readers.json.puzzles import json_word_list
 
         return json_word_list(data, reading)
-    return list_in_file(text.split("\n"), reading)
+    if "".join(lines := text.split("\n")).replace("\r", "").isalpha():
+        return text.split()
+    return list_in_rows(starmap(TextRow, enumerate(lines, 1)), reading, grids())

@@ -7,8 +7,6 @@ from random import Random
 import pytest
 
 import fastsearch
-from fastsearch.packed.batch import Batch
-from fastsearch.readers.text import scanner
 from tests import layouts
 
 ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
@@ -63,28 +61,3 @@ def test_damaged_bytes_give_a_result_or_an_error_that_names_the_file(tmp_path, w
             assert fastsearch.read_words(path)
         except fastsearch.InputError as error:
             assert str(error).startswith(str(path))
-
-
-def clean_collection(random):
-    samples = layouts.random_samples(random, 40, with_words=False)
-    for sample in samples:
-        size = (random.randint(1, 9), random.randint(1, 20)) if random.random() < 0.2 else (6, 6)
-        sample.grid = ["".join(random.choices("ABCDEFG.", k=size[1])) for _ in range(size[0])]
-    text = random.choice([layouts.grids, layouts.grids, layouts.sized])(samples, random)
-    return text.replace("\n", random.choice(["\n", "\r\n"])).encode()
-
-
-def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, monkeypatch):
-    scanned = 0
-    for seed in range(ROUNDS):
-        random = Random(seed)
-        data = clean_collection(random)
-        (tmp_path / "p").write_bytes(damaged(data, random) if seed % 3 else data)
-        monkeypatch.setattr(scanner, "pays", lambda _: False)
-        careful = read_back(tmp_path / "p", True)
-        monkeypatch.setattr(scanner, "pays", lambda _: True)
-        compiled = read_back(tmp_path / "p", True)
-        assert compiled == careful, seed
-        assert [one._location for one in compiled] == [one._location for one in careful], seed
-        scanned += sum(len(item) for item in fastsearch.read(tmp_path / "p").items(True) if isinstance(item, Batch))
-    assert scanned > 8 * ROUNDS

@@ -1,16 +1,15 @@
-"""The first step of recognising text: what one line is, seen alone."""
+"""What one line is, seen alone."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from fastsearch.puzzle.alphabet import letters_of
+from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import Row
-from fastsearch.readers.files.stream import TextStream
 from fastsearch.support import limits
 
 
@@ -39,6 +38,14 @@ class Line:
     fields: list[str] | None = None
     # Of a line without those: the text with its margins, in which spaces may stand for holes.
     raw: str = ""
+    # The blank lines above it.
+    gap: int = 0
+    # Whether quotes or a table's cells bound the fields, so that a delimiter in one is text.
+    is_bounded: bool = False
+
+    @property
+    def case(self) -> str:
+        return letter_case(self.text[:100])
 
     @property
     def width(self) -> int:
@@ -48,33 +55,37 @@ class Line:
 DELIMITERS = "\t;,|"
 WIDE_GAP = re.compile(r" {2,}|\t")
 
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x0c\x1a]")
 _LOOKALIKES = str.maketrans(
     {
         **dict.fromkeys("\xa0\u2002\u2003\u2009\u202f\u3000\x0b", " "),
+        **dict.fromkeys("\x0c\x1a", ""),
         **dict.fromkeys("│┃║", "|"),
+        **{"；": ";", "：": ":", "،": ","},
         **{"，": ",", "、": ",", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
     }
 )
 # What programs print around the cells of a row: ['C', 'A', 'T'].
 _CODE = str.maketrans("", "", "[]{}()'\" ")
 _FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
-_RULE = re.compile(r"={3,}|[\u2500-\u257f—]{3,}|```\w*")
+_RULE = re.compile(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
+_DIGIT = re.compile(r"\d")
+_NUMBERS = re.compile(r"[0-9]{1,18}(?:(?:\s{0,9}[xX×*,;]\s{0,9}|\s{1,9})[0-9]{1,18}){0,3}")
+_ORNAMENT = re.compile(r"[-=_*~+:#./\\$%@!<>\[\]{}—–•· \u2500-\u257f]*")
 
 
-def lines_of(stream: TextStream, raw_lines: Iterable[tuple[int, int, bytes]] | None = None) -> Iterator[Line]:
-    for number, offset, data in stream.lines() if raw_lines is None else raw_lines:
+def lines_of(raw_lines: Iterable[tuple[int, int, bytes]], undecodable: str) -> Iterator[Line]:
+    for number, offset, data in raw_lines:
         try:
             yield classify(data.decode(), number, offset)
         except UnicodeDecodeError:
-            yield Line(number, offset, Kind.UNREADABLE, stream.undecodable())
+            yield Line(number, offset, Kind.UNREADABLE, undecodable)
 
 
 def tidy(text: str) -> str:
     """The text without what pages and PDF files add when it is copied from them."""
     if text.isascii() and text.isprintable():
         return text
-    return _INVISIBLE.sub("", text).translate(_LOOKALIKES)
+    return without_ignorables(text).translate(_LOOKALIKES)
 
 
 def classify(raw: str, number: int, offset: int) -> Line:
@@ -101,7 +112,7 @@ def classify(raw: str, number: int, offset: int) -> Line:
     if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
         return Line(number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts")
     if fields := split_fields(raw):
-        return line_of_fields(fields, number, offset)
+        return line_of_fields(fields, number, offset, '"' in raw)
     return _plain_line(text, raw, number, offset)
 
 
@@ -130,18 +141,20 @@ def split_fields(raw: str) -> list[str] | None:
     return [field.strip() for field in text.split(delimiter)] if delimiter in text else None
 
 
-def line_of_fields(fields: list[str], number: int, offset: int) -> Line:
+def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool) -> Line:
     filled = [field for field in fields if field]
     if not filled:
         return Line(number, offset, Kind.BLANK, "")
     if _holds_cells(filled):
-        return Line(number, offset, Kind.SEPARATED, "\t".join(filled), "", fields)
-    # A whole row may sit in one field, with words in others.
-    if _holds_cells(filled[0].split()) or len(filled) == 1:
+        line = Line(number, offset, Kind.SEPARATED, "\t".join(filled), "", fields)
+    elif _holds_cells(filled[0].split()) or len(filled) == 1:
+        # A whole row may sit in one field, with words in others.
         line = _plain_line("   ".join(filled), "   ".join(filled), number, offset)
         line.fields = None if line.kind is Kind.SEPARATED else fields
-        return line
-    return Line(number, offset, Kind.TEXT, "\t".join(filled), "", fields)
+    else:
+        line = Line(number, offset, Kind.TEXT, "\t".join(filled), "", fields)
+    line.is_bounded = is_bounded
+    return line
 
 
 def _plain_line(text: str, raw: str, number: int, offset: int) -> Line:
@@ -179,5 +192,19 @@ def letter_case(text: str) -> str:
     return "lower" if text.islower() else "upper" if text == text.upper() else "mixed"
 
 
-def case_of(lines: list[Line]) -> str:
-    return letter_case("".join(line.text[:100] for line in lines[:20]))
+def case_of(lines: Sequence[Line]) -> str:
+    return letter_case("".join(line.text[:100] for line in lines[:20] if line.kind is not Kind.UNREADABLE))
+
+
+def has_digit(line: Line) -> bool:
+    return _DIGIT.search(line.text) is not None
+
+
+def numbers_in(line: Line) -> tuple[int, ...]:
+    """The numbers of a line that holds up to four, and nothing else."""
+    is_numbers = line.text[:1].isdigit() and _NUMBERS.fullmatch(line.text)
+    return tuple(map(int, re.findall("[0-9]+", line.text))) if is_numbers else ()
+
+
+def is_ornament(text: str) -> bool:
+    return _ORNAMENT.fullmatch(text) is not None

@@ -1,94 +1,124 @@
-"""The entries of a word list in text."""
+"""The entries of a word list: the split whose entries lie in the grid, or else the one that its shape suggests."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.headings import Heading, heading_of, is_remark
-from fastsearch.readers.text.lines import WIDE_GAP, split_fields, tidy
+from fastsearch.readers.text import ties
+from fastsearch.readers.text.evidence import Evidence
+from fastsearch.readers.text.lines import Kind, Line, classify
+from fastsearch.readers.text.names import Name, label_of, name_of
+from fastsearch.readers.text.propose import splits
+from fastsearch.readers.text.propose.blocks import SAMPLE, Sort, blocks_of, is_prose
+from fastsearch.readers.text.propose.splits import MARKER, Split, entries_of
 
-_BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
-_MARKER = re.compile(
-    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—]\s|_+\s)\s*"
-)
-_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
-_QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
-_BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
-_DELIMITER = re.compile("[\t;,|]")
-_ORNAMENT = re.compile(r"[-=_*~+:#\u2500-\u257f]*")
+_MARGIN = 1.25
 
 
-def list_in_file(lines: list[str], reading: Reading) -> list[str]:
-    """The entries of a list that has a file or a sheet to itself, without its headings."""
-    for index, line in enumerate(lines):
-        if ":" in line or line.startswith("# ") or (index == 0 and " " in line):
-            heading = heading_of(tidy(line).strip(" \r\t,;"))
-            if heading and heading[0] is Heading.WORDS:
-                lines[index] = heading[1]
-            elif line.startswith("# ") or (heading and heading[0] is Heading.LABEL):
-                reading.note(index + 1, "this line is read as a heading, not as a word")
-                lines[index] = ""
-    return parse_list(lines, reading, None)
+class Splitting(NamedTuple):
+    split: Split
+    bits: float
+    doubt: str | None = None
 
 
-def parse_list(lines: Sequence[str], reading: Reading, first_line: int | None) -> list[str]:
+def choose_split(lines: Sequence[Line], grids: Sequence[Evidence], reading: Reading) -> Splitting:
+    sample = lines[:SAMPLE]
+    likeliest, doubt = (
+        (splits.by_delimiters, None) if _are_bare(lines) else ties.split_by_shape(_spread(lines), reading)
+    )
+
+    def scored(split: Split) -> Splitting:
+        entries = entries_of(sample, split)
+        return Splitting(split, max((grid.score(entries) for grid in grids), default=0.0))
+
+    proposals = dict.fromkeys([likeliest, *_other_splits(sample, reading)]) if grids else [likeliest]
+    first, *others = map(scored, proposals)
+    # Smaller pieces give chance more tries, so another split must do clearly better.
+    best = max([first, *(one for one in others if one.bits > _MARGIN * first.bits)], key=lambda one: one.bits)
+    return best if best.bits else Splitting(likeliest, 0.0, doubt)
+
+
+def _are_bare(lines: Sequence[Line]) -> bool:
+    return all(line.text.isalpha() for line in lines)
+
+
+def _spread(lines: Sequence[Line]) -> Sequence[Line]:
+    return lines[:: len(lines) // 200 + 1]
+
+
+def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
+    """A few phrases among single words are no reason to split them all."""
+    if 2 * sum(not line.text.isalpha() for line in lines) < len(lines):
+        return
+    yield from (splits.by_delimiters, splits.by_marks, splits.after_colon)
+    entries = entries_of(lines, splits.by_delimiters)
+    if reading.split == "auto" and 2 * sum(" " in entry for entry in entries) >= len(entries):
+        yield from (splits.by_gaps, splits.by_spaces)
+    # A column that looks like words stays listed, even if none of them is found.
+    if 2 * sum(ties.has_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:
+        yield from (*map(splits.column, (0, 1, 2, -1)), splits.first_word)
+
+
+def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -> list[Line]:
+    """Columns of words and clues may have a line of names above them."""
+    first = split(lines[0])
+    if len(lines) < 2 or not first or len(splits.by_delimiters(lines[0])) <= len(first):
+        return lines
+    is_unlike = name_of(first[0]) is Name.WORDS or (not ties.has_clue(lines[0]) and lines[0].case != lines[1].case)
+    return lines[1:] if is_unlike and not any(grid.holds(first[0]) for grid in grids) else lines
+
+
+def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] = ()) -> list[str]:
+    """The entries of a list that has a file or a sheet to itself. Only what is plainly a heading is left out."""
+    kept = []
+    for line in lines:
+        name, rest = label_of(line.text) if ":" in line.text else (None, "")
+        if name is Name.WORDS:
+            kept += _lines([rest], line.number)
+        elif line.text.startswith("# ") or (line.text.endswith(":") and len(line.text) > 1):
+            reading.note(line.number, "this line is read as a heading, not as a word")
+        elif line.kind not in (Kind.BLANK, Kind.FRAME):
+            kept.append(line)
+    if len(kept) > 1 and " " in kept[0].text and name_of(kept[0].text) is Name.WORDS and kept[0].text.count(" ") < 4:
+        is_heading = len(splits.by_delimiters(kept[0])) == 1 and not any(grid.holds(kept[0].text) for grid in grids)
+        kept = kept[is_heading:]
+    return _listed(kept, reading, grids, None)
+
+
+def parse_list(texts: Sequence[str], reading: Reading, first_line: int | None) -> list[str]:
     """The entries of a list's lines, without numbering and bullets."""
-    rows = [text for line in lines if (text := line.strip())]
-    if "".join(rows).isalpha():
-        return rows
-    if len(rows) > 2 and not _MARKER.match(rows[0]) and all(map(_MARKER.match, rows[1:])) and not rows[0].isdigit():
-        reading.note(first_line, "the line above a numbered or bulleted list is read as its heading, not as a word")
-        del rows[0]
-    split = [[row] if row.isalpha() else _entries(tidy(row).strip()) for row in rows]
-    entries = _without_numbers([entry for row in split for entry in row])
-    if reading.split == "spaces":
-        return " ".join(entries).split()
-    if reading.split == "lines":
-        return entries
-    kept = set(entries)
-    alone = [row[0] if row[0] in kept else _BARE_NUMBER.sub("", row[0], 1) for row in split if len(row) == 1]
-    gapped = sum("  " in entry for entry in alone)
-    if gapped > 1 and 2 * gapped > len(split):
-        reading.note(
-            first_line, "wide gaps are read as separating columns of words; --split lines keeps each line whole"
-        )
-        return [part for entry in entries for part in WIDE_GAP.split(entry)]
-    if 2 * sum(len(entry.split(maxsplit=2)) == 3 for entry in alone) > len(split):
-        reading.note(first_line, "spaces are read as separating words; --split lines reads each line as one phrase")
-        return " ".join(entries).split()
-    return entries
+    return _listed(_lines(texts, first_line or 0), reading, (), first_line)
+
+
+def _lines(texts: Sequence[str], number: int) -> list[Line]:
+    return [line for text in texts if (line := classify(text, number, 0)).text]
+
+
+def _listed(lines: list[Line], reading: Reading, grids: Sequence[Evidence], number: int | None) -> list[str]:
+    if not lines:
+        return []
+    first, rest = lines[0].text, lines[1:]
+    if (
+        len(rest) > 1
+        and not MARKER.match(first)
+        and all(MARKER.match(line.text) for line in rest)
+        and not first.isdigit()
+    ):
+        reading.note(number, "the line above a numbered or bulleted list is read as its heading, not as a word")
+        lines = rest
+    split, _, doubt = choose_split(lines, grids, reading)
+    if doubt:
+        reading.note(number, doubt)
+    return entries_of(without_header(lines, split, grids), split)
 
 
 def reads_back(word: str) -> bool:
     """Whether a line of a list that holds this word gives it back as it is."""
-    return word.isalpha() or (_entries(word.strip()) == [word.strip()] and not heading_of(word) and not is_remark(word))
-
-
-def _entries(row: str) -> list[str]:
-    # A word processor's second-level bullet.
-    row = row.removeprefix("o\t")
-    fields = split_fields(row) or [row]
-    if '"' not in row:
-        fields = [part for field in fields for part in _DELIMITER.split(field)]
-    entries = []
-    for field in map(str.strip, fields):
-        for part in _NEXT_MARKER.split(field) if _MARKER.match(field) else [field]:
-            marker = _MARKER.match(part)
-            entry = part[marker.end() if marker else 0 :].strip()
-            entries.append(quoted.group(1) if (quoted := _QUOTED.fullmatch(entry)) else entry)
-    return [entry for entry in entries if not _ORNAMENT.fullmatch(entry)]
-
-
-def _without_numbers(entries: list[str]) -> list[str]:
-    """Drop numbering that has no full stop, and a count above the list. "101 Dalmatians" stays."""
-    if len(entries) > 1 and entries[0] == str(len(entries) - 1) and not entries[1][0].isdigit():
-        return entries[1:]
-    marks = [_BARE_NUMBER.match(entry) if entry[0].isdigit() else None for entry in entries]
-    numbers = sorted(int(mark.group(1)) for mark in marks if mark)
-    stripped = [
-        rest for entry, mark in zip(entries, marks, strict=True) if (rest := entry[mark.end() if mark else 0 :])
-    ]
-    in_sequence = len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return stripped if in_sequence and len(stripped) - len(numbers) in (0, 1) else entries
+    if word.isalpha():
+        return True
+    lines = _lines([word], 0)
+    is_text = [block.sort for block in blocks_of(lines)] == [Sort.TEXT] and not is_prose(lines[0])
+    return is_text and parse_list([word], replace(Reading(), split="lines", quiet=True), None) == [word.strip()]

@@ -1,0 +1,321 @@
+"""Chooses the next puzzle of a text. Each question has proposals; the words answer it, or else `ties` does.
+
+The choice depends on nothing before the window's start.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from fastsearch.puzzle.alphabet import is_filler
+from fastsearch.readers.text import ties
+from fastsearch.readers.text.lines import Line, has_digit, line_of_fields
+from fastsearch.readers.text.lists import Splitting, choose_split
+from fastsearch.readers.text.names import Name, label_of
+from fastsearch.readers.text.propose import splits
+from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, blocks_of, look_of
+from fastsearch.readers.text.propose.grids import after_counted, grids_at
+from fastsearch.readers.text.propose.stacks import Stack, is_label
+from fastsearch.readers.text.propose.table import Table
+from fastsearch.readers.text.ties import Listness, listness
+from fastsearch.readers.text.window import Window
+
+# How many lines are looked at for a stack's own words, and for a grid whose words it may be.
+_NEAR, _FAR = 30, 300
+# A sentence has many short words, and chance finds some of them.
+_BITS_FOR_PROSE = 20
+
+
+@dataclass(eq=False)
+class Choice:
+    """The first `end` lines of the window: a grid, the blocks around it, and those of them that are its words."""
+
+    grid: Stack
+    end: int
+    lead: list[Block]
+    beside: list[Block]
+    tail: list[Block]
+    following: Stack | None
+    # The lines of the size that touches the grid.
+    header: list[Line]
+    lists: dict[Block, Splitting] = field(default_factory=dict)
+
+
+def choose(window: Window) -> Choice | None:
+    """None if there is no grid."""
+    return _Chooser(window).choose()
+
+
+class _Chooser:
+    def __init__(self, window: Window) -> None:
+        self._window, self._reading = window, window.reading
+        self._stacks: dict[int, Stack | None] = {}
+        self._splits: dict[tuple[Block, Stack], Splitting] = {}
+        self._solutions: set[int] = set()
+
+    def choose(self) -> Choice | None:
+        window = self._window
+        grid = next((stack for stack in self._stacks_from(0) if self._is_grid(stack, None)), None)
+        if grid is None:
+            return None
+        following = next(
+            (stack for stack in self._stacks_from(after_counted(window, grid)) if self._is_grid(stack, grid)), None
+        )
+        stop = following.start if following else len(window.lines)
+        lead, between = self._blocks(0, grid.start, grid), self._blocks(grid.stop, stop, grid)
+        header = window.between(grid.start, grid.stop - len(grid.rows))
+        choice = Choice(grid, stop, lead, _beside(grid, lead), between, following, header)
+        if following and between:
+            cut = self._end_of_puzzle(choice, following)
+            if cut < len(between):
+                first = between[cut].lines[0]
+                choice.end = next(index for index in range(grid.stop, stop) if _is_same(window.lines[index], first))
+            del between[cut:]
+        choice.lists = {block: self._split(block, grid) for block in self._lists(choice)}
+        return choice
+
+    def _blocks(self, start: int, stop: int, grid: Stack | None = None) -> list[Block]:
+        if start >= stop:
+            return []
+        has_digits = (
+            grid is not None and bool(grid.rows) and grid.rows[-1].text[-1].isdigit() and has_digit(grid.rows[0])
+        )
+        return blocks_of(self._window.between(start, stop), self._solutions, has_digits, bool(grid and grid.size))
+
+    # Which lines would be the grid?
+
+    def _stacks_from(self, index: int, stop: float = float("inf")) -> Iterator[Stack]:
+        while index < stop and self._window.at(index):
+            if index not in self._stacks:
+                self._stacks[index] = self._best_stack(index)
+            if stack := self._stacks[index]:
+                yield stack
+            index = stack.stop if stack else index + 1
+
+    def _best_stack(self, index: int) -> Stack | None:
+        proposals = grids_at(self._window, index)
+        if len(proposals) < 2:
+            return proposals[0] if proposals else None
+        return max(proposals, key=lambda stack: self._lines_bits(stack.witnesses, stack))
+
+    def _lines_bits(self, lines: Sequence[Line], grid: Stack) -> float:
+        return choose_split(lines[:SAMPLE], [grid.evidence], self._reading).bits if lines else 0.0
+
+    # Is it a grid, or the words or the solution of another?
+
+    def _is_grid(self, stack: Stack, grid: Stack | None) -> bool:
+        """`grid` is the one before, if this stack would end its puzzle."""
+        if self._is_solution(stack, grid):
+            self._solutions.update(line.number for line in stack.rows)
+            return False
+        if ties.is_surely_a_grid(stack):
+            return True
+        since = grid.stop if grid else 0
+        above = self._blocks(max(since, stack.start - _NEAR), stack.start)
+        is_open = not above and not stack.is_crowded and not stack.is_one_line and stack.is_even
+        if grid and self._reading.words_given and is_open and not ties.is_claimed(stack, None, grid):
+            return True
+        later = None if grid and not stack.is_one_line else self._later(stack)
+        by_shape = self._is_grid_by_shape(stack, grid, above, later)
+        is_plain = stack.is_even and not stack.is_crowded and not any(is_label(one.lines[0]) for one in above[-1:])
+        is_like_others = all(ties.are_alike(stack, other) for other in (grid, later) if other)
+        if by_shape and self._reading.words_given and is_plain and is_like_others:
+            return True
+
+        def as_words() -> float:
+            others = (grid, later or self._later(stack)) if not stack.is_one_line or grid else ()
+            return max(
+                (
+                    self._lines_bits(stack.rows, other)
+                    for other in others
+                    if other and (other is grid or len(other.grid) > 1)
+                ),
+                default=0.0,
+            )
+
+        if by_shape:
+            bits = as_words()
+            return not bits or self._as_grid(stack, above) >= bits
+        bits = self._as_grid(stack, above)
+        return bits > 0 and bits > as_words()
+
+    def _as_grid(self, stack: Stack, above: list[Block]) -> float:
+        below = self._blocks(stack.stop, stack.stop + _NEAR, stack)
+        near = [*above[-3:], *_beside(stack, []), *below[:4]]
+        # A title may be hidden in a row of its own length, and is no grid for that.
+        words = [block for block in near if block.sort is Sort.TEXT and block.lines[0].text != stack.rows[0].text]
+        return max((self._split(block, stack).bits for block in words), default=0.0)
+
+    def _later(self, stack: Stack) -> Stack | None:
+        """The next stack that could be a grid with this one as its title or its words."""
+        stacks = self._stacks_from(stack.stop, stack.stop + _FAR)
+        return next((one for one in stacks if not one.is_one_line and (one.is_large or not one.is_crowded)), None)
+
+    def _is_grid_by_shape(self, stack: Stack, grid: Stack | None, above: list[Block], later: Stack | None) -> bool:
+        window, reading = self._window, self._reading
+        if ties.is_claimed(stack, above[-1] if above else None, grid) and (grid or later):
+            return False
+        neighbours = window.between(stack.start - 5, stack.start) + window.between(stack.stop, stack.stop + 5)
+        if stack.is_crowded and not ties.stands_out(stack, neighbours):
+            return False
+        if grid:
+            lead = self._blocks(max(0, grid.start - _NEAR), grid.start)
+            lacks_words = not _beside(grid, []) and max(map(listness, lead), default=0) < Listness.LINE_OF_WORDS
+            if not ties.is_next_grid(stack, grid, lacks_words, above, reading):
+                return False
+        between = self._blocks(stack.stop, later.start) if later else []
+        return ties.is_first_grid(stack, later, between, reading)
+
+    def _is_solution(self, stack: Stack, grid: Stack | None) -> bool:
+        """Under a label: one that names answers, or over a neighbouring grid's letters with fewer of them."""
+        label = self._window.at(stack.start - 1)
+        if not label or not is_label(label) or (grid and stack.start == grid.stop):
+            return False
+        if label_of(label.text)[0] is Name.ANSWERS:
+            return True
+        is_sparse = any(is_filler(cell) for row in stack.grid[:_NEAR] for cell in row[:_NEAR])
+        return is_sparse and any(_repeats(stack, other) for other in (grid, self._later(stack)) if other)
+
+    # Where does the puzzle end?
+
+    def _end_of_puzzle(self, choice: Choice, following: Stack) -> int:
+        grid, lead, between, reading = choice.grid, choice.lead, choice.tail, self._reading
+        has_words = bool(choice.beside) or any(self._list_bits(block, grid) for block in lead)
+        has_words = has_words or ties.are_words_first(lead, between, reading)
+        grid_touches = not self._window.lines[following.start].gap
+        by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
+        # One word is often in a grid by chance, so it counts only where no title and no other list is likelier.
+        lone_words_count = not reading.words_given and not (lead and not has_words and between[-1].sort is Sort.TEXT)
+
+        def pull(block: Block) -> float:
+            is_like = not by_shape or look_of(block.lines) == look_of(between[by_shape - 1].lines)
+            ours, theirs = (self._list_bits(block, one, lone_words_count and is_like) for one in (grid, following))
+            return ours if ours > 2 * theirs else -theirs if theirs > 2 * ours else 0.0
+
+        scores = [0.0, *accumulate(map(pull, between))]
+        cut = max(range(len(scores)), key=lambda end: (scores[end], -abs(end - by_shape)))
+        # A list that goes to the next grid takes its heading and its title along.
+        while (
+            0 < cut < by_shape
+            and listness(between[cut - 1]) <= Listness.TITLE
+            and between[cut - 1].sort is not Sort.WRAP
+        ):
+            cut -= 1
+        while 0 < cut < len(between) and _is_same(between[cut].lines[0], between[cut - 1].lines[0]):
+            cut -= 1
+        return cut
+
+    # Which blocks are its words?
+
+    def _split(self, block: Block, grid: Stack) -> Splitting:
+        if (block, grid) not in self._splits:
+            found = choose_split(block.lines, [grid.evidence], self._reading)
+            if found.bits < _BITS_FOR_PROSE and listness(block) is Listness.NONE:
+                found = found._replace(bits=0.0)
+            if not found.bits and grid.is_named and block.is_named and self._reading.split == "auto":
+                # `generate` and `convert` write an entry a line.
+                found = choose_split(block.lines, [], replace(self._reading, split="lines"))
+            self._splits[block, grid] = found
+        return self._splits[block, grid]
+
+    def _list_bits(self, block: Block, grid: Stack, may_be_lone: bool = False) -> float:
+        """A line of one or two words may be a title, though it be hidden in the grid too."""
+        is_lone = len(block.lines) == 1 and len(block.lines[0].text.split(maxsplit=2)) < 3
+        if block.sort is not Sort.TEXT or (is_lone and not may_be_lone and listness(block) < Listness.LIST):
+            return 0.0
+        return self._split(block, grid).bits
+
+    def _lists(self, choice: Choice) -> list[Block]:
+        """The blocks that are found or that look most like a list, and those that look like them."""
+        grid, lead = choice.grid, choice.lead
+        texts = [block for block in (*lead, *choice.beside, *choice.tail) if block.sort is Sort.TEXT]
+        levels = {block: listness(block) for block in texts}
+        levels.update((block, Listness.LIST) for block in choice.beside if levels.get(block) is Listness.TITLE)
+        least = Listness.LIST if self._reading.words_given else Listness.LINE_OF_WORDS
+        lone = [block for block in texts if levels[block] < least and block in lead and len(block.lines) == 1]
+        others = [block for block in texts if block not in lone or self._list_bits(block, grid)]
+        may_be_lone = max(levels.values(), default=0) < Listness.LIST
+        core = [block for block in others if self._list_bits(block, grid, may_be_lone)]
+        if not core:
+            best = max((levels[block] for block in others), default=Listness.NONE)
+            core = [
+                block for block in others if levels[block] == best and (best >= least or (best and block not in lead))
+            ]
+        core = core or [block for block in lone if not self._reading.words_given and self._split(block, grid).bits]
+        looks = {look_of(block.lines) for block in core}
+        listed, is_past_core = [], False
+        for block, below in zip(texts, [*texts[1:], None], strict=False):
+            is_past_core = is_past_core or block in core
+            if block in core or (core and self._goes_with(block, below, levels, looks, is_past_core, grid)):
+                listed.append(block)
+        return listed
+
+    def _goes_with(
+        self,
+        block: Block,
+        below: Block | None,
+        levels: dict[Block, Listness],
+        looks: set[tuple[bool, str]],
+        is_past_core: bool,
+        grid: Stack,
+    ) -> bool:
+        """Whether a block without evidence of its own is more of the list."""
+        level, line = levels[block], block.lines[0]
+        if level >= Listness.LIST:
+            return level is Listness.NAMED or (look_of(block.lines) in looks and (is_past_core or len(block.lines) > 2))
+        heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
+        entries = splits.by_delimiters(line)
+        if len(block.lines) == 1 and entries and all(map(grid.evidence.holds, entries)):
+            return is_past_core or (below is not None and below.touches and heads_a_list)
+        is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
+        is_last_entry = block.touches and line.text.count(" ") < 2 and not has_digit(line) and line.case != "mixed"
+        return (
+            level > Listness.NONE
+            and is_past_core
+            and not heads_a_list
+            and (is_like or is_last_entry or (block.touches and line.text.isalpha()))
+        )
+
+
+def _is_same(one: Line, other: Line) -> bool:
+    """A label and the words after its colon are two blocks of one line."""
+    return one is other or (one.number == other.number and one.offset == other.offset and one.text.endswith(other.text))
+
+
+def _repeats(solution: Stack, grid: Stack) -> bool:
+    ours, theirs = ([cell for row in stack.grid for cell in row] for stack in (solution, grid))
+    if len(ours) != len(theirs) or sum(map(is_filler, ours)) <= sum(map(is_filler, theirs)):
+        return False
+    return all(is_filler(one) or one.lower() == other.lower() for one, other in zip(ours, theirs, strict=True))
+
+
+def _beside(grid: Stack, lead: list[Block]) -> list[Block]:
+    """The columns of text beside a grid. They take from `lead` the cells just above them."""
+    if not isinstance(grid.table, Table) or not grid.table.beside:
+        return []
+    columns = [text.split("\t") for text in grid.table.beside]
+    places = {index for row in grid.rows for index, text in enumerate(row.fields or ()) if len(text) > 2}
+    above: list[str] = []
+    touches = not grid.rows[0].gap
+    for block in reversed(lead.copy()):
+        if not touches or not all(line.fields for line in block.lines):
+            break
+        touches, kept = block.touches, []
+        taken: list[str] = []
+        for line in block.lines:
+            fields = line.fields or []
+            is_over = [index in places and (index > 0 or not any(fields[1:])) for index in range(len(fields))]
+            taken += [text for text, over in zip(fields, is_over, strict=True) if over]
+            rest = ["" if over else text for text, over in zip(fields, is_over, strict=True)]
+            kept += [replace(line_of_fields(rest, line.number, line.offset, True), gap=line.gap)] * any(rest)
+        above[:0], block.lines = taken, kept
+        if not kept:
+            lead.remove(block)
+    columns[0][:0] = above
+    first = grid.rows[0]
+    lines = [
+        [line_of_fields([text, ""], first.number, first.offset, True) for text in column if text] for column in columns
+    ]
+    return [block for column in lines for block in blocks_of(column) if block.sort is not Sort.NUMBERS]

@@ -1,0 +1,61 @@
+"""The few names that break a tie, where no word is found. Among them are those that fastsearch writes itself."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from functools import cache
+
+from fastsearch.puzzle.geometry import WRAPS
+
+
+class Name(Enum):
+    TITLE = auto()
+    GRID = auto()
+    WORDS = auto()
+    ANSWERS = auto()
+
+
+_WORDS_FOR = {
+    Name.TITLE: "title theme topic",
+    Name.ANSWERS: "solution solved answer answers key lösung solución soluzione solução oplossing решение",
+    Name.GRID: "grid puzzle board matrix letters",
+    Name.WORDS: "words word wordlist find wörter begriffe mots palabras parole palavras woorden slova słowa слова",
+}
+_NAMES = {word: name for name, words in _WORDS_FOR.items() for word in words.split()}
+_WRAPS = {
+    "WRAP": "both",
+    **dict.fromkeys(("NO_WRAP", "NO WRAP", "NO-WRAP", "NOWRAP", "no_wrap"), "none"),
+    **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
+}
+_LONGEST = 200
+
+
+@cache
+def telling_words() -> frozenset[str]:
+    """Those that may make a line of plain words a heading or an option."""
+    return frozenset((*_WORDS_FOR[Name.WORDS].split(), "wrap", "nowrap"))
+
+
+def name_of(heading: str) -> Name | None:
+    """What a heading says that it stands over."""
+    words = re.findall(r"[^\W\d_]+", heading[:_LONGEST].lower())
+    if not words or "search" in words[1:2]:
+        return None
+    first = _NAMES.get(words[0])
+    if first is Name.ANSWERS and (words[0] != "key" or len(words) == 1):
+        return first
+    if len(words) <= 2 and _NAMES.get(words[-1]) in (Name.TITLE, Name.GRID):
+        return _NAMES[words[-1]]
+    return Name.WORDS if any(_NAMES.get(word) is Name.WORDS for word in words) else None
+
+
+def label_of(text: str) -> tuple[Name | None, str]:
+    """The name before a line's colon, and the text after it."""
+    heading, colon, rest = text.partition(":")
+    return (name_of(heading), rest.strip()) if colon else (None, "")
+
+
+def wrap_of(text: str) -> str | None:
+    """The value of --wrap that a line asks for."""
+    return _WRAPS.get(text)

@@ -1,0 +1,206 @@
+"""The text around grids, cut by its shape into blocks, each of which is given a role as a whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import groupby
+
+from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_ornament, letter_case, numbers_in
+from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
+from fastsearch.readers.text.propose.stacks import is_label
+
+_NOT_WORDS = re.compile(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
+_MOST_EDGE_LINES = 3
+SAMPLE = 24
+
+
+class Sort(Enum):
+    TEXT = auto()
+    # It ends in a colon, or is a comment.
+    LABEL = auto()
+    NUMBERS = auto()
+    WRAP = auto()
+    RULE = auto()
+    ANSWERS = auto()
+
+
+@dataclass(eq=False)
+class Block:
+    sort: Sort
+    lines: list[Line]
+    # Of a list: whether a heading names it, and the count above it.
+    is_named: bool = False
+    count: Line | None = None
+
+    @property
+    def touches(self) -> bool:
+        """Whether no blank line separates it from what is above."""
+        return not self.lines[0].gap
+
+
+def is_remark(line: Line) -> bool:
+    """A sentence, a credit or a blank to fill in."""
+    text = line.text
+    if text.isalpha():
+        return False
+    words = text.count(" ") + 1
+    is_sentence = words >= (3 if text[-1] in ".!?" else 6) and words > 3 * text.count("\t") and line.case == "mixed"
+    return (is_sentence and not text.istitle()) or (
+        _NOT_WORDS.search(text[:200]) is not None and not MARKER.match(text)
+    )
+
+
+def is_prose(line: Line) -> bool:
+    """Whether it is a remark, or any run of words that no list would have as its first entry."""
+    if line.text.isalpha() or (line.is_bounded and len(line.fields or ()) == 1 and line.text[-1] not in ".!?"):
+        return False
+    first = next(iter(columns_of(line)), "")
+    if first.count(" ") >= 3 and letter_case(first) == "mixed" and not first.istitle():
+        return True
+    return (
+        is_remark(line)
+        and not first.isupper()
+        and (
+            " " in first
+            or (not line.text[-1].isalpha() and "___" in line.text)
+            or line.text[0] == "{"
+            or "//" in line.text
+        )
+    )
+
+
+def look_of(lines: Sequence[Line]) -> tuple[bool, str]:
+    """Whether most lines are numbered or bulleted, and the case of most."""
+    looks = [(MARKER.match(line.text) is not None, line.case) for line in lines[:SAMPLE]]
+    return max(looks, key=looks.count)
+
+
+def _sort_of(line: Line, has_digits: bool) -> Sort:
+    text = line.text
+    if text.isalpha() and text[0] not in "WN":
+        return Sort.TEXT
+    if is_ornament(text):
+        return Sort.RULE
+    if numbers_in(line) and not has_digits:
+        return Sort.NUMBERS
+    if wrap_of(text):
+        return Sort.WRAP
+    name, _ = label_of(text)
+    if name is Name.ANSWERS:
+        return Sort.ANSWERS
+    is_comment = text.startswith(("#", "//")) and not line.is_bounded
+    return Sort.LABEL if is_label(line) or is_comment or name is Name.TITLE else Sort.TEXT
+
+
+def blocks_of(
+    lines: Sequence[Line], solutions: Collection[int] = (), has_digits: bool = False, is_sized: bool = False
+) -> list[Block]:
+    """`solutions` are the numbers of lines that repeat a grid. Beside a grid of digits, numbers may be words."""
+    blocks: list[Block] = []
+    for line in lines:
+        sort = Sort.ANSWERS if line.number in solutions else _sort_of(line, has_digits)
+        last = blocks[-1] if blocks else None
+        if sort is Sort.WRAP and line.text.isalpha() and (last or not is_sized):
+            sort = Sort.TEXT
+        if (last and last.sort is Sort.ANSWERS and _goes_on_answering(last, line, sort)) or (
+            last and last.sort is sort is Sort.TEXT and not line.gap and label_of(line.text)[0] is not Name.WORDS
+        ):
+            last.lines.append(line)
+        else:
+            blocks.append(Block(sort, [line]))
+    cut: list[Block] = []
+    for block in _single_spaced(blocks):
+        cut += _cut(block, next((one for one in reversed(cut[-2:]) if one.sort is not Sort.RULE), None))
+    return cut
+
+
+def _goes_on_answering(answers: Block, line: Line, sort: Sort) -> bool:
+    is_empty = len(answers.lines) == 1 and is_label(answers.lines[0])
+    return (is_empty or not line.gap) and sort not in (Sort.LABEL, Sort.WRAP) and not is_label(line)
+
+
+def _single_spaced(blocks: list[Block]) -> Iterator[Block]:
+    """Join three or more like lines with blank lines between them."""
+
+    def likeness(block: Block) -> object:
+        line = block.lines[0]
+        if block.sort is not Sort.TEXT or len(block.lines) > 1 or is_prose(line):
+            return block
+        return look_of(block.lines), line.kind is Kind.TEXT and len(line.text.split()) > 3
+
+    for _, group in groupby(blocks, likeness):
+        run = list(group)
+        yield from [Block(Sort.TEXT, [block.lines[0] for block in run])] if len(run) > 2 else run
+
+
+def _cut(block: Block, above: Block | None) -> Iterator[Block]:
+    """A list, with each line at its ends that is unlike the rest as a block of its own."""
+    if block.sort is not Sort.TEXT:
+        yield block
+        return
+    lines = block.lines
+    name, rest = label_of(lines[0].text)
+    if name is Name.WORDS and rest:
+        yield (above := Block(Sort.LABEL, lines[:1]))
+        lines = [replace(classify(rest, lines[0].number, lines[0].offset), gap=0), *lines[1:]]
+    count = above.lines[0] if above and above.sort is Sort.NUMBERS and len(numbers_in(above.lines[0])) == 1 else None
+    is_named = above is not None and above.sort is Sort.LABEL and name_of(above.lines[0].text) is Name.WORDS
+    if count and numbers_in(count) == (len(lines),):
+        yield Block(Sort.TEXT, lines, is_named, count)
+        return
+    feet = _unlike_at_the_end(lines)
+    heads = 0 if is_named else _unlike_at_the_start(lines[: len(lines) - feet])
+    for line in lines[:heads]:
+        yield Block(Sort.TEXT, [line])
+    heading = lines[heads - 1] if heads else above.lines[0] if above and len(above.lines) == 1 else None
+    is_named = is_named or (heading is not None and not is_prose(heading) and name_of(heading.text) is Name.WORDS)
+    yield Block(Sort.TEXT, lines[heads : len(lines) - feet], is_named, count)
+    for line in lines[len(lines) - feet :]:
+        yield Block(Sort.TEXT, [line])
+
+
+def _is_unlike(line: Line, rest: Sequence[Line]) -> bool:
+    """In a way that no entry differs from the others."""
+
+    def is_rare(trait: object, has: object) -> bool:
+        return bool(trait) and 2 * sum(bool(has(other)) for other in rest) < len(rest)  # type: ignore[operator]
+
+    def is_unmarked(one: Line) -> bool:
+        return not MARKER.match(one.text)
+
+    def is_numbered_title(one: Line) -> bool:
+        return has_digit(one) and one.text[-1].isdigit() and not one.text[0].isdigit() and " " in one.text
+
+    return any(is_rare(has(line), has) for has in (is_prose, is_unmarked, is_numbered_title))
+
+
+def _unlike_at_the_end(lines: list[Line]) -> int:
+    count = 0
+    while count < min(_MOST_EDGE_LINES, len(lines) - 1):
+        last, rest = lines[-1 - count], lines[max(0, len(lines) - 1 - count - SAMPLE) : -1 - count]
+        has_own_case = len(rest) > 1 and last.case not in {line.case for line in (lines[0], *rest)}
+        if not has_own_case and not _is_unlike(last, rest):
+            break
+        count += 1
+    return count
+
+
+def _unlike_at_the_start(lines: list[Line]) -> int:
+    for count in range(min(_MOST_EDGE_LINES, len(lines) - 1), 0, -1):
+        rest = [*lines[count : count + SAMPLE], lines[-1]]
+        cases = {line.case for line in rest}
+        has_many = len(lines) - count > count or len(by_delimiters(rest[0])) > 1 or rest[0].text.count(" ") > 1
+        is_delimited = all(len(columns_of(line)) > 1 for line in rest[:2])
+        if all(
+            _is_unlike(line, rest)
+            or name_of(line.text) is Name.WORDS
+            or (has_many and len(cases) == 1 and line.case not in cases)
+            or (is_delimited and len(columns_of(line)) == 1)
+            for line in lines[:count]
+        ):
+            return count
+    return 0

@@ -1,0 +1,220 @@
+"""Every proposal for a grid that starts at a line: by an option, by a heading, by a size, or else by shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, takewhile
+
+from fastsearch.puzzle.cells import check_size
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
+from fastsearch.readers.text.names import Name, label_of, wrap_of
+from fastsearch.readers.text.propose import rows as readers
+from fastsearch.readers.text.propose.separated import is_counting, read_table
+from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
+from fastsearch.readers.text.propose.stacks import Stack, following, is_label, stacks_at
+from fastsearch.readers.text.propose.table import Table
+from fastsearch.readers.text.window import Window
+from fastsearch.support.errors import InputError, plural
+
+# How far a size may stand above its grid, with words between.
+_LONGEST_LEAD = 1000
+
+
+def grids_at(window: Window, start: int) -> list[Stack]:
+    """The likeliest by shape is first."""
+    reading, line = window.reading, window.lines[start]
+    if reading.reshape:
+        read = partial(readers.folded_table, shape=reading.reshape)
+        return [Stack(start, start + 1, [line], reading, read, is_named=True)]
+    if reading.layout == "grids":
+        rows = [line, *following(window, start)]
+        if len(rows) > 1 and rows[1].gap:
+            rows = list(takewhile(lambda row: (row.kind, row.width) == (line.kind, line.width), rows))
+        return [Stack(start, start + len(rows), rows, reading, readers.named_table, is_named=True)]
+    if numbers_in(line):
+        return _under_numbers(window, start)
+    stacks = stacks_at(window, start)
+    if (
+        start
+        and is_label(above := window.lines[start - 1])
+        and label_of(above.text)[0] is Name.GRID
+        and not has_digit(above)
+    ):
+        return _under_heading(window, start, stacks)
+    return stacks
+
+
+def after_counted(window: Window, grid: Stack) -> int:
+    """Where the words end that a count promises under a grid with a size. No other grid starts among them."""
+    start, size = grid.stop, grid.size
+    if not size or size.is_square:
+        return start
+    start += any(wrap_of(line.text) for line in window.between(start, start + 1))
+    count = size.words
+    if count is None and (line := window.at(start)) and len(numbers := numbers_in(line)) == 1:
+        start, count = start + 1, numbers[0]
+    for index in range(start, start + (count or 0)):
+        if not (line := window.at(index)) or line.kind is not Kind.PACKED or numbers_in(line):
+            return grid.stop
+    return start + count if count else grid.stop
+
+
+def _under_heading(window: Window, start: int, stacks: list[Stack]) -> list[Stack]:
+    first = window.lines[start]
+    rows = [
+        first,
+        *takewhile(lambda line: not (line.gap or is_label(line) or wrap_of(line.text)), following(window, start)),
+    ]
+    if (first.fields or not stacks) and all(line.cells or line.fields for line in rows) and not is_label(first):
+        stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not first.fields)]
+    for stack in stacks:
+        stack.is_named = True
+    return stacks
+
+
+def _under_numbers(window: Window, start: int) -> list[Stack]:
+    """Numbers are a size that the lines below fit, the start of a grid, or the size of a damaged one."""
+    header = number_lines(window, start)
+    fitting = [
+        stack
+        for length in range(len(header), 0, -1)
+        for size in sizes_in(header[:length])
+        if (stack := _fitting(window, start, length, size))
+    ]
+    if fitting:
+        # A size that ends where the rows end, before one that leaves rows over.
+        best = min(fitting, key=lambda stack: len(_rows_over(window, stack)))
+        return list(_with_rows_over(window, best))
+    first, below = header[0], window.at(start + 1)
+    if below and (has_digit(below) and (below.kind, below.width) == (first.kind, first.width)) and first.width > 1:
+        after = window.at(start + len(header))
+        if len(header) > 2 or not after or after.gap or has_digit(after) or window.reading.layout == "sheet":
+            return stacks_at(window, start) if window.reading.layout not in ("sized", "judge") else []
+    if below and below.kind is Kind.SEPARATED and first.width > 2 and is_counting(first.text.split()):
+        return stacks_at(window, start)
+    size = next(sizes_in(header), None)
+    if size is None or _is_far_above_its_grid(window, start + len(header), header):
+        return []
+    return list(_misfits(window, start, header, size))
+
+
+def _first_line_of(window: Window, start: int, size: Size) -> int:
+    """Numbers on a line above the size belong to what came before, unless nothing did."""
+    return next(index for index in range(start, start + 4) if window.lines[index] is size.line) if start else 0
+
+
+def _fitting(window: Window, start: int, length: int, size: Size) -> Stack | None:
+    top, rows = start + length, list[Line]()
+    while len(rows) < size.rows and (line := window.at(top + len(rows))) and line.width == size.columns:
+        if line.kind is Kind.TEXT or (rows and has_digit(line) > has_digit(rows[0]) and numbers_in(line)):
+            return None
+        rows.append(line)
+    if not rows or len(rows) < size.rows or (size.rows == 1 and numbers_in(rows[0])):
+        return None
+    if numbers_in(rows[0]) and not _may_size_digits(window, start, size, rows[0]):
+        return None
+    return _sized(window, start, top, rows, size)
+
+
+def _may_size_digits(window: Window, start: int, size: Size, row: Line) -> bool:
+    """Over a grid of digits, a size is the first of the numbers, and is unlike the rows."""
+    is_unlike = (size.line.kind, size.line.width) != (row.kind, row.width) or "x" in size.line.text
+    return size.line is window.lines[start] and (is_unlike or window.reading.layout == "sized")
+
+
+def _sized(window: Window, start: int, top: int, rows: list[Line], size: Size) -> Stack:
+    is_packed = not rows or rows[0].kind is not Kind.SEPARATED
+    size = size._replace(cases=None) if start else size
+    read = partial(_sized_table, size=size)
+    return Stack(_first_line_of(window, start, size), top + len(rows), rows, window.reading, read, is_packed, size=size)
+
+
+def _rows_over(window: Window, stack: Stack) -> list[Line]:
+    """The lines that go on like its last row."""
+    last, rows = stack.rows[-1], list[Line]()
+    gap = last.gap if len(stack.rows) > 1 else 0
+    while (line := window.at(stack.stop + len(rows))) and (line.kind, line.width) == (last.kind, last.width):
+        is_unlike = stack.case not in ("mixed", line.case) or bool(numbers_in(line)) > has_digit(last)
+        if is_unlike or line.gap > gap or wrap_of(line.text) or is_label(line):
+            break
+        rows.append(line)
+    return rows
+
+
+def _with_rows_over(window: Window, stack: Stack) -> Iterator[Stack]:
+    """Lines like rows under a grid's last are rows that the header denies, or words."""
+    if over := _rows_over(window, stack):
+        assert stack.size
+        after = window.at(stack.stop + len(over))
+        is_in_list = after and not after.gap and after.cells and after.case == stack.case and not numbers_in(after)
+        if not stack.is_packed or not is_in_list or (after and wrap_of(after.text)):
+            cause = f"the grid goes on here, but the header on line {stack.size.line.number} says "
+            error = window.reading.error(cause + plural(stack.size.rows, "row"), over[0].number)
+            longer = replace(stack, stop=stack.stop + len(over), rows=stack.rows + over)
+            longer.table = error
+            yield longer
+        elif isinstance(stack.table, Table) and not stack.evidence.holds(over[0].text):
+            stack.table.doubts.append((over[0].number, "this line is as long as a row, but the header makes it a word"))
+        stack.witnesses = over
+    yield stack
+
+
+def _is_far_above_its_grid(window: Window, top: int, header: list[Line]) -> bool:
+    sizes = list(sizes_in(header))
+    for index in range(top + 1, top + _LONGEST_LEAD):
+        line = window.at(index)
+        if not line or len(numbers_in(window.lines[index - 1])) > 1:
+            break
+        if any(
+            size.rows > 1 and line.width == size.columns and _fitting(window, index, 0, size._replace(line=line))
+            for size in sizes
+        ):
+            return True
+    return False
+
+
+def _misfits(window: Window, start: int, header: list[Line], size: Size) -> Iterator[Stack]:
+    """The rows under a size that they do not fit, which is an error unless it gives the columns first."""
+    top, rows = start + len(header), list[Line]()
+    while len(rows) < size.rows and (line := window.at(top + len(rows))) and not numbers_in(line):
+        if rows and line.gap > rows[-1].gap:
+            break
+        rows.append(line)
+    fit = sum(line.width == size.columns for line in rows)
+    if len(numbers_in(size.line)) == 1 and (fit < 2 or 5 * fit < 4 * len(rows)):
+        # A number alone is a count, unless the rows are nearly all as wide as it says.
+        return
+    if start and not rows and not any(numbers_in(size.line)):
+        # "0 0" ends the input of many exercises.
+        return
+    yield _sized(window, start, top, rows, size)
+    for given in sizes_in(header):
+        if swapped := _fitting(window, start, len(header), given._replace(rows=given.columns, columns=given.rows)):
+            swapped.witnesses = window.between(swapped.stop, swapped.stop + 30)
+            yield swapped
+
+
+def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:
+    number = size.line.number
+    promise = f"the header on line {number} says {size.rows:,} x {size.columns:,}"
+    if not size.rows or not size.columns:
+        raise reading.error("a grid needs at least one row and one column", number)
+    try:
+        check_size(size.rows, size.columns)
+    except InputError as error:
+        raise reading.error(error.cause, number) from None
+    if len(lines) < size.rows:
+        is_swapped = len(lines) == size.columns and lines[0].width == size.rows
+        cure = "; it must give the rows first" if is_swapped else ""
+        raise reading.error(f"{promise}, but the grid has {plural(len(lines), 'row')}{cure}", number)
+    wrong = next((line for line in lines if line.width != size.columns), None)
+    if not (wrong and all(line.cells for line in lines)):
+        table = read_table(lines, reading)
+        if [(len(grid), len(grid[0])) for grid in table.grids] == [(size.rows, size.columns)]:
+            return table
+    wrong = next(chain([wrong] if wrong else (), lines))
+    said = promise.removeprefix("the header on ") if size.cases else promise
+    raise reading.error(f"this row has {plural(wrong.width, 'cell')}, but {said}", wrong.number)

@@ -1,0 +1,126 @@
+"""Finds the grids in a run of separated rows, and the words beside them."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise, zip_longest
+from string import ascii_uppercase
+
+from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Row, row_of, uneven_row
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.lines import Line, letter_count, split_fields
+from fastsearch.readers.text.propose.spaced import spaced_table
+from fastsearch.readers.text.propose.table import Table, checked_rows, refuse_words
+
+LABELS = "the numbers of the rows or columns are not read as cells"
+
+
+def read_table(lines: list[Line], reading: Reading) -> Table:
+    """Raises InputError for rows that make no grid."""
+    for line in lines:
+        if line.fields and line.text.count('"') % 2 and line.fields[-1].startswith('"') and line.fields[-1] != '"':
+            raise reading.error("a quoted cell holds a line break; take the break out of it", line.number)
+    if all(line.cells for line in lines) and not _is_staggered(lines):
+        return Table([checked_rows([line.cells for line in lines], lines, reading)])
+    split = [line.fields or split_fields(line.raw) for line in lines]
+    is_delimited = 2 * sum(map(bool, split)) > len(lines)
+    parts = [(is_delimited and fields) or line.text.split() for fields, line in zip(split, lines, strict=True)]
+    rows = _without_labels(parts)
+    kept = lines[-len(rows) :]
+    table = _delimited(rows, kept, reading) if is_delimited else spaced_table(rows, kept, rows != parts, reading)
+    if rows != parts:
+        table.doubts.append((lines[0].number, LABELS))
+    return table
+
+
+def _is_staggered(lines: list[Line]) -> bool:
+    """Whether spaced rows differ in indent or length in a way that might draw a shape."""
+    if not any(" " in line.text for line in lines):
+        return False
+    indents = {len(line.raw) - len(line.raw.lstrip()) for line in lines}
+    return len(indents) > 1 or len({len(line.cells) for line in lines}) > 1
+
+
+def _without_labels(rows: list[list[str]]) -> list[list[str]]:
+    """Drop the numbers of rows and columns, unless the grid is itself made of digits."""
+    if len(rows) < 3 or all(cell.isdigit() for cell in rows[-1] if cell):
+        return rows
+    firsts = [next((index for index, cell in enumerate(row) if cell), 0) for row in rows]
+    labels = [row[index].rstrip(".:)|") for row, index in zip(rows, firsts, strict=True)]
+    top = [cell for cell in rows[0] if cell]
+    has_top = is_counting(top)
+    has_side = is_counting(labels[1:] if has_top or not labels[0].isdigit() else labels)
+    is_lettered = ascii_uppercase.startswith("".join(labels[1:]).upper()) and len(list(filter(None, rows[1]))) > len(
+        top
+    )
+    has_side = has_side or (has_top and is_lettered)
+    has_top = has_top or (has_side and ascii_uppercase.startswith("".join(top).upper()))
+    if has_side and not has_top and not labels[0].isdigit():
+        return rows
+    if has_side:
+        rows = [[*row[:index], "", *row[index + 1 :]] for row, index in zip(rows, firsts, strict=True)]
+    return rows[has_top:]
+
+
+def is_counting(parts: list[str]) -> bool:
+    if len(parts) < 2 or not all(part.isdecimal() and len(part) < 7 for part in parts):
+        return False
+    numbers = list(map(int, parts))
+    return numbers[0] <= 1 and all(after in (before + 1, (before + 1) % 10) for before, after in pairwise(numbers))
+
+
+def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Table:
+    if len(rows) * max(map(len, rows)) > 20 * sum(map(len, rows)):
+        checked_rows(list(map(tuple, rows)), lines, reading)
+    columns = list(zip_longest(*rows, fillvalue=""))
+    kinds = "".join(map(_column_kind, columns))
+    if re.fullmatch(r" *L( L){2,} *", kinds):
+        table = _delimited([row[kinds.index("L") :: 2] for row in rows], lines, reading)
+        table.doubts.append((lines[0].number, "the empty columns between the letters are not read as cells"))
+        return table
+    # A column of short cells such as QU belongs to a grid that it lies in; numbers beside one are a list's.
+    kinds = re.sub(r"(?<=[LD])S+(?=[LD])", lambda found: "L" * len(found.group()), kinds)
+    if "L" in kinds:
+        kinds = re.sub(r"(?<![LD])D(?![LD])|D(?=[WS])", "W", kinds)
+    spans = [found.span() for found in re.finditer("[LD]+", kinds)]
+    if not spans:
+        raise reading.error("these rows are neither a grid nor a word list", lines[0].number)
+    doubts = []
+    if len(spans) > 1:
+        if reading.layout == "grids" or any(stop - start < 3 for start, stop in spans):
+            spans = [(spans[0][0], spans[-1][1])]
+            if reading.layout == "auto":
+                doubts.append("the letters on both sides of an empty column are read as one grid")
+        else:
+            doubts.append("an empty column separates grids side by side; --layout grids reads one grid")
+    inside = {index for start, stop in spans for index in range(start, stop)}
+    beside = ["\t".join(column) for index, column in enumerate(columns) if index not in inside and any(column)]
+    grids = [_grid_in(rows, start, stop, lines, reading) for start, stop in spans]
+    return Table(grids, beside, [(lines[0].number, doubt) for doubt in doubts])
+
+
+def _column_kind(column: tuple[str, ...]) -> str:
+    """Letters, Digits, Short texts, Words, or a space for an empty column."""
+    cells = [cell for cell in column if cell]
+    if not cells:
+        return " "
+    if all(cell.rstrip(".)").isdigit() for cell in cells):
+        return "D"
+    sizes = list(map(letter_count, cells))
+    if 2 * sizes.count(1) >= len(sizes) or (max(sizes) == 2 and len(cells) == len(column)):
+        return "L"
+    return "S" if max(sizes) <= LONGEST_SEPARATED_CELL else "W"
+
+
+def _grid_in(rows: list[list[str]], start: int, stop: int, lines: list[Line], reading: Reading) -> tuple[Row, ...]:
+    cells = [row[start:stop] for row in rows]
+    refuse_words(cells, lines, reading)
+    grid = checked_rows(list(map(row_of, cells)), lines, reading)
+    filled = [tuple(filter(None, row)) for row in cells]
+    # A spreadsheet pads a short row, so one row that ends early or late may be a slip rather than a shape.
+    if len(rows) > 2 and reading.layout != "sheet" and (uneven := uneven_row(list(filled))):
+        others = {len(row) for index, row in enumerate(filled) if index != uneven[0]}
+        if len(others) == 1 and all(all(row[: len(kept)]) for row, kept in zip(cells, filled, strict=True)):
+            cure = "if the empty cells are holes, give --layout sheet"
+            raise reading.error(f"this row {uneven[1]}; {cure}", lines[uneven[0]].number)
+    return grid

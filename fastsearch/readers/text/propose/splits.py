@@ -1,0 +1,97 @@
+"""The ways in which lines could be split into the entries of a word list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from fastsearch.readers.text.lines import WIDE_GAP, Line, is_ornament
+
+Split: TypeAlias = Callable[[Line], list[str]]
+
+_BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
+MARKER = re.compile(
+    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—>]\s|_+\s)\s*"
+)
+_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
+_QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
+_LENGTH = re.compile(r"(?<=[^\s(\[]) {0,9}[(\[]\d{1,3}(?:[-,\t ]{1,2}\d{1,3}){0,9}(?: \w{3,12})?[)\]]")
+_BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
+_DELIMITER = re.compile("[\t;,|]")
+_MARK = re.compile(r"[\t;,|/\\·•]|\s[-–—&+*]\s|\.(?:\s|$)")
+_CLUE = re.compile(r"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->")
+
+
+def _fields(line: Line) -> list[str]:
+    if line.is_bounded and line.fields:
+        return [part for field in line.fields for part in _LENGTH.sub("", field).split("\t")]
+    # A word processor's second-level bullet.
+    return _DELIMITER.split(_LENGTH.sub("", line.text.removeprefix("o\t")))
+
+
+def _entries(parts: Sequence[str]) -> list[str]:
+    """Without numbering, bullets and quotes."""
+    entries = []
+    for field in map(str.strip, parts):
+        for part in _NEXT_MARKER.split(field) if MARKER.match(field) else [field]:
+            marker = MARKER.match(part)
+            entry = part[marker.end() if marker else 0 :].strip()
+            entries.append(quoted.group(1) if (quoted := _QUOTED.fullmatch(entry)) else entry)
+    return [entry for entry in entries if not is_ornament(entry)]
+
+
+def by_delimiters(line: Line) -> list[str]:
+    if line.text.isalpha():
+        return [line.text]
+    return [line.text] if line.is_bounded and len(line.fields or ()) == 1 else _entries(_fields(line))
+
+
+def by_gaps(line: Line) -> list[str]:
+    return _entries([part for field in _fields(line) for part in WIDE_GAP.split(field)])
+
+
+def by_spaces(line: Line) -> list[str]:
+    return _entries(" ".join(by_delimiters(line)).split())
+
+
+def by_marks(line: Line) -> list[str]:
+    """Slashes, dashes and the like, and delimiters inside a quoted field."""
+    return _entries([part for entry in by_delimiters(line) for part in _MARK.split(entry)])
+
+
+def after_colon(line: Line) -> list[str]:
+    """Groups such as "Pets: cat, dog"."""
+    return _entries(_DELIMITER.split(line.text.rpartition(":")[2]))
+
+
+def columns_of(line: Line) -> list[str]:
+    """A word and its clues."""
+    return _entries([part for entry in by_delimiters(line) for part in _CLUE.split(entry)])
+
+
+def column(index: int) -> Split:
+    return lambda line: [part for part in columns_of(line) if not part.isdigit()][index:][:1]
+
+
+def first_word(line: Line) -> list[str]:
+    return by_spaces(line)[:1]
+
+
+def entries_of(lines: Sequence[Line], split: Split) -> list[str]:
+    return _without_numbers([entry for line in lines for entry in split(line)])
+
+
+def _without_numbers(entries: list[str]) -> list[str]:
+    """Drop numbering that has no full stop, and a count above the list. "101 Dalmatians" stays."""
+    if not any(entry[0].isdigit() for entry in entries[:3]):
+        return entries
+    if len(entries) > 1 and entries[0] == str(len(entries) - 1) and not entries[1][0].isdigit():
+        return entries[1:]
+    marks = [_BARE_NUMBER.match(entry) for entry in entries]
+    numbers = sorted(int(mark.group(1)) for mark in marks if mark)
+    stripped = [
+        rest for entry, mark in zip(entries, marks, strict=True) if (rest := entry[mark.end() if mark else 0 :])
+    ]
+    in_sequence = len(numbers) > 1 and numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    return stripped if in_sequence and len(stripped) - len(numbers) in (0, 1) else entries

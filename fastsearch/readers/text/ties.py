@@ -1,0 +1,215 @@
+"""What shape says, where the words say nothing. Every preference among readings that is not evidence is here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.lines import Line, has_digit, letter_case, numbers_in
+from fastsearch.readers.text.names import Name, label_of, name_of
+from fastsearch.readers.text.propose import splits
+from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
+from fastsearch.readers.text.propose.stacks import Stack
+
+SPACES = "spaces are read as separating words; --split lines reads each line as one phrase"
+GAPS = "wide gaps are read as separating columns of words; --split lines keeps each line whole"
+
+
+class Listness(IntEnum):
+    """How much a block looks like a word list."""
+
+    NONE = 0
+    TITLE = 1
+    LINE_OF_WORDS = 2
+    LIST = 3
+    NAMED = 4
+
+
+def listness(block: Block) -> Listness:
+    lines = block.lines[:SAMPLE]
+    if block.sort is not Sort.TEXT or 2 * sum(map(is_prose, lines)) > len(lines):
+        return Listness.NONE
+    if block.is_named or (block.count and numbers_in(block.count) == (len(block.lines),)):
+        return Listness.NAMED
+    entries = splits.entries_of(lines, splits.by_marks if " / " in lines[0].text else splits.by_gaps)
+    is_titled = look_of(lines) == (False, "mixed") and any(" " in entry for entry in entries)
+    if len(entries) > (2 if is_titled else 1):
+        return Listness.LIST
+    words = lines[0].text.split()
+    is_plain = len(words) > 2 and min(map(len, words)) > 2 and (lines[0].case != "mixed" or len(words) > 4)
+    return Listness.LINE_OF_WORDS if is_plain else Listness.TITLE
+
+
+def split_by_shape(lines: Sequence[Line], reading: Reading) -> tuple[splits.Split, str | None]:
+    """How to split a list, and what to say of the guess."""
+
+    def most(has: Callable[[Line], object]) -> bool:
+        return 2 * sum(bool(has(line)) for line in lines) > len(lines)
+
+    def is_alone(line: Line, has: Callable[[str], bool]) -> bool:
+        entries = splits.entries_of([line], splits.by_delimiters)
+        return len(entries) == 1 and not line.is_bounded and has(entries[0].lstrip("0123456789 "))
+
+    if reading.split == "spaces":
+        return splits.by_spaces, None
+    if most(lambda line: ":" in line.text and len(splits.after_colon(line)) > 1 and not has_clue(line)):
+        return splits.after_colon, None
+    if most(has_clue) and (len(lines) > 1 or len(splits.by_delimiters(lines[0])) == 1):
+        return splits.column(0), None
+    if reading.split == "lines":
+        return splits.by_delimiters, None
+    if most(lambda line: " / " in line.text):
+        return splits.by_marks, None
+    if len(lines) > 1 and most(lambda line: is_alone(line, lambda entry: "  " in entry)):
+        return splits.by_gaps, GAPS
+    if most(lambda line: is_alone(line, lambda entry: len(entry.split(maxsplit=2)) == 3)):
+        return splits.by_spaces, SPACES
+    return splits.by_delimiters, None
+
+
+def has_clue(line: Line) -> bool:
+    """Whether what follows a line's first entry is unlike an entry."""
+    parts = [part for part in splits.columns_of(line) if not part.isdigit()]
+    if len(parts) < 2 or parts[0].count(" ") > 2:
+        return False
+    is_wordy = parts[1].count(" ") > max(1, parts[0].count(" "))
+    is_set_off = len(parts) > len(splits.by_delimiters(line)) and (len(parts) == 2 or " " in parts[1])
+    return is_wordy or is_set_off or (" " in parts[1] and letter_case(parts[1]) != letter_case(parts[0]))
+
+
+def is_surely_a_grid(stack: Stack) -> bool:
+    has_size = stack.size is not None and not stack.size.is_square
+    return stack.is_named or has_size or (not stack.is_packed and len(stack.rows) > 1)
+
+
+def are_alike(one: Stack, other: Stack) -> bool:
+    return (one.is_packed, one.case) == (other.is_packed, other.case)
+
+
+def could_hold(grid: Stack, words: Stack) -> bool:
+    return words.width <= max(grid.width, len(grid.rows)) and _area(words) < _area(grid)
+
+
+def _area(stack: Stack) -> int:
+    return stack.width * len(stack.rows)
+
+
+def stands_out(stack: Stack, neighbours: Sequence[Line]) -> bool:
+    """Whether a rectangle among like lines is too large to be some words of one length."""
+    shorter = sum(len(line.text) < stack.width - 1 for line in neighbours if line.cells)
+    return min(len(stack.rows), stack.width) >= 5 and 3 * shorter >= 2 * sum(bool(line.cells) for line in neighbours)
+
+
+def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], reading: Reading) -> bool:
+    """Whether a stack is a puzzle's grid, rather than the title or the words of a `later` one."""
+    if later is None or stack.size:
+        return True
+    is_followed = any(listness(block) >= Listness.LIST for block in between)
+    if stack.is_one_line:
+        if reading.words_given is not False:
+            return (
+                not later.is_large
+                and are_alike(stack, later)
+                and all(block.lines[0].case == stack.case for block in between)
+            )
+        return not (is_surely_a_grid(later) or later.is_large or between or stack.case == "mixed")
+    if stack.is_crowded:
+        return not could_hold(later, stack)
+    is_unlike = not are_alike(stack, later)
+    if is_followed or any(block.sort is Sort.TEXT or has_digit(block.lines[0]) for block in between):
+        return True
+    if reading.words_given is not False:
+        return stack.is_even or not is_unlike
+    if is_surely_a_grid(later):
+        return stack.is_large and stack.is_even and not could_hold(later, stack)
+    return not (could_hold(later, stack) and (is_unlike or not stack.is_even))
+
+
+def is_next_grid(stack: Stack, grid: Stack, lacks_words: bool, between: list[Block], reading: Reading) -> bool:
+    """Whether a stack after a grid is another, rather than its words."""
+    texts = [block for block in between if block.sort in (Sort.TEXT, Sort.LABEL)]
+    has_list = any(listness(block) >= Listness.LINE_OF_WORDS for block in texts)
+    is_alike = are_alike(stack, grid)
+    if stack.is_one_line:
+        if reading.words_given is not False:
+            return not has_list and (not stack.is_packed or (is_alike and not stack.rows[0].text.istitle()))
+        return is_alike and (not stack.is_packed or (has_list and grid.is_one_line))
+    if stack.is_crowded:
+        return is_alike and (grid.is_crowded or not could_hold(grid, stack))
+    if reading.words_given:
+        odd = sum(line.width != stack.width for line in stack.rows)
+        return stack.is_even or (is_alike and (odd <= max(1, len(stack.rows) // 5) or not could_hold(grid, stack)))
+    is_titled = bool(texts) and (
+        has_digit(texts[-1].lines[0]) or (listness(texts[-1]) <= Listness.TITLE and texts[-1].sort is Sort.TEXT)
+    )
+    if reading.words_given is None and (is_alike or stack.is_large) and (stack.is_even or not could_hold(grid, stack)):
+        return True
+    if lacks_words and not has_list and not (is_titled and (is_alike or not could_hold(grid, stack))):
+        return False
+    return (stack.is_large and (is_alike or not could_hold(grid, stack))) or (is_alike and stack.width == grid.width)
+
+
+def is_claimed(stack: Stack, above: Block | None, grid: Stack | None) -> bool:
+    """Whether a heading or a count makes a stack a list."""
+    if stack.size:
+        # One number is a count of words where sizes have two.
+        return stack.size.is_square and grid is not None and grid.size is not None and not grid.size.is_square
+    if above is None or len(above.lines) > 1:
+        return False
+    is_named = name_of(above.lines[0].text) is Name.WORDS and (above.sort is Sort.LABEL or not is_prose(above.lines[0]))
+    return (is_named and not is_remark(above.lines[0])) or numbers_in(above.lines[0]) == (len(stack.rows),)
+
+
+def are_words_first(lead: list[Block], tail: list[Block], reading: Reading) -> bool:
+    above, below = (max(map(listness, blocks), default=Listness.NONE) for blocks in (lead, tail))
+    return above >= max(below, Listness.LIST if reading.words_given else Listness.LINE_OF_WORDS)
+
+
+def end_of_puzzle(
+    lead: list[Block], between: list[Block], has_words: bool, grid_touches: bool, reading: Reading
+) -> int:
+    """How many of the blocks between two grids belong to the first."""
+    end = 0
+    least = Listness.LIST if reading.words_given else Listness.LINE_OF_WORDS
+    for index, block in enumerate(between):
+        line = block.lines[0]
+        is_size = block.sort is Sort.NUMBERS and (len(numbers_in(line)) > 1 or index > end)
+        has_list = end > 0 and listness(between[end - 1]) >= least
+        is_title = block.sort is not Sort.NUMBERS and listness(block) < least and (has_list or has_digit(line))
+        if is_size or (is_title and not (block.sort in (Sort.LABEL, Sort.RULE) and _continues(between[index:]))):
+            break
+        if block.sort is Sort.WRAP or (listness(block) >= least and not has_words):
+            end, least = index + 1, min(Listness.LIST, max(least, listness(block)))
+        elif has_words:
+            break
+    answers = [index + 1 for index, block in enumerate(between) if block.sort is Sort.ANSWERS]
+    if answers and not any(block.sort is Sort.ANSWERS for block in lead):
+        end = max(end, answers[0])
+    # Lines that touch this puzzle, and not the next, are its own.
+    run = next((index for index in range(end, len(between)) if not between[index].touches), len(between))
+    return run if run < len(between) or not grid_touches else end
+
+
+def _continues(blocks: list[Block]) -> bool:
+    """Whether a label heads another group of words, and is not the next puzzle's title."""
+    line = blocks[0].lines[0]
+    is_title = has_digit(line) or label_of(line.text)[0] is Name.TITLE
+    return not is_title and len(blocks) > 1 and listness(blocks[1]) >= Listness.LIST
+
+
+def title_among(blocks: Sequence[Block]) -> Block | None:
+    """The first that is no remark and no heading of a grid or a list, or else the first sentence."""
+
+    def rank(block: Block) -> int:
+        line = block.lines[0]
+        name = name_of(line.text.partition(":")[0])
+        if block.sort not in (Sort.TEXT, Sort.LABEL) or "___" in line.text:
+            return 0
+        if name is Name.TITLE and label_of(line.text)[1]:
+            return 3
+        if name is Name.WORDS or (name is Name.GRID and not has_digit(line) and block.sort is Sort.LABEL):
+            return 0
+        return 1 if is_remark(line) and line.text[0] != "#" else 2
+
+    return max(filter(rank, blocks), key=rank, default=None)
