@@ -52,12 +52,14 @@ def _change(engine: str, point: str, old: Run, new: Run) -> Change:
     if not now:
         return Change(engine, point, "timed only before", Figure.of(before), None)
     spread = math.hypot(Figure.of(before).spread, Figure.of(now).spread)
-    noise = (1 + max(_LEAST_NOISE, _SPREADS * spread)) * _either_way(_drift(old, new)) - 1
     if min(len(before), len(now)) == 1:
         # A lone round is the first release's best, so it meets the best of the others.
         before, now = [max(before)], [max(now)]
     was, is_now = Figure.of(before), Figure.of(now)
     ratio = is_now.median / was.median
+    # A machine that has slowed explains a slower engine, but not a faster one.
+    drift = _drift(old, new) if ratio > 1 else _drift(new, old)
+    noise = (1 + max(_LEAST_NOISE, _SPREADS * spread)) * max(drift, 1) - 1
     if _either_way(ratio) <= 1 + noise:
         return Change(engine, point, "within noise", was, is_now, ratio, noise)
     return Change(engine, point, "faster" if ratio > 1 else "slower", was, is_now, ratio, noise)

@@ -69,9 +69,10 @@ class Benchmark:
 
 
 def rendered(results: Benchmark, format: str) -> bytes:
+    """The JSON report, or a chart."""
     if format == "json":
         return (json.dumps(results.to_dict(), indent=2) + "\n").encode()
-    return str(results).encode() if format == "text" else draw(results._measured, format)
+    return draw(results._measured, format)
 
 
 def benchmark(

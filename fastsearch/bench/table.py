@@ -87,8 +87,8 @@ def _remarks(run: Run) -> Iterator[str]:
     yield from (_sample_remark(timing, run.workload) for timing in timings if timing.sampled)
     yield from _untimed(run)
     checked = [timing for timing in timings if timing.agrees_with]
-    if any(isinstance(outcome, Failure) for outcome in run.outcomes):
-        yield from ["Those in the table agree on every occurrence."] * bool(checked)
+    if checked and any(isinstance(outcome, Failure) for outcome in run.outcomes):
+        yield "The rest agree with the engines on every occurrence."
     elif len(timings) == 1 and checked:
         yield f"It agrees with {checked[0].agrees_with} on every occurrence."
     elif checked:
@@ -98,7 +98,7 @@ def _remarks(run: Run) -> Iterator[str]:
 def _untimed(run: Run, where: str = "") -> Iterator[str]:
     for outcome in run.outcomes:
         if isinstance(outcome, Failure):
-            yield f"Failed{where}: {outcome.engine}."
+            yield f"Failed{where}: {outcome.error}."
         elif isinstance(outcome, Refusal) and not where:
             yield f"Not run: {outcome.refused}."
 

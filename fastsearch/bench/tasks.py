@@ -54,7 +54,8 @@ class Task:
         verb = "misses" if first in absent else "repeats" if first in expected else "wrongly finds"
         place = f"in {self.ids[puzzle]} at row {row}, column {column}, direction {direction}"
         tally = f"{absent.total():,} absent and {wrong.total():,} wrong, of {plural(len(self.expected), 'occurrence')}"
-        return f"{verb} {excerpt(self.words[word])} {place} ({tally})"
+        hint = "; a word that bends or fills one cell has the direction None" * ((*first[:4], None) in absent)
+        return f"{verb} {excerpt(self.words[word])} {place} ({tally}){hint}"
 
     def _is_misshapen(self, item: Any) -> bool:
         try:

@@ -85,5 +85,8 @@ def bench(
         if old:
             results = results.compare(old)
         for out, format in outputs:
-            out.write(rendered(results, format))
+            if format == "text":
+                out.text(str(results))
+            else:
+                out.write(rendered(results, format))
     return FAILED if results.errors and not saved else status

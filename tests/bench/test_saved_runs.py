@@ -49,6 +49,8 @@ def test_a_slower_machine_is_not_a_slower_strategy(stored):
     result = comparison(new, old)
     assert result["changes"][0]["verdict"] == "within noise"
     assert result["warnings"] == ["the machine itself ran 2.0 times as slowly as before, which counts as noise"]
+    faster = stored([each / 2 for each in ROUNDS[0]], yardstick=[2.0] * 7)
+    assert comparison(faster, old)["changes"][0]["verdict"] == "faster"
 
 
 @pytest.mark.parametrize(

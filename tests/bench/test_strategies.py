@@ -86,7 +86,12 @@ def test_a_wrong_strategy_is_named_and_the_rest_go_on(clock, change, message):
     assert list(run.errors) == ["wrong"]
     assert run.errors["wrong"].startswith("wrong ") and message in run.errors["wrong"]
     assert run.to_dict()["engines"][1]["occurrences"] == 4
-    assert "Failed: wrong." in str(run) and "The engines agree" not in str(run)
+    assert "Failed: wrong " in str(run) and "The engines agree" not in str(run)
+
+
+def test_a_direction_for_a_word_in_one_cell_is_explained(clock):
+    errors = timed(lambda words: lambda grids: [(0, 0, 0, 0, "E")], [["AB"]], ["a"]).errors
+    assert "fills one cell has the direction None" in errors["<lambda>"]
 
 
 def test_a_strategy_that_goes_wrong_in_a_later_round(clock):
