@@ -34,6 +34,8 @@ class Experiment:
             raise UsageError("--seconds must be more than 0, and at most 3600")
         if seed < 0:
             raise UsageError("--seed cannot be negative")
+        if rules.top:
+            raise UsageError("top ranks occurrences after the search, so a benchmark does not take it")
         self._rules, self._seconds, self._jobs, self._seed = rules, seconds, worker_count(jobs), seed
         self._is_standard = charted and not sweeps
         self._plan = STANDARD if self._is_standard else plan_of(sweeps)

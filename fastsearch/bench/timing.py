@@ -114,8 +114,8 @@ def _fit_sample(entrant: Entrant, turn: float) -> float:
         entrant.take(whole.first_cells(cells))
         seconds = entrant.search()
         # Only the time that came with the new cells will grow again: the rest is the cost of a call.
-        # While that cost is most of the time, the sample says nothing about the speed.
-        most = before + max(before, turn / min(_GROWTH, whole.cells / entrant.sample.cells))
+        # A sample that is mostly that cost, or is very brief, says nothing about the speed.
+        most = max(before + turn / min(_GROWTH, whole.cells / entrant.sample.cells), 2 * before, _SHORTEST_TURN)
         if seconds > most:
             # A pause, such as loading a kernel, must not pass for a slow search.
             seconds = min(seconds, entrant.search())

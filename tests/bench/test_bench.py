@@ -67,6 +67,12 @@ def test_engines_that_cannot_serve_the_rules_are_named(clock):
         benchmark(engines=["aho-corasick"], path="bend")
 
 
+@pytest.mark.parametrize("options", [{"seconds": 0}, {"seed": -1}, {"top": 3}, {"words": []}, {"engines": [3]}])
+def test_options_that_cannot_be_timed(options):
+    with pytest.raises(UsageError):
+        benchmark(**options)
+
+
 def test_an_engine_that_disagrees_is_caught(clock, monkeypatch):
     monkeypatch.setattr(Naive, "search_shared", lambda *_: None)
     assert "naive and per-cell" in benchmark([["CAT"]], ["cat"], engines=["naive"], seconds=0.05).errors["naive"]
