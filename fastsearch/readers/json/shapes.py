@@ -36,6 +36,10 @@ class Shape:
     # For a puzzle that is left without words.
     hint: str | None = None
 
+    def applies_to(self, record: Record) -> bool:
+        paths = (self.within, self.words or ()) if self.grid is None else ((*self.within, self.grid), self.words or ())
+        return all(value_at(record, path) is not None for path in paths)
+
     def given(self, reading: Reading) -> Given:
         given: dict[str, str | None] = dict(reading.fields)
         if self.grid is not None:
@@ -59,16 +63,22 @@ class ShapeFinder:
             if isinstance(record, dict) and (kind := _kind_of(record)) not in self._known:
                 kinds[kind].append(record)
         for kind, records in kinds.items():
-            if len(records) > 1:
-                self._remember(kind, self._choose(records))
+            # The first may be broken.
+            shapes = (self._choose(records[start:]) for start in range(len(records)))
+            if shape := next(filter(None, shapes), None):
+                self._remember(kind, None if shape.hint and len(records) == 1 else shape)
 
     def shape_of(self, record: Record) -> Shape | None:
         """None if no puzzle is found in it."""
         kind = _kind_of(record)
         known = self._known.get(kind)
-        if known and (not known.within or value_at(record, (*known.within, known.grid or "")) is not None):
+        if known and known.applies_to(record):
             return known
         shape = self._choose([record])
+        if not shape or shape.hint:
+            # It has no evidence of its own, so it goes by the records that have the same grid and words.
+            alike = (other for other in self._known.values() if other.words or (other.grid and not shape))
+            shape = next((other for other in alike if other.applies_to(record)), shape)
         if not known:
             self._remember(kind, shape)
         return shape
