@@ -8,18 +8,20 @@ from itertools import groupby
 import numpy as np
 
 from fastsearch.audit.findings import MOST_PLACES, Finding, Verdict
-from fastsearch.audit.keys import is_right
+from fastsearch.audit.keys import is_right, mending_shift
 from fastsearch.audit.walks import Walker
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.decoding import NO_DIRECTION
 from fastsearch.packed.placements import UNCOVERED, Placements, covers, distinct
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word
-from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.geometry import DIRECTIONS, Cell
 from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.near_misses import NearMissFinder
+from fastsearch.readers.keys import Key
 from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import Array, offsets_of, run_starts
+from fastsearch.support.errors import excerpt
 
 # Near misses are sought for this many of a puzzle's missing words. With more, a slip is not the cause.
 _HINTED_WORDS = 50
@@ -74,6 +76,8 @@ class AuditedBatch:
     ) -> None:
         self.batch, self._layers = batch, layers
         self._wrong_keys: dict[int, list[KeyEntry]] = {}
+        # Each with the first puzzle that it concerns.
+        self.notes: dict[str, int] = {}
         self.faulty = np.zeros(len(batch), bool)
         # The puzzles whose keys the search did not confirm; only those are looked up in the batch.
         self.doubtful_keys = np.zeros(len(batch), bool) if doubtful_keys is None else doubtful_keys
@@ -105,13 +109,31 @@ class AuditedBatch:
             if puzzle in errors:
                 continue
             walker = Walker(batch, puzzle, folded_cells, solved.rules)
+            key = batch.keys[puzzle] or []
+            for name in sorted(key.unread) if isinstance(key, Key) else ():
+                self.notes.setdefault(
+                    f"the field {excerpt(name)} of the key is not known, so it is not checked", puzzle
+                )
             try:
-                wrong = [entry for entry in batch.keys[puzzle] or () if not is_right(entry, walker, solved.rules)]
+                wrong = [entry for entry in key if not is_right(entry, walker, solved.rules)]
+                if len(wrong) == len(key) > 0 and (
+                    shift := mending_shift(key, self._starts(puzzle), walker, solved.rules)
+                ):
+                    self.notes.setdefault(shift, puzzle)
             except OverBudgetError:
                 errors[puzzle] = f"{batch.locations[puzzle]}: {solved.rules.over_budget}"
             else:
                 if wrong:
                     self._wrong_keys[puzzle], self.faulty[puzzle] = wrong, True
+
+    def _starts(self, puzzle: int) -> dict[str, list[Cell]]:
+        """Where the listed words begin, by their folded spelling."""
+        layer = self._layers[0]
+        lexicon = layer.solved.lexicon
+        return {
+            lexicon.folded[lexicon.entries_of(puzzle)[place]]: [match.path[0] for match in layer.matches(every)]
+            for place, every in layer.by_word(puzzle).items()
+        }
 
     def findings(self, puzzle: int) -> list[Finding]:
         if not self.faulty[puzzle]:

@@ -15,19 +15,35 @@ from fastsearch.audit.keys import doubtful_puzzles
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import SKIPPED
 from fastsearch.packed.placements import MOST_CELLS, TooManyCellsError, straight_placements
-from fastsearch.packed.solved import SolvedBatch
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.searcher import Searcher
-from fastsearch.support.errors import plural
+from fastsearch.support.errors import UsageError, plural
 from fastsearch.support.notes import complain, note
 from fastsearch.support.threads import ordered_map
 
+_MOST_NOTES = 10
 _TOO_MANY = f"the occurrences have too many cells to check: the limit is {MOST_CELLS:,} for a puzzle"
 
 
 def every_occurrence(rules: Rules) -> Rules:
     """The rules to search by: `--first` would hide the repeats."""
+    if rules.wildcard is not None:
+        raise UsageError("check cannot take --wildcard: a word with an unknown letter has no one right place")
+    if rules.top is not None:
+        raise UsageError("check cannot take --top: it must see every occurrence of every word")
     return replace(rules, first=False)
+
+
+def offensive_if(clean: bool, language: str | None) -> list[str]:
+    """What `--clean` adds to the ban."""
+    if not clean:
+        if language is not None:
+            raise UsageError("--language names the offensive words for --clean: give both")
+        return []
+    from fastsearch.puzzle.offensive import offensive_words
+
+    return offensive_words(language or "en")
 
 
 class Auditor:
@@ -41,9 +57,10 @@ class Auditor:
         if self._ban and searcher.rules.exact:
             note("with --exact, a banned word is found only in the case in which it is typed")
         self._may_skip = searcher.rules.min_length > 1
+        self._said: set[str] = set()
 
-    def audit_all(self, searches: Iterable[SolvedBatch]) -> Iterator[AuditedBatch]:
-        """It tells of each puzzle that was solved and yet could not be checked."""
+    def audit_all(self, searches: Iterable[SolvedBatch], totals: Totals) -> Iterator[AuditedBatch]:
+        """A puzzle that was solved and yet could not be checked is told of, and counts as failed in `totals`."""
         work = ordered_map(lambda solved: (solved, list(self.audit(solved))), searches, self._searcher.jobs)
         for solved, audits in work:
             if self._may_skip and (solved.lexicon.first == SKIPPED).any():
@@ -53,7 +70,16 @@ class Auditor:
             for audited in audits:
                 for error in filterfalse(known.__contains__, audited.errors.values()):
                     complain(error)
+                    totals.failed += 1
+                self._tell_of_keys(audited)
                 yield audited
+
+    def _tell_of_keys(self, audited: AuditedBatch) -> None:
+        """Each note is given once, for the first puzzle that it concerns."""
+        for message, puzzle in audited.notes.items():
+            if message not in self._said and len(self._said) < _MOST_NOTES:
+                self._said.add(message)
+                note(f"{audited.batch.locations[puzzle]}: {message}")
 
     def solve_and_audit(self, batch: Batch, key: KeyColumns | None = None) -> Iterator[AuditedBatch]:
         """`key` stands for `batch.keys`."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry
-from fastsearch.readers.keys import unread_texts
+from fastsearch.readers.keys import Key, unread_texts
 from fastsearch.support.arrays import I64
 from fastsearch.support.texts import Texts
 
@@ -85,7 +85,8 @@ def _regular(keys: Sequence[list[KeyEntry] | None], puzzle: int) -> list[_Entry]
         else:
             return entries
     key = keys[puzzle] or []
-    return list(map(_entry_of, key)) if all(map(_is_regular, key)) else None
+    is_regular = all(map(_is_regular, key)) and not (isinstance(key, Key) and key.unread)
+    return list(map(_entry_of, key)) if is_regular else None
 
 
 def _is_regular(entry: KeyEntry) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +13,14 @@ from fastsearch.audit.walks import Walker
 from fastsearch.packed.lexicon import SKIPPED, Lexicon
 from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.alphabet import fold_word, fold_words
-from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.geometry import DIRECTIONS, Cell
 from fastsearch.puzzle.model import KeyEntry
 from fastsearch.puzzle.rules import Rules
+from fastsearch.readers.keys import NOWHERE
 from fastsearch.support.arrays import Array
 
 _UNLISTED = -1
+_MOST_SHIFTS = 16
 
 
 def doubtful_puzzles(solved: SolvedBatch, found: Matches, key: KeyColumns) -> Array:
@@ -69,6 +73,32 @@ def is_right(entry: KeyEntry, walker: Walker, rules: Rules) -> bool:
         if ends_there and path[0] == start and said in ([], list(path)):
             return True
     return False
+
+
+def mending_shift(key: list[KeyEntry], starts: dict[str, list[Cell]], walker: Walker, rules: Rules) -> str | None:
+    """What to say if one shift, or reading each row as the column, would make the whole key right."""
+    if any(entry.row == NOWHERE == entry.column for entry in key):
+        return None
+    for is_swapped in (False, True):
+        entries = [_moved(entry, 0, 0, is_swapped) for entry in key]
+        places = ((entry, cell) for entry in entries for cell in starts.get(fold_word(entry.word, rules), ()))
+        shifts = [(row - entry.row, column - entry.column) for entry, (row, column) in islice(places, _MOST_SHIFTS)]
+        for down, right in dict.fromkeys([(0, 0), (-1, -1), *shifts]):
+            if all(is_right(_moved(entry, down, right), walker, rules) for entry in entries):
+                changes = ["its rows and columns swapped"] * is_swapped
+                changes += [f"each place shifted by ({down:+}, {right:+})"] * bool(down or right)
+                why = "; it seems to count from 1, and a key counts from 0" if down == right == -1 else ""
+                return f"the whole key would be right with {' and '.join(changes)}{why}"
+    return None
+
+
+def _moved(entry: KeyEntry, down: int, right: int, is_swapped: bool = False) -> KeyEntry:
+    def move(row: Any, column: Any) -> tuple[Any, Any]:
+        row, column = (column, row) if is_swapped else (row, column)
+        return None if row is None else row + down, None if column is None else column + right
+
+    start, end = move(entry.row, entry.column), move(entry.end_row, entry.end_column)
+    return KeyEntry(entry.word, *start, entry.direction, *end, entry.path and tuple(move(*cell) for cell in entry.path))
 
 
 def _occurrences(

@@ -12,6 +12,7 @@ import numpy as np
 
 from fastsearch.audit.audited import AuditedBatch
 from fastsearch.audit.findings import KINDS, Finding
+from fastsearch.packed.solved import Totals
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.near_misses import NearMiss, describe
@@ -28,19 +29,18 @@ _PLACES_SHOWN = 5
 
 @dataclass
 class Summary:
-    puzzles: int = 0
-    failed: int = 0
+    """What `check` adds to the totals of its search."""
+
+    totals: Totals
     faulty: int = 0
     kinds: Counter[str] = field(default_factory=Counter)
 
     @property
     def sound(self) -> int:
-        return self.puzzles - self.failed - self.faulty
+        return self.totals.puzzles - self.totals.failed - self.faulty
 
     def count(self, audited: AuditedBatch) -> Iterator[tuple[int, list[Finding]]]:
         """Counts a batch, and gives the findings of each puzzle that is not sound."""
-        self.puzzles += len(audited)
-        self.failed += len(audited.errors)
         for puzzle in sorted([*np.flatnonzero(audited.faulty).tolist(), *audited.errors]):
             findings = audited.findings(puzzle)
             self.faulty += bool(findings)
@@ -48,8 +48,10 @@ class Summary:
             yield puzzle, findings
 
 
-def write_report(audits: Iterable[AuditedBatch], format: str, rules: Rules, base: int, output: Output) -> Summary:
-    summary = Summary()
+def write_report(
+    audits: Iterable[AuditedBatch], totals: Totals, format: str, rules: Rules, base: int, output: Output
+) -> Summary:
+    summary = Summary(totals)
     if format == "text":
         _write_text(audits, summary, base, output)
     elif format == "jsonl":
@@ -59,7 +61,7 @@ def write_report(audits: Iterable[AuditedBatch], format: str, rules: Rules, base
         output.write(f'{{"schema":1,"rules":{_json(rules.stated(base))},"puzzles":['.encode())
         for number, records in enumerate(_records(audits, summary, rules.bends, base, ",\n")):
             output.write(f"{',' * bool(number)}\n{records}".encode())
-        counts = {"puzzles": summary.puzzles, "failed": summary.failed, "sound": summary.sound}
+        counts = {"puzzles": summary.totals.puzzles, "failed": summary.totals.failed, "sound": summary.sound}
         findings = {kind: summary.kinds[kind] for kind in KINDS}
         output.write(f'\n],"summary":{_json(counts | {"findings": findings})}}}\n'.encode())
     return summary
@@ -80,9 +82,9 @@ def _write_text(audits: Iterable[AuditedBatch], summary: Summary, base: int, out
     if summary.faulty:
         kinds = ", ".join(f"{summary.kinds[kind]:,} {kind}" for kind in KINDS if summary.kinds[kind])
         parts.append(f"{summary.faulty:,} with findings ({kinds})")
-    if summary.failed:
-        parts.append(f"{summary.failed:,} not checked")
-    output.text(f"{plural(summary.puzzles, 'puzzle')}: {', '.join(parts)}.\n")
+    if summary.totals.failed:
+        parts.append(f"{summary.totals.failed:,} not checked")
+    output.text(f"{plural(summary.totals.puzzles, 'puzzle')}: {', '.join(parts)}.\n")
 
 
 def _sentence(finding: Finding, base: int) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from fastsearch.cli.command import FAILED, FINDINGS
+from fastsearch.cli.command import FINDINGS
 from fastsearch.cli.options import Base, EngineName, InputOptions, Inputs, Jobs, OutputPath, RuleFlags, WordOptions
 from fastsearch.puzzle.rules import checked_base, require_choice
 
@@ -17,6 +17,8 @@ def check(
     ban: Annotated[
         list[str] | None, Option(metavar="FILE", help="Words that must not appear. May be repeated.")
     ] = None,
+    clean: Annotated[bool, Option("--clean", help="Ban the offensive words of --language too.")] = False,
+    language: Annotated[str | None, Option(metavar="LANG", help="The language for --clean; by default en.")] = None,
     format: Annotated[
         str | None,
         Option("--format", "-f", metavar="text|json|jsonl", help="By default, from the output's ending."),
@@ -27,7 +29,7 @@ def check(
     jobs: Jobs = None,
 ) -> int:
     """Report missing, nested, repeated and banned words, and wrong keys. Exits 1 if there are any."""
-    from fastsearch.audit.auditor import Auditor, every_occurrence
+    from fastsearch.audit.auditor import Auditor, every_occurrence, offensive_if
     from fastsearch.audit.writers import FORMATS, write_report
     from fastsearch.cli.ban import banned_words
     from fastsearch.cli.job import Job, choose_format, refuse_stdin_twice
@@ -37,8 +39,8 @@ def check(
     require_choice("--format", format, FORMATS)
     refuse_stdin_twice(inputs, words.word_files, ban)
     job = Job(inputs, reading, words, every_occurrence(rules.rules()), engine, jobs)
-    auditor = Auditor(job.searcher, banned_words(ban, words))
+    auditor = Auditor(job.searcher, banned_words(ban, words) + offensive_if(clean, language))
     with job.output(output, ban or ()) as out, job.progress():
-        audits = auditor.audit_all(job.solved("starts"))
-        summary = write_report(audits, format, job.searcher.rules, base, out)
-    return FAILED if summary.failed else FINDINGS if summary.faulty else 0
+        audits = auditor.audit_all(job.solved("starts"), job.totals)
+        summary = write_report(audits, job.totals, format, job.searcher.rules, base, out)
+    return job.status or (FINDINGS if summary.faulty else 0)

@@ -240,3 +240,19 @@ def test_what_goes_unchecked_is_told(cli, arguments, said):
 def test_keys_in_other_spellings(cli, entry, said):
     record = json.dumps({"grid": ["CAT", "XXX"], "words": ["cat"], "key": [{"word": "cat", **entry}]})
     assert cli("check", "p", files={"p": f"{record}\n" * 2}).out.count(said) == 2
+
+
+def test_clean_bans_the_offensive_words_of_a_language():
+    puzzle = fastsearch.Puzzle(["TIHSXX", "MIERDA", "XXXCAT"], ["cat"])
+    assert next(fastsearch.check(puzzle)).sound
+    for language, word in ((None, "shit"), ("es", "mierda")):
+        (verdict,) = fastsearch.check(puzzle, clean=True, language=language)
+        assert ("banned", word) in [(finding.kind, finding.word.lower()) for finding in verdict.findings]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"wildcard": "?"}, "--wildcard"), ({"top": 3}, "--top"), ({"language": "es"}, "--clean")]
+)
+def test_options_that_check_cannot_honour_are_refused(options, cause):
+    with pytest.raises(fastsearch.UsageError, match=cause):
+        fastsearch.check(fastsearch.Puzzle(["CAT"], ["cat"]), **options)
