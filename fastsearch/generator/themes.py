@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
+from fastsearch.generator.sources import contents_of
+from fastsearch.readers.text.entry import TextRow
 from fastsearch.support.errors import InputError, excerpt
 
 # A file, each title with its words, or records with `title` and `words`.
@@ -26,8 +28,6 @@ class Theme(NamedTuple):
 
 def read_themes(source: ThemesLike, encoding: str | None = None) -> list[Theme]:
     if isinstance(source, str | os.PathLike):
-        from fastsearch.generator.sources import contents_of
-
         name = os.fspath(source)
         themes = [theme for name, content in contents_of(source, encoding) for theme in _themes_in(content, name)]
     else:
@@ -37,7 +37,7 @@ def read_themes(source: ThemesLike, encoding: str | None = None) -> list[Theme]:
     return themes
 
 
-def _themes_in(content: str | Sequence[Any], name: str) -> Iterator[Theme]:
+def _themes_in(content: str | list[TextRow], name: str) -> Iterator[Theme]:
     if not isinstance(content, str):
         return _in_table([(row.number, row.content) for row in content], name)
     if re.match(r"\s*(\{|\[\s*[]{[\"])", content):
@@ -73,7 +73,7 @@ def _in_table(rows: list[_Row], name: str) -> Iterator[Theme]:
             raise InputError(f"{excerpt(words[0])} is in a column with no title in the first row", name, line)
 
 
-def _in_rows(rows: list[_Row], title_column: int, words_column: int, name: str) -> Iterator[Theme]:
+def _in_rows(rows: Sequence[_Row], title_column: int, words_column: int, name: str) -> Iterator[Theme]:
     """A table with the columns `title` and `words`. A row without a title goes on with the one above."""
     lists: dict[str, list[str]] = {}
     title = ""

@@ -12,6 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from fastsearch.printing.book import Book
 from fastsearch.printing.drawing import Group, Item, Letters, Page, Shape, Text, pairs
+from fastsearch.printing.runs import visual_runs
 from fastsearch.printing.typeface import Typeface, needs_shaping
 from fastsearch.support.version import __version__
 
@@ -102,9 +103,9 @@ class _Painter:
                     for letter, numbers in font.shaper.outline(text)[0]
                 ]
                 self._shape(Shape(outline, fill=style.colour))
-                # Unseen text over the outlines keeps the words searchable.
+                # Unseen text over the outlines keeps the words searchable. Readers expect it in the order seen.
                 block.setTextRenderMode(_INVISIBLE)
-                block.textLine(text)
+                block.textLine("".join(run[::-1] if from_right else run for run, from_right in visual_runs(text)))
                 block.setTextRenderMode(_VISIBLE)
             else:
                 block.textLine(text)

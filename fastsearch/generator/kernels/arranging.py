@@ -7,7 +7,6 @@ from fastsearch.generator.kernels.canvas import (
     COVERED,
     GREED,
     HOLE,
-    NOWHERE,
     WAITING,
     WORK_LEFT,
     Canvas,
@@ -47,8 +46,8 @@ def _makes_stray(canvas: Canvas, targets: Targets, word: int) -> bool:
 
 
 @helper
-def _bonus_in_message(canvas: Canvas, source: Source, picks: I32) -> int:
-    """A bonus word whose letters a solver would take for part of the message, or NOWHERE."""
+def _lift_bonus_from_message(canvas: Canvas, source: Source, picks: I32) -> bool:
+    """Whether a bonus word lay where a solver, who has not found it, would read it as part of the message."""
     free = 0
     for cell in range(len(canvas.letters)):
         if free == len(source.message):
@@ -57,9 +56,13 @@ def _bonus_in_message(canvas: Canvas, source: Source, picks: I32) -> int:
         free += not node and canvas.letters[cell] != HOLE
         while node and picks[canvas.word_of[node]] >= source.first_bonus:
             if not canvas.under[node]:
-                return wide(canvas.word_of[node])
+                lift(canvas, wide(canvas.word_of[node]))
+                # The listed words may be what keeps it from the end of the grid.
+                if not below(canvas.random, 4):
+                    lift_any(canvas)
+                return True
             node = canvas.under[node]
-    return NOWHERE
+    return False
 
 
 @helper
@@ -90,11 +93,8 @@ def arrange(
             tally[GREED] = min(MOST_GREED, tally[GREED] + 1)
             lift_any(canvas)
             lift_any(canvas)
-        elif (bonus := _bonus_in_message(canvas, source, picks)) != NOWHERE:
+        elif _lift_bonus_from_message(canvas, source, picks):
             outcome = max(outcome, NO_ROOM_FOR_MESSAGE)
-            lift(canvas, bonus)
-            if not below(canvas.random, 4):
-                lift_any(canvas)
         elif wants_decoys:
             lay_decoys(canvas, filler)
             wants_decoys = False
