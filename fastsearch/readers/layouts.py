@@ -16,9 +16,13 @@ from fastsearch.readers.files.sources import STDIN
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.pages import is_page, read_pages
 from fastsearch.readers.reading import Item, Mark, Reading
+from fastsearch.readers.tables.records import is_table, read_csv_table, read_parquet
 from fastsearch.readers.text.entry import TextRow, read_rows, read_text, starts_at_any_mark
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.texts import Numbered
+
+# With the byte that begins its first header, since a row of a grid may begin with PAR1.
+_PARQUET = b"PAR1\x15"
 
 # Is told the pages done, and their number.
 Progress = Callable[[int, int], None]
@@ -75,6 +79,8 @@ def _items(document: Document, reading: Reading, cuts: Cuts | None, progress: Pr
         from fastsearch.readers.tables.sheets import read_workbook
 
         return read_workbook(document.whole("the workbook"), _within(reading))
+    if document.start.startswith(_PARQUET):
+        return read_parquet(document.seekable("a Parquet file"), reading)
     if document.kind is Kind.DOCX:
         return _read_rows(docx_rows(document, reading), reading)
     stream = TextStream(document, reading)
@@ -102,6 +108,8 @@ def _read_stream(stream: TextStream, reading: Reading, cuts: Cuts | None) -> Ite
 
         reading.chose("json")
         items = read_json(stream, reading, is_json_lines(stream))
+    elif _is_table(stream, reading):
+        items = read_csv_table(stream, reading)
     else:
         items = read_text(stream, reading)
     yield from cuts.select(items, stream) if cuts else (item for item in items if not isinstance(item, Mark))
@@ -113,16 +121,22 @@ def _is_json(stream: TextStream, reading: Reading) -> bool:
     return reading.layout == "json" or (reading.layout == "auto" and (stream.is_json or is_broken_json))
 
 
+def _is_table(stream: TextStream, reading: Reading) -> bool:
+    return reading.layout == "table" or (reading.layout == "auto" and is_table(stream, reading))
+
+
 def can_be_entered(document: Document, reading: Reading) -> bool:
     """Whether reading can start at a mark, without reading all that comes before it."""
     from fastsearch.readers.json.values import is_json_lines
 
-    if document.kind is not Kind.PLAIN or is_page(document.start):
+    if document.kind is not Kind.PLAIN or is_page(document.start) or document.start.startswith(_PARQUET):
         return False
     try:
         stream = TextStream(document, reading)
         if not stream.can_seek or markup_of(document.name, stream.head, reading.layout):
             return False
-        return is_json_lines(stream) if _is_json(stream, reading) else starts_at_any_mark(stream, reading)
+        if _is_json(stream, reading):
+            return is_json_lines(stream)
+        return _is_table(stream, reading) or starts_at_any_mark(stream, reading)
     except InputError:
         return False

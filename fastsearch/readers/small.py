@@ -59,6 +59,16 @@ def _packed(documents: list[Document], reading: Reading, cuts: Cuts | None) -> I
 
 
 def _reader_for(document: Document, reading: Reading) -> _Reader | None:
-    if reading.layout in ("json", "table", "document", "page") or document.start[:1] in b"{[":
+    """A fast reader leaves whatever is not of the form that it knows, so a first byte is enough to choose by."""
+    layout = reading.layout
+    if reading.encoding or layout in ("table", "page") or markup_of(document.name, document.start, layout):
         return None
-    return None if reading.encoding or markup_of(document.name, document.start, reading.layout) else read_small_texts
+    if not document.start.startswith((b"{", b"[")):
+        return None if layout == "json" else read_small_texts
+    return _read_small_json if layout in ("auto", "json") else None
+
+
+def _read_small_json(texts: Sequence[tuple[str, bytes]], reading: Reading) -> Iterator[tuple[int, Batch | None]]:
+    from fastsearch.readers.json.puzzles import read_small_json
+
+    return read_small_json(texts, reading)

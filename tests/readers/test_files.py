@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from itertools import pairwise
 
 import pytest
 
@@ -318,4 +319,4 @@ def test_an_archive_is_cut_at_the_same_puzzles_by_the_compiled_readers(tmp_path,
     expected = [-(-5000 * part // len(DATA)) for part in range(4)] + [150]
     for compiled in (False, True):
         use_kernels(compiled)
-        assert puzzles_before_marks() == [after - before for before, after in zip(expected, expected[1:], strict=False)]
+        assert puzzles_before_marks() == [after - before for before, after in pairwise(expected)]
