@@ -150,3 +150,10 @@ def test_missing_extras(read, monkeypatch, caplog):
 
 def test_text_that_only_mentions_a_format_is_no_page():
     assert not any(map(is_page, [b"RIFF\nRAFF\nWEBP\n", b"see %PDF-1.4", b""]))
+
+
+def test_a_list_of_one_line_under_its_heading(read):
+    page = Sheets().grid(GRID).lines(["Words"], 60, 280, face="Helvetica-Bold")
+    for column, word in enumerate([*WORDS, "YAK"]):
+        page.lines([word], 60 + 90 * column, 300)
+    assert read(page.data())[0].words == [*WORDS, "YAK"]

@@ -78,10 +78,12 @@ class Book:
         if not listed and (listed := likely_columns(columns)):
             self._reading.note(number, "no word of the list near the grid lies in it, so it may not be the list")
         rest = [column for column in columns if column not in listed]
-        if unread := [column[0].text for column in rest if looks_like_list(column)]:
+        title = title_of(grid.box, rest)
+        suspects = [column for column in rest if looks_like_list(column) or evidence.share(column) == 1]
+        if unread := [column[0].text for column in suspects if column[0].text not in (title or "")]:
             self._reading.note(number, f"text near the grid is not read as its words, from {_some(unread)} on")
         puzzle.words = self._entries(number, list_lines(listed, evidence), puzzle) or None
-        puzzle.title, puzzle._scan = title_of(grid.box, rest), grid.scan
+        puzzle.title, puzzle._scan = title, grid.scan
 
     def _continues_list(self, number: int, columns: list[Column]) -> bool:
         if not (puzzle := self._held):

@@ -17,6 +17,8 @@ _LETTER_TO_DETECT, _MOST_PIXELS = 20, 900_000
 # In widths and heights of the grid.
 _FURTHEST = 2
 _MOST_LINES = 400
+# Of 255.
+_FAINTEST_EDGE = 16
 _SURE, _LEGIBLE = 0.8, 0.6
 # The recogniser takes a ring or a box to tick for an O, but gives an O far less chance than this of being one.
 _MAY_BE_BULLET = 0.002
@@ -78,7 +80,13 @@ def _lines(grey: Array, upright: Upright, known: Sequence[Box]) -> Iterator[Box]
         left, top, right, bottom = corners.clip(0).astype(int).ravel()
         if (patch := view[top:bottom, left:right]).size:
             patch[:] = np.median(patch)
-    core = text_map(view)
+    # The detector is slow, so it sees only the tiles that hold edges.
+    edges = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _FAINTEST_EDGE
+    tiles = cv2.dilate(edges.view(np.uint8), np.ones((9, 9), np.uint8)).reshape(-1, TILE, pixels[0] // TILE, TILE)
+    left, top, width, height = (TILE * each for each in cv2.boundingRect(tiles.max(axis=(1, 3))))
+    if not width:
+        return
+    core, origin = text_map(view[top : top + height, left : left + width]), origin + unit * (left, top)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((core > 0.3).view(np.uint8))
     strengths = np.bincount(labels.ravel(), core.ravel()) / stats[:, 4].clip(1)
     for (left, top, width, height, _), strength in zip(stats[1:], strengths[1:], strict=True):

@@ -57,7 +57,7 @@ def listed_columns(columns: list[Column], evidence: Evidence, grid_top: float = 
     if not found or is_title:
         return []
     like = [column for column in columns if are_alike(line_height(column), line_height(best))]
-    font = mode(line.style for line in best)
+    font = mode(line.style for line in best if evidence.of_line(line))
     proven = [
         column
         for column in like
@@ -82,9 +82,9 @@ def _is_beside(column: Column, listed: Column) -> bool:
     level = sum(any(abs((a.box.centre - b.box.centre).imag) < 0.4 * height for b in listed) for a in column)
     return (
         level >= max(len(column) - 1, 1)
-        and (len(column) > 1 or column[0].box.gaps(listed[0].box)[1] < 0)
+        and (len(column) > 1 or column[0].box.gaps(box_of(listed[:2]))[1] < 0)
         and median(map(_words, column)) <= max(_MOST_WORDS, *map(_words, listed))
-        and mode(line.style for line in column) == mode(line.style for line in listed)
+        and column[-1].style in {line.style for line in listed[len(listed) > 1 :]}
         and are_alike(line_height(column), height)
     )
 
