@@ -13,6 +13,7 @@ from fastsearch.support.version import __version__
 COMMANDS = {
     "solve": "grids.txt -w words.txt -o found.jsonl",
     "check": "book.txt --clean",
+    "convert": "scans/ --unique -o puzzles.jsonl",
     "generate": "-w words.txt --pick 15 --puzzles 20 --size 15x15 -o book.jsonl",
     "render": "book.jsonl --paper 6x9in --large-print -o book.pdf",
     "play": "book.jsonl --puzzle 3",
