@@ -64,7 +64,8 @@ class Document:
         return self.start
 
     def seekable(self, what: str) -> IO[bytes]:
-        return self.file or io.BytesIO(self.whole(f"{what} that is not a file of its own"))
+        """A small document may be read after its file is closed."""
+        return (self.rest and self.file) or io.BytesIO(self.whole(f"{what} that is not a file of its own"))
 
     @property
     def workbook(self) -> bytes | None:
