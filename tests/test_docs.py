@@ -19,10 +19,6 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-def pages_with(language):
-    return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.name)
-
-
 def pattern_of(shown):
     """A line of `...` stands for any lines, and ` ...` for the rest of one."""
     lines = (
@@ -39,26 +35,22 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-@pages_with("console")
-def test_commands(page, folder):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, folder):
+    """The commands go first, since Python may read their files. Its examples assert their own results."""
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, shown = example.split("\n", 1)
         run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
         printed = re.sub("note: compiling kernels.*\n", "", run.stdout)
         assert re.fullmatch(pattern_of(shown), printed), f"{command}\n{printed}"
+    if code := "".join(blocks(page, "python")):
+        assert "assert" in code
+        exec(code, {})
 
 
-@pages_with("python")
-def test_python(page, folder):
-    """The examples assert their own results."""
-    code = "".join(blocks(page, "python"))
-    assert "assert" in code
-    exec(code, {})
-
-
-@pytest.mark.parametrize("layout", ["grids", "puzzle", "sized", "judge", "json", "sheet"])
+@pytest.mark.parametrize("layout", ["grids", "puzzle", "sized", "judge", "sheet", "json", "table"])
 def test_the_example_of_each_layout(layout, cli):
-    (example,) = blocks(ROOT / "docs/input.md", layout)
+    (example,) = blocks(ROOT / "docs" / ("records.md" if layout in ("json", "table") else "input.md"), layout)
     words = ["--word", "cat", "--word", "dog"] if layout == "grids" else []
     run = cli("solve", "p", *words, "--stats", "-f", "jsonl", files={"p": example})
     assert f"layout: {layout}" in run.err

@@ -113,8 +113,8 @@ class SolvedBatch:
             decode_hits(self.hits[start:stop], self.layout.shifts, lexicon.lengths, lexicon.own_starts, found._columns)
         else:
             general = traced(self.hits[start:stop], self._paths(start, stop), self.layout, self.batch, lexicon)
-            for column, values in zip(found._columns, general, strict=True):
-                column[:] = values
+            for name, values in general._asdict().items():
+                getattr(found, name)[:] = values
         return found
 
     def _paths(self, start: int, stop: int) -> Paths | None:

@@ -67,7 +67,9 @@ class ArrowColumns:
     def values(self, name: str) -> list[Any]:
         if name not in self._values:
             try:
-                self._values[name] = self._arrays[name].to_pylist()
+                array = self._arrays[name]
+                is_struct = _kind_of(array.type) == OBJECT
+                self._values[name] = list(map(_value_of, array)) if is_struct else array.to_pylist()
             except (ValueError, OverflowError):
                 # `sound` refuses bad text. What is left is a time that Python cannot hold.
                 self._values[name] = list(map(_value_or_none, self._arrays[name]))
@@ -104,14 +106,21 @@ class ArrowColumns:
 
     def record(self, index: int) -> Record:
         try:
-            return {name: array[index].as_py() for name, array in self._arrays.items() if array[index].is_valid}
+            return {name: _value_of(array[index]) for name, array in self._arrays.items() if array[index].is_valid}
         except OverflowError as error:
             raise ValueError(error) from None
 
 
+def _value_of(scalar: Any) -> Any:
+    """As in a row, a null field of a struct is an absent one."""
+    if _kind_of(scalar.type) != OBJECT or not scalar.is_valid:
+        return scalar.as_py()
+    return {name: _value_of(field) for name, field in scalar.items() if field.is_valid}
+
+
 def _value_or_none(scalar: Any) -> Any:
     try:
-        return scalar.as_py()
+        return _value_of(scalar)
     except (ValueError, OverflowError):
         return None
 

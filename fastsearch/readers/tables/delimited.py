@@ -7,11 +7,10 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.json.candidates import Candidates
 from fastsearch.readers.json.columns import ABSENT, TEXT
@@ -26,6 +25,13 @@ from fastsearch.support.errors import plural
 
 _CHUNK = 1 << 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class _Rows(NamedTuple):
+    cells: list[list[str]]
+    lines: list[int]
+    # Why a row cannot be read, by its place.
+    faults: dict[int, str]
 
 
 class TextColumns:
@@ -69,7 +75,9 @@ def delimited_items(stream: TextStream, delimiter: str, reading: Reading) -> Ite
         start = Mark(stream.offset, stream.line)
         if (taken := _take_rows(stream, delimiter, 1, reading)) is None:
             return iter(())
-        rows = taken[0]
+        if taken.faults:
+            raise reading.error(taken.faults[0], taken.lines[0])
+        rows = taken.cells
     header = rows[0]
     if Candidates(reading).grids(dict(zip(map(str, range(len(header))), header, strict=True))):
         # The first row is a puzzle, so the columns have only numbers.
@@ -81,34 +89,26 @@ def delimited_items(stream: TextStream, delimiter: str, reading: Reading) -> Ite
 def _items(stream: TextStream, delimiter: str, names: list[str], reader: RecordReader) -> Iterator[Item]:
     yield Mark(stream.offset, stream.line)
     while taken := _take_rows(stream, delimiter, limits.BATCH_PUZZLES, reader.reading):
-        rows, lines, is_damaged = taken
+        rows, lines, faults = taken
+        for index, row in enumerate(rows):
+            if len(row) == len(names):
+                continue
+            if any(row[len(names) :]):
+                sizes = f"this row has {plural(len(row), 'cell')}, the header has {len(names):,}"
+                faults.setdefault(index, f"{sizes}; put quotes around a word list")
+            row += [""] * (len(names) - len(row))
         start = 0
-        odd = [at for at, row in enumerate(rows) if len(row) != len(names) or is_damaged]
-        for index in (*odd, len(rows)):
-            failure = index < len(rows) and _mended(rows[index], lines[index], len(names), stream, reader.reading)
-            if failure or index == len(rows):
-                columns: Any = TextColumns(names, rows[start:index])
-                yield from read_table_rows(columns, np.array(lines[start:index], np.int64), reader)
-                yield from [failure] if failure else []
-                start = index + 1
+        for index in (*sorted(faults), len(rows)):
+            columns: Any = TextColumns(names, rows[start:index])
+            yield from read_table_rows(columns, np.array(lines[start:index], np.int64), reader)
+            if index in faults:
+                yield reader.reading.failure(faults[index], lines[index])
+            start = index + 1
         yield Mark(stream.offset, stream.line)
 
 
-def _mended(row: list[str], line: int, width: int, stream: TextStream, reading: Reading) -> Puzzle | None:
-    """Fills a short row, or gives the failure that stands for a bad one."""
-    if any(map(_UNDECODED.search, row)):
-        return reading.failure(stream.undecodable(), line)
-    if any(row[width:]):
-        cause = f"this row has {plural(len(row), 'cell')}, the header has {width:,}; put quotes around a word list"
-        return reading.failure(cause, line)
-    row += [""] * (width - len(row))
-    return None
-
-
-def _take_rows(
-    stream: TextStream, delimiter: str, most: int, reading: Reading
-) -> tuple[list[list[str]], list[int], bool] | None:
-    """The next whole rows that are not blank, their lines, and whether some text is not UTF-8. None at the end."""
+def _take_rows(stream: TextStream, delimiter: str, most: int, reading: Reading) -> _Rows | None:
+    """The next whole rows that are not blank. None at the end."""
     size = 4096 if most == 1 else max(1, min(_CHUNK, stream.cut_at - stream.offset))
     while True:
         chunk = bytes(stream.peek(size))
@@ -118,30 +118,35 @@ def _take_rows(
         if not chunk:
             return None
         text = (chunk if is_last else chunk[: chunk.rfind(b"\n") + 1]).decode(errors="surrogateescape")
-        rows, lines, taken, fault = _parsed(text, delimiter, stream.line, 1 if size > _CHUNK else most)
+        parsed, taken = _parsed(text, delimiter, stream.line, 1 if size > _CHUNK else most, is_last)
         if taken:
             ends = np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
             stream.advance(int(ends[taken - 1]) + 1 if taken <= len(ends) else len(chunk), taken)
-            return rows, lines, not text.isascii() and bool(_UNDECODED.search(text))
-        if is_last or (fault and "end of data" not in fault):
-            raise reading.error(f"the quotes of this row do not pair up ({fault})", stream.line)
+            if not text.isascii() and _UNDECODED.search(text):
+                damaged = (index for index, row in enumerate(parsed.cells) if any(map(_UNDECODED.search, row)))
+                parsed.faults.update(dict.fromkeys(damaged, stream.undecodable()))
+            return parsed
         if size > limits.LINE_BYTES:
             raise reading.error(f"this row is past the limit of {limits.LINE_BYTES >> 20} MB", stream.line)
         size = min(4 * size, limits.LINE_BYTES + 1)
 
 
-def _parsed(text: str, delimiter: str, line: int, most: int) -> tuple[list[list[str]], list[int], int, str]:
-    """Also the number of lines that were taken, and the fault of the row after them, if it has one."""
-    rows, lines, taken = [], [], 0
+def _parsed(text: str, delimiter: str, line: int, most: int, is_last: bool) -> tuple[_Rows, int]:
+    """Also the number of lines that were taken."""
+    rows, taken = _Rows([], [], {}), 0
     parser = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
-    try:
-        for row in parser:
-            if any(row):
-                rows.append(row)
-                lines.append(line + taken)
-            taken = parser.line_num
-            if len(rows) == most:
+    while len(rows.cells) < most:
+        try:
+            row = next(parser)
+        except StopIteration:
+            break
+        except csv.Error as error:
+            if "end of data" in str(error) and not is_last:
                 break
-    except csv.Error as error:
-        return rows, lines, taken, str(error)
-    return rows, lines, taken, ""
+            span = f", up to line {line + parser.line_num - 1:,}" if parser.line_num > taken + 1 else ""
+            rows.faults[len(rows.cells)], row = f"the quotes of this row do not pair up{span} ({error})", ['"']
+        if any(row):
+            rows.cells.append(row)
+            rows.lines.append(line + taken)
+        taken = parser.line_num
+    return rows, taken
