@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 from fastsearch.bench.results import Kind
@@ -17,6 +16,7 @@ from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.choose import check_engine
 from fastsearch.search.searcher import Searcher
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import FastsearchError, UsageError
 
 # The naive scan takes the words one by one, so its time for a longer list follows by proportion.
@@ -58,7 +58,7 @@ class Entrant(ABC):
     def scan_share(self) -> float | None:
         return None
 
-    @cached_property
+    @cached
     def checker(self) -> str | None:
         for engine in self.checkers:
             with suppress(UsageError):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import PurePath
 
 from fastsearch.cli.command import FAILED
@@ -13,10 +14,12 @@ from fastsearch.cli.progress import hide_progress, progress
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.solved import SolvedBatch
-from fastsearch.puzzle.rules import Rules, require_choice
+from fastsearch.puzzle.model import Puzzle
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
 from fastsearch.readers.collection import read
 from fastsearch.readers.paired import PairedReading, is_pattern
-from fastsearch.readers.words import read_words
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.words import words_for
 from fastsearch.search.advice import Adviser
 from fastsearch.search.dictionary import with_dictionary
 from fastsearch.search.intake import batches_of
@@ -27,8 +30,10 @@ from fastsearch.support.notes import note
 from fastsearch.support.output import Output, open_output, refuse_overwrite
 
 
-def given_words(options: WordOptions) -> list[str] | None:
-    """The words of `--words` and then of `--word`, or None if neither was given."""
+def given_words(
+    options: WordOptions, rules: Rules = DEFAULT_RULES, grids: Callable[[], list[Puzzle]] = list
+) -> list[str] | None:
+    """The words of `--words` and then of `--word`, or None if neither was given. `grids` tell how to split a list."""
     if not options.word_files and not options.word:
         return None
     for word in options.word or ():
@@ -36,7 +41,8 @@ def given_words(options: WordOptions) -> list[str] | None:
             raise UsageError(f"--word: {excerpt(word)} has no letters")
         if "," in word:
             note(f"--word: {excerpt(word)} is one word, comma and all; give --word once for each")
-    lists = (read_words(path, split=options.split, encoding=options.encoding) for path in options.word_files or ())
+    reading = Reading(split=options.split, encoding=options.encoding, rules=rules)
+    lists = (words_for(path, reading, grids) for path in options.word_files or ())
     return [*(word for words in lists for word in words), *(options.word or ())]
 
 
@@ -92,7 +98,8 @@ class Job:
         patterns = list(filter(is_pattern, words.word_files or ()))
         self._word_files = [path for path in words.word_files or () if path not in patterns]
         self.collection.leave_out(self._word_files)
-        self.words = with_dictionary(given_words(replace(words, word_files=self._word_files)), dictionary)
+        grids = cache(lambda: self._typed or self.collection.opening(rules))
+        self.words = with_dictionary(given_words(replace(words, word_files=self._word_files), rules, grids), dictionary)
         if patterns:
             self._pair_with(patterns)
         self.searcher = Searcher(self.words, rules, engine, jobs)

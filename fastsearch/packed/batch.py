@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +14,7 @@ from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.caching import cached
 from fastsearch.support.sequences import Mapped
 from fastsearch.support.texts import Numbered, Texts
 
@@ -92,11 +92,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @cached
     def starts(self) -> I64:
         return offsets_of(self.rows * self.columns)
 
-    @cached_property
+    @cached
     def runs(self) -> I64:
         """The first puzzle of each run of one shape, and the number of puzzles."""
         changes = (self.rows[1:] != self.rows[:-1]) | (self.columns[1:] != self.columns[:-1])

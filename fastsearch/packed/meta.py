@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol
+
+from fastsearch.support.caching import cached
 
 
 class Meta(Protocol):
@@ -45,7 +46,7 @@ class JoinedMeta:
 
     parts: list[tuple[Meta | None, int]]
 
-    @cached_property
+    @cached
     def _whole(self) -> ListedMeta:
         return ListedMeta([fields for meta, size in self.parts for fields in (meta.records() if meta else [{}] * size)])
 

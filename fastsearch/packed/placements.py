@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import I64, Array, offsets_of, ranges, run_starts
+from fastsearch.support.caching import cached
 
 UNCOVERED = -1
 MOST_CELLS = 50_000_000
@@ -35,11 +35,11 @@ class Placements:
     def __len__(self) -> int:
         return len(self.puzzle)
 
-    @cached_property
+    @cached
     def sizes(self) -> I64:
         return np.diff(self.offsets)
 
-    @cached_property
+    @cached
     def opens_word(self) -> Array:
         """A mask of each word's first placement in each puzzle."""
         mask: Array = run_starts(self.word) | run_starts(self.puzzle)

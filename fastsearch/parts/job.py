@@ -6,10 +6,12 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
+from fastsearch.readers.paired import PairedReading
 from fastsearch.readers.reading import Reading
 from fastsearch.reports.base import ReportOptions
 from fastsearch.support.errors import UsageError
@@ -54,17 +56,24 @@ class PartsJob:
 
     def identity(self) -> dict[str, Any]:
         """All that decides the parts' bytes, as the manifest holds it."""
-        words = None
-        if self.words is not None:
-            words = {
-                "count": len(self.words),
-                "sha256": hashlib.sha256(json.dumps(self.words).encode()).hexdigest(),
-            }
         is_whole = sum(segment.size for segment in self.segments) <= _WHOLLY_HASHED_BYTES
         inputs = [self._fingerprint(segment, is_whole) for segment in self.segments]
         settings = _settings(self.rules, self.options, self.reading)
         settings["options"] |= {"format": self.format, "part_bytes": self.part_bytes}
-        return {"inputs": inputs, "words": words, **settings}
+        return {"inputs": inputs, "words": self._words_fingerprint(), **settings}
+
+    def _words_fingerprint(self) -> dict[str, Any] | None:
+        if self.words is not None:
+            return {"count": len(self.words), "sha256": hashlib.sha256(json.dumps(self.words).encode()).hexdigest()}
+        if not isinstance(self.reading, PairedReading):
+            return None
+        digest = hashlib.sha256(json.dumps([self.reading.patterns, self.reading.common_words]).encode())
+        inputs = (path for segment in self.segments for path in segment.paths)
+        for path in chain.from_iterable(map(self.reading.lists_of, inputs)):
+            digest.update(b"\0")
+            with suppress(OSError), Path(self.root, path).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return {"sha256": digest.hexdigest()}
 
     def _fingerprint(self, segment: Segment, is_whole: bool) -> dict[str, Any]:
         digest = hashlib.sha256()

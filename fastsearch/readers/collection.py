@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import IO, Any, TypeAlias
 
@@ -27,6 +28,7 @@ from fastsearch.support.notes import note
 Input: TypeAlias = str | os.PathLike[str] | IO[Any]
 # So many failures at a file's start show that it is not a collection.
 _PUZZLES_TRIED = 20
+_SAMPLE = 3
 
 
 class Collection(Iterable[Puzzle]):
@@ -46,11 +48,7 @@ class Collection(Iterable[Puzzle]):
         return [source if isinstance(source, str) else "-" for source in self._files.sources]
 
     def __iter__(self) -> Iterator[Puzzle]:
-        for item in self.items(words_given=None):
-            if isinstance(item, Batch):
-                yield from map(item.puzzle, range(len(item)))
-            elif isinstance(item, Puzzle):
-                yield item
+        return _puzzles_in(self.items(words_given=None))
 
     def size(self) -> int:
         """The bytes of the files. A pipe counts for nothing."""
@@ -79,14 +77,22 @@ class Collection(Iterable[Puzzle]):
         for descriptor in (1, 2):
             files.remove(files.places_of(descriptor))
         # A file of puzzles stays an input, which -o refuses to overwrite.
-        if output and (places := files.places_of(output, in_folders=True)) and not self._holds_puzzles(output):
+        places = files.places_of(output, in_folders=True) if output else []
+        if output and places and not self._sample([output], self.reading):
             files.remove(places)
 
-    def _holds_puzzles(self, path: str) -> bool:
-        reading = replace(self.reading, quiet=True)
-        documents = InputFile(path, reading=reading).documents()
+    def opening(self, rules: Rules) -> list[Puzzle]:
+        """A few of the first puzzles, as evidence for a word list. None from a pipe, which can be read only once."""
+        files = (path for path, size in zip(self.paths, self._files.sizes, strict=True) if size and path != "-")
+        reading = replace(self.reading, words_given=True, rules=rules)
+        return self._sample(islice(files, _PUZZLES_TRIED), reading)
+
+    def _sample(self, paths: Iterable[str], reading: Reading) -> list[Puzzle]:
+        reading = replace(reading, quiet=True)
+        documents = (found for path in paths for found in InputFile(path, self._files.root, reading).documents())
         items = (item for found in documents for item in self._read(found, reading, None))
-        return any(not isinstance(item, Puzzle) or not item.error for item in islice(items, _PUZZLES_TRIED))
+        puzzles = islice(_puzzles_in(items), _PUZZLES_TRIED)
+        return list(islice((puzzle for puzzle in puzzles if not puzzle.error), _SAMPLE))
 
     def batches(self, words_given: bool, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
         return batched(item for item in self.items(words_given, rules) if not isinstance(item, Mark))
@@ -120,7 +126,8 @@ class Collection(Iterable[Puzzle]):
 
     def _paired(self, reading: PairedReading, cuts: Cuts | None) -> Iterator[Item]:
         for source, size in zip(self._files.sources, self._files.sizes, strict=True):
-            file, lists = InputFile(source, self._files.root, reading), PairedLists(source, self._files.root, reading)
+            file, grids = InputFile(source, self._files.root, reading), partial(self._sample, [str(source)], reading)
+            lists = PairedLists(source, self._files.root, reading, grids if size else list)
             for found in self._opened(file, size):
                 words: list[str] = []
                 if isinstance(found, Document):
@@ -143,6 +150,14 @@ class Collection(Iterable[Puzzle]):
 
     def _note_pages(self, done: int, total: int) -> None:
         self._share_done = done / max(total, 1)
+
+
+def _puzzles_in(items: Iterable[Item]) -> Iterator[Puzzle]:
+    for item in items:
+        if isinstance(item, Batch):
+            yield from map(item.puzzle, range(len(item)))
+        elif isinstance(item, Puzzle):
+            yield item
 
 
 def read(

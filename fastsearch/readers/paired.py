@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.files.sources import InputFile, Source
 from fastsearch.readers.reading import Item, Reading
-from fastsearch.readers.words import read_words, words_in
+from fastsearch.readers.words import words_for, words_in
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import encodable
 
@@ -52,9 +52,9 @@ def _fits(pattern: str, path: str) -> bool:
 class PairedLists:
     """The lists of one input. An archive's are among its members, or else one beside it serves them all."""
 
-    def __init__(self, source: Source, root: str, reading: PairedReading) -> None:
+    def __init__(self, source: Source, root: str, reading: PairedReading, grids: Callable[[], list[Puzzle]]) -> None:
         self._path = source if isinstance(source, str) and source != "-" else None
-        self._root, self._reading = root, reading
+        self._root, self._reading, self._grids = root, reading, grids
         self._lists: dict[str, list[str] | InputError] = {}
         self._has_read_members = False
 
@@ -82,7 +82,7 @@ class PairedLists:
         # A worker's own folder may be another than the job's.
         located = path if self._root in ("", str(Path.cwd())) else Path(self._root, path)
         try:
-            return read_words(located, split=self._reading.split, encoding=self._reading.encoding)
+            return words_for(located, self._reading, self._grids)
         except InputError as error:
             return InputError(error.cause, encodable(path), error.line)
 

@@ -180,3 +180,10 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(cli, name, make, said)
 def test_a_missing_extra_gets_one_line(cli, module, arguments, extra):
     run = cli("solve", "g.txt", "--word", "cat", *arguments, files={**GRID, f"{module}.py": "raise ImportError"})
     assert (run.status, run.err.count("\n"), f"pip install '.[{extra}]'" in run.err) == (2, 1, True)
+
+
+@pytest.mark.parametrize("listed", ["g.words", "{stem}.words"])
+def test_the_grids_tell_how_to_split_a_list(cli, listed):
+    files = {"g.txt": "MAPLEX\nQCEDAR\nBIRCHZ\nXALDER\n", "g.words": "maple cedar\nbirch alder\n"}
+    run = cli("solve", "g.txt", "-w", listed, "-f", "jsonl", files=files)
+    assert ([match["word"] for match in run.records[0]["matches"]], run.err) == (files["g.words"].split(), "")

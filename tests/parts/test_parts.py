@@ -209,3 +209,11 @@ def test_a_mistyped_input_leaves_no_folder_and_a_stray_part_is_told(cli, tmp_pat
     assert (cli("solve", "typo", *arguments).status, (tmp_path / "out").exists()) == (2, False)
     assert cli("solve", "g", *arguments, files={"g": "CAT"}).status == 0
     assert "part-00009.jsonl is not a part" in cli("solve", "g", *arguments, files={"out/part-00009.jsonl": ""}).err
+
+
+def test_a_changed_list_of_one_file_is_refused(cli):
+    files = {"set/a.grid.txt": "CATX\nXDOG\n", "set/a.words.txt": "cat\n"}
+    command = "solve", "set", "-w", "{stem}.words.txt", "--parts", "out"
+    assert "1 occurrence" in cli(*command, files=files).err
+    assert "1 done before" in cli(*command).err
+    assert "the words have changed" in cli(*command, files={"set/a.words.txt": "dog\n"}).err

@@ -65,7 +65,9 @@ class Document:
 
     def seekable(self, what: str) -> IO[bytes]:
         """A small document may be read after its file is closed."""
-        return (self.rest and self.file) or io.BytesIO(self.whole(f"{what} that is not a file of its own"))
+        if self.rest and self.file:
+            return self.file
+        return io.BytesIO(self.whole(f"{what} that is not a file of its own"))
 
     @property
     def workbook(self) -> bytes | None:

@@ -6,10 +6,10 @@ import os
 import stat
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from fastsearch.readers.files.folders import Exclusion, files_at
 from fastsearch.readers.files.sources import Source
+from fastsearch.support.caching import cached
 from fastsearch.support.output import same_file
 
 
@@ -29,7 +29,7 @@ class Listing:
         """0 for all but a regular file."""
         return self._facts[0]
 
-    @cached_property
+    @cached
     def size(self) -> int:
         return sum(self.sizes)
 
@@ -56,7 +56,7 @@ class Listing:
         vars(self).pop("size", None)
         return removed
 
-    @cached_property
+    @cached
     def _facts(self) -> tuple[array[int], array[int]]:
         """Each file's size, and a hash of its number on the disk."""
         sizes, numbers = array("q"), array("q")

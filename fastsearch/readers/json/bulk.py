@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +24,7 @@ from fastsearch.readers.keys import key_in_text, key_value
 from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
 from fastsearch.support.arrays import Array, run_starts
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError
 from fastsearch.support.json_values import is_bracketed
 from fastsearch.support.sequences import Mapped
@@ -42,7 +43,7 @@ class Outer:
     wrap: str | None = None
     meta: Record = field(default_factory=dict)
 
-    @cached_property
+    @cached
     def lists(self) -> WordLists | None:
         return WordLists.for_all(self.words) if self.words else None
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Protocol
 
 from fastsearch.readers.json.packing import Strings
 from fastsearch.readers.json.roles import Record
 from fastsearch.support.arrays import U8, Array
+from fastsearch.support.caching import cached
 
 # The kinds of value.
 ABSENT, NULL, TEXT, LIST, OBJECT, OTHER = range(6)
@@ -55,7 +55,7 @@ class ColumnMeta:
     def records(self) -> list[Record]:
         return self._records
 
-    @cached_property
+    @cached
     def _records(self) -> list[Record]:
         records = [self.outer.copy() for _ in range(self.start, self.stop)]
         for name in self.fields:
