@@ -1,7 +1,7 @@
 """Scoring random 4x4 boards with a full dictionary, on one thread. The unit of work is a board."""
 
 import json
-from functools import cache
+from functools import partial
 
 from benchmarks.processes import FASTSEARCH, run, write_words
 from benchmarks.workloads import dictionary, grids_text
@@ -16,14 +16,13 @@ NEIGHBOURS = [
     ]
     for cell in range(16)
 ]
-BOARDS, SAMPLE = 500_000, 3000
+BOARDS, STRIDE = 200_000, 100
 
 
 def words_for(scale):
     return dictionary(3)[:: 1 if scale == 1 else 20]
 
 
-@cache
 def trie_of(scale):
     root = {}
     for word in words_for(scale):
@@ -52,32 +51,14 @@ def score(board, root):
     return sum(POINTS[min(len(word), 8)] for word in found)
 
 
-def test_plain_python(timed, scale):
-    """Only the search is timed: its trie is built and its boards are in memory."""
-    boards, root = random_grids(int(SAMPLE * scale), 4, 4), trie_of(scale)
-    scores = timed("boggle", "a Python trie", lambda: [score(board, root) for board in boards], len(boards))
-    assert len(scores) == len(boards)
-    assert sum(scores) > 0
-
-
-def test_fastsearch(timed, scale, tmp_path):
-    """The whole process, with its start-up, its index and its report."""
+def test_boggle(in_turns, scale, tmp_path):
+    """fastsearch is timed as a whole process, with its index and its report; the Python trie for its search alone."""
     boards, report = random_grids(int(BOARDS * scale), 4, 4), tmp_path / "report.jsonl"
     (tmp_path / "boards.txt").write_bytes(grids_text(boards))
-    words = write_words(tmp_path / "words.txt", words_for(scale))
-    command = [
-        *FASTSEARCH,
-        "solve",
-        tmp_path / "boards.txt",
-        "-w",
-        words,
-        "--boggle",
-        "--count",
-        "-j1",
-        "-o",
-        report,
-    ]
-    timed("boggle", "fastsearch --boggle --count", lambda: run(*command), len(boards), 2)
+    words, root, sample = write_words(tmp_path / "words.txt", words_for(scale)), trie_of(scale), boards[::STRIDE]
+    solve = [*FASTSEARCH, "solve", tmp_path / "boards.txt", "-w", words, "--boggle", "--count", "-j1", "-o", report]
+    rivals = {"fastsearch": partial(run, *solve), "a Python trie": lambda: [score(board, root) for board in sample]}
+    results = in_turns("boggle", rivals, {"fastsearch": len(boards), "a Python trie": len(sample)}, 3)
     scores = [json.loads(line)["score"] for line in report.read_text().splitlines()]
     assert len(scores) == len(boards)
-    assert scores[::200] == [score(board, trie_of(scale)) for board in boards[::200]]
+    assert scores[::STRIDE] == results["a Python trie"]
