@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -18,44 +19,39 @@ def command(*arguments):
     subprocess.run([sys.executable, "-m", "fastsearch", *map(str, arguments), "--jobs", "1"], check=True)
 
 
-def test_generate(timed, scale):
-    """Through the Python API, on one thread, with each puzzle verified and given its key."""
-    count = max(50, int(20_000 * scale))
+def test_generate(in_turns, scale):
+    """Each through its Python API, on one thread, with its default options. Ours are clean, verified and keyed."""
+    peer = pytest.importorskip("word_search_generator")
+    work = {"fastsearch": max(50, int(10_000 * scale)), "word-search-generator": max(2, int(150 * scale))}
+    chance = random.Random(1)
+    lists = [",".join(chance.sample(WORDS, PICK)) for _ in range(work["word-search-generator"])]
 
-    def make():
-        puzzles = fastsearch.generate(WORDS, size=SIZE, pick=PICK, puzzles=count, seed=1)
+    def ours():
+        puzzles = fastsearch.generate(WORDS, size=SIZE, pick=PICK, puzzles=work["fastsearch"], seed=1)
         return sum(len(puzzle.key) for puzzle in puzzles)
 
-    make()
-    assert timed("generate", "fastsearch", make, work=count) == count * PICK
-
-
-def test_generate_with_word_search_generator(timed, scale):
-    peer = pytest.importorskip("word_search_generator")
-    count, chance = max(2, int(200 * scale)), random.Random(1)
-    lists = [",".join(chance.sample(WORDS, PICK)) for _ in range(count)]
-
-    def make():
+    def theirs():
         random.seed(1)
         return sum(len(peer.WordSearch(words, level=COMPASS, size=SIZE).key) for words in lists)
 
+    ours()
+    placed = in_turns("generate", {"fastsearch": ours, "word-search-generator": theirs}, work, rounds=5)
+    assert placed["fastsearch"] == work["fastsearch"] * PICK
     # It leaves out the words that it cannot place.
-    assert 0.8 * count * PICK <= timed("generate", "word-search-generator", make, work=count) <= count * PICK
+    assert 0.8 <= placed["word-search-generator"] / (len(lists) * PICK) <= 1
 
 
-@pytest.mark.parametrize("job", ["solve", "check"])
 @pytest.mark.parametrize("keys", ["with keys", "without keys"])
-def test_a_sound_book(job, keys, timed, scale, tmp_path):
+def test_a_sound_book(keys, in_turns, scale, tmp_path):
     """The whole process, from a JSON Lines book to a JSON Lines report."""
-    count, book, report = max(50, int(100_000 * scale)), tmp_path / "book.jsonl", tmp_path / "report.jsonl"
+    count, book = max(50, int(100_000 * scale)), tmp_path / "book.jsonl"
     command("generate", "--size", SIZE, "--pick", PICK, "--puzzles", count, "--seed", 1, "-o", book)
     if keys == "without keys":
         book.write_bytes(b"".join(line.split(b',"key":')[0] + b"}\n" for line in book.read_bytes().splitlines()))
 
-    timed(f"a sound book {keys}", job, lambda: command(job, book, "-o", report), work=count)
+    jobs = {job: partial(command, job, book, "-o", tmp_path / f"{job}.jsonl") for job in ("solve", "check")}
+    in_turns(f"a sound book {keys}", jobs, count, rounds=3)
 
-    with report.open() as lines:
-        if job == "check":
-            assert sum(json.loads(line)["findings"] == [] for line in lines) == count
-        else:
-            assert sum(json.loads(line)["missing"] == [] for line in lines) == count
+    for job, faults in (("solve", "missing"), ("check", "findings")):
+        with (tmp_path / f"{job}.jsonl").open() as lines:
+            assert sum(json.loads(line)[faults] == [] for line in lines) == count

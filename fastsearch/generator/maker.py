@@ -93,8 +93,14 @@ class Maker:
             is_last = attempt + 1 == len(self._budgets) or not _can_spend(self._budgets[attempt + 1])
             left = tried.generated.numbers[~made]
             may_be_forced = self._watched.offensive and (tried.outcomes[~made] == STRAYS_LEFT).any()
-            if may_be_forced and (is_last or attempt + 1 >= _STRICT_ATTEMPTS):
-                tried, made = self._try(left, attempt, self._watched.lenient)
+            lenient = [attempt] if may_be_forced and (is_last or attempt + 1 >= _STRICT_ATTEMPTS) else []
+            if is_last and self._watched.offensive:
+                # With these, whatever --no-clean would have made has been tried.
+                lenient[:0] = range(min(attempt, _STRICT_ATTEMPTS - 1))
+            for again in lenient:
+                if not len(left):
+                    break
+                tried, made = self._try(left, again, self._watched.lenient)
                 if made.any():
                     yield (forgiven := tried.generated.take(made))
                     remarks.update(self._remarks(forgiven))

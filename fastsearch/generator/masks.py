@@ -28,7 +28,7 @@ def _heart(x: Array, y: Array) -> Array:
 
 def _star(x: Array, y: Array) -> Array:
     """Its points are blunter than a pentagram's, to have room for words."""
-    across, up, sector, notch = 0.95 * x, 0.095 - 0.905 * y, math.pi / 5, 0.52
+    across, up, sector, notch = 0.95 * x, 0.095 - 0.905 * y, math.pi / 5, 0.46
     from_point = abs((np.arctan2(across, up) + sector) % (2 * sector) - sector)
     slope = (1 - notch * math.cos(sector)) / (notch * math.sin(sector))
     level: Array = np.hypot(across, up) * (np.cos(from_point) + slope * np.sin(from_point)) / 1.04

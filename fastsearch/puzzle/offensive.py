@@ -17,6 +17,8 @@ LANGUAGES = {
     **{"it": "italian", "ja": "japanese", "ko": "korean", "nl": "dutch", "no": "norwegian", "pl": "polish"},
     **{"pt": "portuguese", "ru": "russian", "sv": "swedish", "th": "thai", "tr": "turkish", "zh": "chinese"},
 }
+# Words that the package's list lacks, and that are short enough to turn up by chance.
+_ALSO = {"english": "arse chink crap damn dyke fag gook homo kkk nazi piss prick turd whore wog wop"}
 # Shorter entries are in nearly every grid, and nobody reads them there.
 _SHORTEST = 3
 
@@ -34,5 +36,5 @@ def _listed(name: str) -> tuple[str, ...]:
     if package is None or package.origin is None:
         raise UsageError("the lists of offensive words are in the package glin-profanity, which is not installed")
     path = Path(package.origin).parent / "data" / "dictionaries" / f"{name}.json"
-    words = json.loads(path.read_bytes())["words"]
+    words = json.loads(path.read_bytes())["words"] + _ALSO.get(name, "").split()
     return tuple(word for word in words if len(letters_of(fold_word(word, DEFAULT_RULES))) >= _SHORTEST)
