@@ -11,7 +11,8 @@ class Selection:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.cursor: Cell = (0, 0)
+        letters = ((row, column) for row, cells in enumerate(game.grid) for column, cell in enumerate(cells) if cell)
+        self.cursor: Cell = next(letters, (0, 0))
         self._picked: list[Cell] = []
         self._dragged = self._pressed_again = False
 
@@ -29,6 +30,10 @@ class Selection:
             return [start, self.cursor]
         return [(row + down // steps * n, column + right // steps * n) for n in range(steps + 1)]
 
+    @property
+    def _is_on_a_hole(self) -> bool:
+        return not self._game.grid[self.cursor[0]][self.cursor[1]]
+
     def cancel(self) -> None:
         self._picked = []
 
@@ -42,7 +47,9 @@ class Selection:
 
     def pick(self) -> Outcome | None:
         """Take the cell under the cursor. The far end, or a bending word's last cell again, answers."""
-        if not self._picked:
+        if self._is_on_a_hole:
+            self.cancel()
+        elif not self._picked:
             self._picked = [self.cursor]
         elif not self._game.rules.bends or self.cursor == self._picked[-1]:
             return self.submit()
@@ -64,7 +71,9 @@ class Selection:
 
     def press(self, cell: Cell) -> None:
         self.cursor, self._dragged = cell, False
-        if self._game.rules.bends:
+        if self._is_on_a_hole:
+            self.cancel()
+        elif self._game.rules.bends:
             self._pressed_again = self._picked[-1:] == [cell]
             if not self._pressed_again:
                 self.pick()

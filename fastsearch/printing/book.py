@@ -30,6 +30,11 @@ class _LaidOut:
     puzzle: list[Leaf]
     answer: list[Leaf] | Tile
 
+    @property
+    def leaves(self) -> list[Leaf]:
+        """Those that it has to itself."""
+        return self.puzzle + (self.answer if isinstance(self.answer, list) else [])
+
 
 class Book:
     """A puzzle that cannot be printed is left out, and `complain` is told why."""
@@ -105,7 +110,7 @@ class Book:
             raise UsageError("there is no puzzle to print, so nothing was written")
         if not quietly:
             _note_missing([each.content for each in laid_out])
-            _note_spills(laid_out, self.style)
+            _note_surprises(laid_out, self.style)
         self.leaves = [leaf for each in laid_out for leaf in each.puzzle]
         for _, run in groupby((each.answer for each in laid_out), key=type):
             answers = list(run)
@@ -146,11 +151,14 @@ def _note_missing(contents: list[Content]) -> None:
         note(f"words are missing from {others}; fastsearch check lists them")
 
 
-def _note_spills(laid_out: list[_LaidOut], style: Style) -> None:
-    """Pages that whoever orders a book would not expect to pay for."""
+def _note_surprises(laid_out: list[_LaidOut], style: Style) -> None:
+    """What whoever orders a book should not first learn from the printed copy."""
     long = [each.content.location for each in laid_out if len(each.puzzle) > 1]
     if long and (style.is_bound or style.sizes is LARGE):
         note(f"the list runs on to a further page in {plural(len(long), 'puzzle')}: {_some(long)}")
+    cut = [each.content.location for each in laid_out if any(leaf.cuts_text for leaf in each.leaves)]
+    if cut:
+        note(f"the title or a line under it is too long, and is cut, in {plural(len(cut), 'puzzle')}: {_some(cut)}")
     alone = [each.content.location for each in laid_out if each.answer and isinstance(each.answer, list)]
     if alone and style.answers_per_page > 1:
         note(f"to be legible, the answer has a page to itself in {plural(len(alone), 'puzzle')}: {_some(alone)}")

@@ -36,7 +36,7 @@ _SMALLEST_SQUEEZED_LETTER = 4
 _TEXT_ROOM = 0.66
 _SMALLEST_ANSWER_CELL = 7
 # A letter's size, in cells. Large print fills its cells, which no ring has to share.
-_LETTER, _RINGED_LETTER, _LARGE_LETTER, _LARGE_TEXT_ROOM = 0.58, 0.55, 0.74, 0.9
+_LETTER, _RINGED_LETTER, LARGE_LETTER, _LARGE_TEXT_ROOM = 0.58, 0.55, 0.74, 0.9
 _SMALLEST_LARGE_CELL = 18.5
 
 
@@ -111,7 +111,7 @@ class GridArt:
         if ringed is not None:
             usual, room = max(_SMALLEST_SQUEEZED_LETTER, cell * _RINGED_LETTER), cell * _TEXT_ROOM
         elif self._is_large:
-            usual, room = max(LARGE.least, cell * _LARGE_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
+            usual, room = max(LARGE.least, cell * LARGE_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
         else:
             usual, room = max(_SMALLEST_LETTER, cell * _LETTER), max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
         sizes = {text: min(usual, room / max(width, 0.1)) for text, width in self._widths.items()}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fastsearch.printing.drawing import FAINT, SOFT, Box, Text
-from fastsearch.printing.measure import ASCENT, DESCENT, is_right_to_left, wrapped
+from fastsearch.printing.measure import ASCENT, DESCENT, is_cut, is_right_to_left, wrapped
 from fastsearch.printing.style import Style
 
 _NUMBER_SIZE = 18
@@ -40,6 +40,10 @@ class Header:
         if self.number:
             lines.append(Text(room.right, lines[0].y, self.number, _NUMBER_SIZE, FAINT, True, "end"))
         return [_mirrored(line, room) for line in lines] if is_right_to_left(self.title) else lines
+
+    def is_cut(self, room: Box) -> bool:
+        texts = [self.title, *(remark for remark, _ in self.remarks), self.number]
+        return is_cut(texts, (line.text for line in self.lines(room)))
 
     def below(self, room: Box) -> Box:
         """What is left of the room."""

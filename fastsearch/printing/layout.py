@@ -85,6 +85,7 @@ class Layout:
             self._content.number,
             self._is_answer,
             lambda: chain(self._header.lines(room), body()),
+            self._header.is_cut(room),
         )
 
     def _miniature_leaves(self) -> Iterator[Leaf]:
@@ -115,9 +116,11 @@ class Layout:
         if arrangement.cell >= smallest:
             return width, height, arrangement
         if self._style.sizes is LARGE:
+            room = self._room(width, height)
+            rows, columns = (max(0, int(side / smallest - span(0))) for side in (room.height, room.width))
             raise UnprintableError(
-                f"a grid of {content.rows:,} x {content.columns:,} does not fit {paper.name} in large print; "
-                "give a larger --paper or a smaller --margin, or make a smaller puzzle"
+                f"a grid of {content.rows:,} x {content.columns:,} does not fit {paper.name} in large print, which "
+                f"takes {rows} x {columns}; give a larger --paper or a smaller --margin, or generate a smaller --size"
             )
         if arrangement.cell < SMALLEST_CELL:
             raise _too_large(content.rows, content.columns, paper)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from fastsearch.printing.drawing import SOFT, Box, Item, Page, Text
+from fastsearch.printing.drawing import RULE, SOFT, Box, Item, Page, Shape, Text, polyline
 from fastsearch.printing.greys import in_greys
 from fastsearch.printing.measure import DESCENT, shortened
 from fastsearch.printing.paper import FIT
 from fastsearch.printing.style import Style
 
 _ABOVE_FOOTER = 6
+# A rule keeps the book's title from being read as one more word of the list.
+_FOR_A_RULE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Leaf:
     puzzle: int
     is_answer: bool
     items: Callable[[], Iterable[Item]]
+    cuts_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,13 @@ class Frame:
     in_book: bool
 
     @property
+    def _title(self) -> str | None:
+        return self.style.wording.title if self.in_book else None
+
+    @property
     def footer_height(self) -> float:
         has_footer = self.in_book or self.style.paper is not FIT
-        return self.style.sizes.footer + _ABOVE_FOOTER if has_footer else 0
+        return self.style.sizes.footer + _ABOVE_FOOTER + _FOR_A_RULE * bool(self._title) if has_footer else 0
 
     def room(self, width: float, height: float) -> Box:
         """What the margins and the footer leave."""
@@ -54,12 +61,15 @@ class Frame:
         if not self.footer_height:
             return
         style, room = self.style, self.room(leaf.width, leaf.height)
-        size, title = style.sizes.footer, style.wording.title if self.in_book else None
+        size, title = style.sizes.footer, self._title
         baseline = leaf.height - style.margin - DESCENT * size
         folio = str(number) if style.is_bound else f"{number} / {pages}"
         # The number is on the outer edge of a book's page, where a thumb finds it.
         left, right = (folio, title) if style.is_bound and not number % 2 else (title, folio)
         widest = room.width / size - style.ruler.width(folio) - 2
+        if title:
+            top = room.bottom + _FOR_A_RULE
+            yield Shape(polyline((room.x + 0.5, top), (room.right - 0.5, top)), RULE, 0.75)
         if left:
             yield Text(room.x, baseline, shortened(left, style.ruler, widest), size, SOFT)
         if right:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import Protocol
 
@@ -49,23 +50,32 @@ def shortened(text: str, ruler: Ruler, room: float, bold: bool = False) -> str:
     """The text, or as much as fits before an ellipsis. `room` is a width at size 1."""
     if ruler.width(text, bold) <= room + 1e-6:
         return text
+    return f"{_start_that_fits(text, '...', ruler, room, bold).rstrip()}..."
+
+
+def _start_that_fits(text: str, ending: str, ruler: Ruler, room: float, bold: bool) -> str:
     kept = ""
     for letter in letters_of(text):
-        if ruler.width(f"{kept}{letter}...", bold) > room:
+        if ruler.width(f"{kept}{letter}".rstrip() + ending, bold) > room:
             break
         kept += letter
-    return f"{kept.rstrip()}..."
+    return kept
 
 
 def wrapped(text: str, ruler: Ruler, room: float, most_lines: int, bold: bool = False) -> list[str]:
     """Lines broken at spaces, or inside a word that is longer than a line."""
     lines: list[str] = []
     while text and len(lines) < most_lines - 1 and ruler.width(text, bold) > room + 1e-6:
-        fitting = shortened(text, ruler, room, bold).removesuffix("...")
+        fitting = _start_that_fits(text, "", ruler, room, bold)
         line = fitting.rpartition(" ")[0] or fitting
         lines.append(line)
         text = text[len(line) :].lstrip()
     return [*lines, shortened(text, ruler, room, bold)] if text else lines
+
+
+def is_cut(texts: Iterable[str], lines: Iterable[str]) -> bool:
+    """Whether the lines that the texts were wrapped into leave something out."""
+    return "".join(texts).replace(" ", "") != "".join(lines).replace(" ", "")
 
 
 def is_right_to_left(text: str) -> bool:

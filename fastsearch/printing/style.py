@@ -32,7 +32,7 @@ class TypeSizes:
 
 
 ORDINARY = TypeSizes((24, 20, 16), 10.5, 9, 11, (13, 12, 11, 10, 9, 8), 9, 1.6, 5)
-LARGE = TypeSizes((24, 22, 20, 18), 16, 16, 16, (20, 18, 17, 16), 16, 1.25, 16)
+LARGE = TypeSizes((24, 22, 20, 18, 16), 16, 16, 16, (20, 18, 17, 16), 16, 1.25, 16)
 
 
 class StyleOptions(TypedDict, total=False):

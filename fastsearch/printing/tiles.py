@@ -12,7 +12,7 @@ from fastsearch.printing.drawing import SOFT, Box, Item, Text
 from fastsearch.printing.grid import GridArt, span
 from fastsearch.printing.header import Header
 from fastsearch.printing.leaf import Frame, Leaf
-from fastsearch.printing.measure import ASCENT, shortened, wrapped
+from fastsearch.printing.measure import ASCENT, is_cut, shortened, wrapped
 from fastsearch.printing.miniatures import is_tangled
 from fastsearch.printing.style import TILINGS
 
@@ -52,14 +52,11 @@ class Tiling:
         if self._frame.in_book and not ends_with_number(title, content.number):
             title = f"{content.number}. {title}"
         missing = [plain(f"{wording.missing_label}: {', '.join(content.missing)}")] if content.missing else []
-        remarks = [
-            line
-            for remark in (*content.secrets(wording), *missing)
-            for line in wrapped(remark, ruler, self._width / self._remark_size, _MOST_LINES)
-        ]
+        said = [*content.secrets(wording), *missing]
+        remarks = [line for each in said for line in wrapped(each, ruler, self._width / self._remark_size, _MOST_LINES)]
         texts = _LEADING * (self._caption_size + self._remark_size * len(remarks)) + 4
         cell = largest_cell(content, self._width, self._height - texts)
-        if cell < art.smallest_answer_cell or is_tangled(content):
+        if cell < art.smallest_answer_cell or is_tangled(content) or is_cut(said, remarks):
             return None
         caption = shortened(title, ruler, self._width / self._caption_size, True)
         return Tile(

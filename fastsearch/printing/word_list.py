@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from fastsearch.printing.content import Entry
 from fastsearch.printing.drawing import (
@@ -38,9 +38,12 @@ class Columns:
     size: float
     count: int
 
-    @property
-    def rows(self) -> int:
-        return math.ceil(len(self.words) / self.count)
+
+def _shared_out(words: range, count: int) -> list[range]:
+    """Columns whose lengths differ by one at most, the longer first."""
+    each, longer = divmod(len(words), count)
+    edges = [column * each + min(column, longer) for column in range(min(count, len(words)) + 1)]
+    return [words[start:stop] for start, stop in pairwise(edges)]
 
 
 class WordList:
@@ -72,28 +75,27 @@ class WordList:
 
     def width(self, count: int, size: float) -> float:
         """Of the whole list in columns that are each as wide as their own words."""
-        return (sum(self._column_widths(range(len(self)), math.ceil(len(self) / count))) - _BETWEEN) * size
+        return (sum(self._column_widths(range(len(self)), count)) - _BETWEEN) * size
 
-    def _column_widths(self, words: range, rows: int) -> list[float]:
-        widths = self._widths[words.start : words.stop]
-        return [self._marker + max(widths[top : top + rows]) + _BETWEEN for top in range(0, len(widths), rows)]
+    def _column_widths(self, words: range, count: int) -> list[float]:
+        return [self._marker + max(self._widths[own.start : own.stop]) + _BETWEEN for own in _shared_out(words, count)]
 
     def draw(self, columns: Columns, *, answers: bool) -> Iterator[Item]:
         box, size = columns.box, columns.size
         if self._heading_height:
             yield from self._heading(box, answers and any(not self._entries[w].matches for w in columns.words))
         pitches = self._pitches(columns)
-        for place, word in enumerate(columns.words):
-            column, row = divmod(place, columns.rows)
+        for column, words in enumerate(_shared_out(columns.words, columns.count)):
             before, width = sum(pitches[:column]), pitches[column]
             left = box.right - before - width if self._from_right else box.x + before
-            line = Box(left, box.y + self.height(row, size), width, size * self.sizes.leading)
-            is_missing = answers and not self._entries[word].matches
-            yield Group("missing" if is_missing else "word", word, list(self._entry(word, line, size, answers)))
+            for row, word in enumerate(words):
+                line = Box(left, box.y + self.height(row, size), width, size * self.sizes.leading)
+                is_missing = answers and not self._entries[word].matches
+                yield Group("missing" if is_missing else "word", word, list(self._entry(word, line, size, answers)))
 
     def _pitches(self, columns: Columns) -> list[float]:
         """Even columns where the words allow; otherwise each has what it needs, and a share of the rest."""
-        needed = [width * columns.size for width in self._column_widths(columns.words, columns.rows)]
+        needed = [width * columns.size for width in self._column_widths(columns.words, columns.count)]
         if max(needed) * columns.count <= columns.box.width:
             return [columns.box.width / columns.count] * columns.count
         needed[-1] -= _BETWEEN * columns.size

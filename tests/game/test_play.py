@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tests import oracle
+
 PETS = json.dumps({"title": "Pets", "grid": ["CATX", "XDOG", "XPIG"], "words": ["cat", "dog", "emu"]})
 WIDE = json.dumps({"title": "[bold]\x1b[2J", "grid": [["猫", "A"], ["B", "QU"]], "words": ["bqu"]})
 FILES = {"p.json": PETS, "two.jsonl": f"{PETS}\n{WIDE}\n"}
@@ -85,3 +87,30 @@ def test_each_reply_comes_at_once_and_ctrl_c_exits_130(tmp_path):
 def test_a_hint_skips_the_copy_inside_a_longer_word(cli):
     run = cli("play", "p", files={"p": "CATFISH\nXXXXCAT\n\nWords: cat, catfish"}, stdin=":hint\n")
     assert "cat starts in the 2nd row, 5th column" in run.out
+
+
+def test_a_generated_record_brings_its_title_directions_shape_and_secrets(cli):
+    options = ["--mask", "diamond", "--size", 7, "--level", "easy", "--bonus", "owl", "--message", "Bravo", "--seed", 1]
+    cli("generate", "--themes", "t.csv", *options, "-o", "b.jsonl", files={"t.csv": "Pets\ncat\ndog\n"})
+    lines = cli("play", "b.jsonl", stdin="owl\nowl\ncat\ndog\n").out.splitlines()
+    assert lines[0] == "Pets" and [len(row.split()) for row in lines[2:9]] == [1, 3, 5, 7, 5, 3, 1]
+    assert lines[11:] == [
+        *("  cat  dog", ""),
+        "Words run across or down. Look for 1 bonus word too. The leftover letters start with a message.",
+        "Type one word a line, or :hint, :show or :quit.",
+        *("Yes: owl is a bonus word.", "Already found: owl.", "Yes: cat. 1 to go.", "Yes: dog."),
+        *("Bonus words found: 1 of 1.", "The hidden message: Bravo", "0 hints, 0 wrong answers."),
+        "Found 2 of 2 words.",
+    ]
+
+
+def test_a_typed_grid_without_a_list(cli):
+    run = cli("play", "--grid", "HORSE/XQCAT", "--dictionary", "en", "--top", 2, stdin="horse\ncat\n")
+    assert (run.status, run.out.splitlines()[-1]) == (0, "Found 2 of 2 words.")
+
+
+def test_a_new_puzzle_is_clean_unless_asked(cli):
+    options = ["--word", "sass", "--word", "stats", "--size", 12, "--seed", 1]
+    grids = (cli("play", *options, *extra).out.splitlines()[2:14] for extra in ([], ["--no-clean"]))
+    strays = [oracle.own_placements([row.split() for row in grid], "ass", ["sass"]) for grid in grids]
+    assert list(map(bool, strays)) == [False, True]

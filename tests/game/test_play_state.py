@@ -109,3 +109,16 @@ def test_a_bending_drag_can_go_back_and_a_word_can_fill_one_cell():
     assert selection.release() == Outcome(Judgement.FOUND, "cat")
     selection.move(-1, 0)
     assert [selection.pick(), selection.pick()] == [None, Outcome(Judgement.FOUND, "x")]
+
+
+@pytest.mark.parametrize("path", ["straight", "bend"])
+def test_a_hole_cannot_be_picked(path):
+    game = new_game([["", "A", ""], ["C", "A", "T"]], ["cat"], path=path)
+    selection = Selection(game)
+    assert selection.cursor == (0, 1)
+    selection.pick()
+    selection.move(0, 1)
+    assert selection.pick() is None
+    selection.press((0, 0))
+    selection.drag((1, 0))
+    assert (selection.release(), selection.cells, game.mistakes) == (None, [], 0)
