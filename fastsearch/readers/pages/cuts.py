@@ -19,6 +19,12 @@ _OFFSETS = np.abs(np.arange(_SIDE) - _MIDDLE)
 # Where a letter is, and the ground just around it.
 _CORE = slice((_SIDE - LETTER) // 2, (_SIDE + LETTER) // 2)
 _RIM = np.abs(np.hypot(_OFFSETS, _OFFSETS[:, None]) - 0.66 * LETTER) < 2.5
+# The part of the square that is kept.
+_LINE = slice((_SIDE - LINE_HEIGHT) // 2, (_SIDE + LINE_HEIGHT) // 2)
+# No stroke has room for this.
+_TOO_THICK = np.ones((LETTER * 2 // 5,) * 2, np.uint8)
+# The share of a letter's outline that stands out from it.
+_ENCLOSED = 0.85
 
 # A square's middle in the picture, and the steps of its pixels across and down.
 _Frame: TypeAlias = tuple[complex, complex, complex]
@@ -39,9 +45,15 @@ class Cutter:
         return [self._either_cut(frame, share) for frame in frames]
 
     def _either_cut(self, frame: _Frame, share: float) -> Array:
-        likelier, other = self._inks[:: -1 if self._is_light(frame) else 1]
+        """Of dark ink or of light: a found word's letters may be light among dark ones."""
+        grey = self._square(self._grey, frame).astype(np.int16)
+        ground = np.median(grey[_RIM])
+        darkest, lightest = np.percentile(grey[_CORE, _CORE], [5, 95])
+        likelier, other = self._inks[:: -1 if lightest - ground > ground - darkest else 1]
         cut = self._cut(likelier, frame, share)
-        return cut if _is_capital(cut) or not _is_capital(second := self._cut(other, frame, share)) else second
+        if _is_letter(cut, grey) or not _is_letter(second := self._cut(other, frame, share), grey):
+            return cut
+        return second
 
     def _square(self, picture: Array, frame: _Frame) -> Array:
         side, x, y = _SIDE * self._detail, frame[1] / self._detail, frame[2] / self._detail
@@ -52,21 +64,11 @@ class Cutter:
         square: Array = cv2.resize(fine, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
         return square
 
-    def _is_light(self, frame: _Frame) -> bool:
-        """Whether the letter is lighter than its ground, as a found word's may be among dark ones."""
-        square = self._square(self._grey, frame).astype(np.int16)
-        ground = np.median(square[_RIM])
-        darkest, lightest = np.percentile(square[_CORE, _CORE], [5, 95])
-        return bool(lightest - ground > ground - darkest)
-
     def _cut(self, ink: Array, frame: _Frame, share: float) -> Array:
         ink = _without_rules(self._square(ink, frame)).astype(np.float32)
         ink = np.minimum(ink / max(float(np.percentile(ink[_CORE, _CORE], 97)), 20), 1)
         letter = cv2.dilate(self._own(ink > share).view(np.uint8), np.ones((3, 3), np.uint8))
-        margin = (_SIDE - LINE_HEIGHT) // 2
-        cut: Array = (np.clip((ink - share / 3) / min(1.8 * share, 1 - share / 3), 0, 1) * letter)[
-            margin:-margin, margin:-margin
-        ]
+        cut: Array = (np.clip((ink - share / 3) / min(1.8 * share, 1 - share / 3), 0, 1) * letter)[_LINE, _LINE]
         return cut
 
     def _own(self, mask: Array) -> Array:
@@ -105,9 +107,16 @@ def height_of(cut: Array) -> int:
     return len(cut[extent(cut, 0)])
 
 
-def _is_capital(cut: Array) -> bool:
-    return 0.85 * LETTER < height_of(cut) < 1.5 * LETTER and cut.sum() > LETTER and cut[[0, -1]].max() < 0.5
-
-
 def is_letter_sized(cut: Array) -> bool:
-    return 0.7 * LETTER < height_of(cut) < 1.5 * LETTER
+    return 0.6 * LETTER < height_of(cut) < 1.5 * LETTER
+
+
+def _is_letter(cut: Array, grey: Array) -> bool:
+    """Strokes with another shade all around them. The paper between a letter's strokes is open to more paper."""
+    strokes = (cut > 0.5).view(np.uint8)
+    if not is_letter_sized(cut) or strokes.sum() < LETTER or cv2.erode(strokes, _TOO_THICK).any():
+        return False
+    near, far = (cv2.dilate(strokes, np.ones((side, side), np.uint8)) for side in (3, 5))
+    shades = grey[_LINE, _LINE]
+    around = np.abs(shades[far > near] - np.median(shades[strokes > 0]))
+    return bool(np.mean(around > 0.4 * np.percentile(around, 90)) > _ENCLOSED)

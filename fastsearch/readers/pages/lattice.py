@@ -67,7 +67,8 @@ def find_lattices(centres: Array, sizes: Array, *, is_exact: bool) -> list[Latti
             lattice := _lattice_of(growth, centres, sizes, is_exact)
         ):
             found.append(lattice)
-    kept, taken = [], np.zeros(len(centres), bool)
+    kept: list[Lattice] = []
+    taken = np.zeros(len(centres), bool)
     for lattice in sorted(found, key=lambda lattice: -len(lattice.members)):
         is_words = not lattice.is_spaced and any(each.is_spaced for each in kept)
         if not is_words and not taken[lattice.members].any():

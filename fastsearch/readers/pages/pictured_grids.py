@@ -47,7 +47,8 @@ def pictured_grids(grey: Array) -> list[PicturedGrid]:
     inks = ink_of(grey), ink_of(255 - grey)
     grids: list[PicturedGrid] = []
     failures = 0
-    for ink in inks:
+    # The gaps between letters make a lattice too, but there is more of their ink.
+    for ink in sorted(inks, key=np.mean):
         for lattice in _lattices(ink):
             rivals = [grid for grid in grids if _overlap(grid, lattice)]
             # Beside a grid, a ragged lattice is its word list.
@@ -98,7 +99,8 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     sample = [np.rot90(cut, turns) for cut in sample]
     if likelihoods(sample[:: len(sample) // _TRIAL or 1]).max(axis=1).mean() < _LETTERLIKE:
         return None
-    size = lattice.size * max(float(np.median([height_of(cut) for cut in sample])) / LETTER, 0.5)
+    # Among small letters, the tall ones set the size.
+    size = lattice.size * max(float(np.percentile([*map(height_of, sample)], 75)) / LETTER, 0.5)
     centres = np.rot90(lattice.centres, turns)
     cutter = Cutter(grey, inks, centres, size)
     centres, outside = _completed(cutter, centres)
@@ -107,7 +109,7 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
         return None
     is_cell = np.ones(centres.shape, bool)
     if lattice.is_shaped:
-        is_cell.flat = [*map(is_letter_sized, cutter.cuts(centres, is_cell))]
+        is_cell = np.reshape([*map(is_letter_sized, cutter.cuts(centres, is_cell))], centres.shape)
     cells, is_doubtful = read_cells(cutter, centres, is_cell)
     doubtful = [(row, column) for row, column in np.argwhere(is_doubtful).tolist()]
     return PicturedGrid(cells.tolist(), centres, size, doubtful, outside)

@@ -29,4 +29,5 @@ def read_picture(picture: Callable[[], Image.Image], typeset: Sequence[Text] = (
     if not any(grid.is_legible for grid in grids):
         return Page(grids, [])
     phrases = [each._replace(box=Box.of_points(upright.of(np.array(each.box.corners) * scale))) for each in typeset]
-    return Page(grids, phrases + printed_phrases(grey, upright, [each.box for each in (*grids, *phrases)]))
+    known = [grid.box for grid in grids] + [phrase.box for phrase in phrases]
+    return Page(grids, phrases + printed_phrases(grey, upright, known))
