@@ -25,6 +25,7 @@ from fastsearch.readers.text.entry import TextRow, list_in_rows
 from fastsearch.support.errors import excerpt, plural
 
 _MOST_NAMED = 20
+_REMEDY = "fastsearch convert gives the text to correct"
 _BULLETS = regex.compile(r"^[\p{So}\p{Sm}\s]+")
 
 
@@ -34,6 +35,9 @@ class Book:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._seen = reading, SeenGrids()
         self._held: Puzzle | None = None
+        # The grid that ended the last page; and that page's text, if it had no grid and may be the next one's list.
+        self._last_grid: PageGrid | None = None
+        self._unused: list[Column] = []
         self.without_grid: list[int] = []
 
     def add(self, number: int, page: Page) -> Iterator[Puzzle]:
@@ -42,9 +46,12 @@ class Book:
         columns = columns_of(
             each for each in phrases if any(map(str.isalnum if has_digits else str.isalpha, each.text))
         )
+        self._tell_if_split(number, page)
+        earlier, self._unused = self._unused, []
         if not page.grids:
             if not self._continues_list(number, columns):
                 self.without_grid.append(number)
+                self._unused = columns
                 yield from self.finish()
             return
         yield from self.finish()
@@ -65,6 +72,8 @@ class Book:
                 self._tell_doubts(number, grid)
                 self._surround(number, puzzle, grid, evidence, share)
                 self._held = puzzle
+                if not puzzle.words and earlier and self._continues_list(number - 1, earlier):
+                    self.without_grid = [each for each in self.without_grid if each != number - 1]
             else:
                 yield self._reading.failure(_illegible(grid), number)
 
@@ -103,15 +112,31 @@ class Book:
             self._reading.note(number, f"listed words read with doubt: {_some(doubtful)}")
         return list_in_rows([TextRow(number, line.text) for line in lines], self._reading, [puzzle]) if lines else []
 
+    def _tell_if_split(self, number: int, page: Page) -> None:
+        """A grid that ends its page may go on at the top of the next."""
+        last, self._last_grid = self._last_grid, None
+        if len(page.grids) == 1 and all(each.box.top < page.grids[0].box.bottom for each in page.phrases):
+            self._last_grid = page.grids[0]
+        if not last or not self._held or self._held.words:
+            return
+        height, width = len(last.cells), len(last.cells[0])
+        if page.grids:
+            rest = page.grids[0].cells
+            goes_on = len(rest[0]) == width and len(rest) != height and max(len(rest), height) < width
+        else:
+            letters = sum(len(word) == 1 and word.isalpha() for each in page.phrases for word in each.text.split())
+            goes_on = letters in (width, 2 * width)
+        if goes_on:
+            self._reading.note(number - 1, f"the grid seems to go on overleaf, and is read without that; {_REMEDY}")
+
     def _tell_doubts(self, number: int, grid: PageGrid) -> None:
-        remedy = "fastsearch convert gives the text to correct"
         if grid.doubtful:
             cells = ", ".join(f"{grid.cells[row][column]} at ({row}, {column})" for row, column in grid.doubtful)
             count = plural(len(grid.doubtful), "letter")
-            self._reading.note(number, f"{count} read with doubt, by row and column from 0: {cells}; {remedy}")
+            self._reading.note(number, f"{count} read with doubt, by row and column from 0: {cells}; {_REMEDY}")
         if grid.letters_outside:
             count = plural(grid.letters_outside, "letter")
-            self._reading.note(number, f"{count} just outside the grid, so a row or a column may be lost; {remedy}")
+            self._reading.note(number, f"{count} just outside the grid, so a row or a column may be lost; {_REMEDY}")
 
 
 def _in_reading_order(grids: list[PageGrid]) -> list[PageGrid]:

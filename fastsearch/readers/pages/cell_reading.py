@@ -13,16 +13,22 @@ SURE = 0.9
 UNREAD = "?"
 # Shares of a cell's strongest ink, for further readings of a doubtful letter.
 _OTHER_SHARES = (0.2, 0.62)
+# With a greater share in doubt, the whole grid is read again.
+_MANY = 0.06
 # Likenesses of two cuts, where 1 is the same.
 _TWINS, _STRANGERS = 0.97, 0.75
 
 
 def read_cells(cutter: Cutter, centres: Array, is_cell: Array) -> tuple[Array, Array]:
     """The letter of each cell, "" for the others, and a mask of the doubtful."""
-    cuts = cutter.cuts(centres, is_cell)
-    odds = likelihoods(cuts)
+    cuts, odds, is_unsure = _reading(cutter.cuts(centres, is_cell))
+    if _MANY < is_unsure.mean() < 0.5:
+        # Hairlines may have been lost, also from letters that seem sure: an N without them is an X.
+        fuller = _reading(cutter.cuts(centres, is_cell, _OTHER_SHARES[0]))
+        if fuller[-1].sum() < is_unsure.sum():
+            cuts, odds, is_unsure = fuller
     is_doubtful = np.zeros_like(is_cell)
-    is_doubtful[is_cell] = is_unsure = _is_unsure(cuts, odds)
+    is_doubtful[is_cell] = is_unsure
     if 0 < is_unsure.mean() < 0.5:
         company = [cuts[index] for index in np.flatnonzero(~is_unsure)]
         further = [
@@ -34,6 +40,11 @@ def read_cells(cutter: Cutter, centres: Array, is_cell: Array) -> tuple[Array, A
     cells = np.full(centres.shape, "", object)
     cells[is_cell] = [ALPHABET[row.argmax()] if row.max() > 0.02 else UNREAD for row in odds]
     return cells, is_doubtful
+
+
+def _reading(cuts: list[Array]) -> tuple[list[Array], Array, Array]:
+    odds = likelihoods(cuts)
+    return cuts, odds, _is_unsure(cuts, odds)
 
 
 def _read_among(cuts: list[Array], company: list[Array]) -> Array:

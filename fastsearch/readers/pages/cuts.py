@@ -81,6 +81,8 @@ class Cutter:
         is_inner = (x < min(LETTER * 0.5, half_width * 0.8)) & (y < min(LETTER * 0.5, half_height * 0.8))
         is_accent = (np.minimum(x, y) < LETTER * 0.3) & (x < half_width) & (y < half_height)
         is_own = (is_inner | (is_accent & (np.maximum(width, height) < LETTER * 0.75))) & (area >= 8)
+        is_ring = np.minimum(width, height) > 1.3 * LETTER
+        is_own &= ~is_ring | ~(is_own & is_inner & ~is_ring).any()
         is_own[0] = False
         own: Array = is_own[labels] & is_own[is_inner].any()
         return own

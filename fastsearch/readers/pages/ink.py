@@ -16,10 +16,21 @@ _FAINTEST = 22
 
 def ink_of(grey: Array) -> Array:
     """How much darker each pixel is than the paper around it, from 0 to 255, whatever the light."""
-    side = max(15, int(np.sqrt(grey.size)) // 28) | 1
-    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, np.ones(_surroundings(grey), np.uint8))
     ink: Array = 255 - cv2.divide(grey, np.maximum(paper, 1), scale=255)
     return ink
+
+
+def is_mostly_light(grey: Array) -> bool:
+    """Whether the ink is. Strokes stand further out from the mean shade around them than their ground does."""
+    relief = cv2.subtract(grey, cv2.blur(grey, _surroundings(grey)), dtype=cv2.CV_32F)[::2, ::2]
+    return bool((relief * relief * relief).mean() > 0)
+
+
+def _surroundings(grey: Array) -> tuple[int, int]:
+    """A square that is wider than any stroke."""
+    side = max(15, int(np.sqrt(grey.size)) // 28) | 1
+    return side, side
 
 
 def blots(ink: Array, share: float, reach: float) -> tuple[Array, Array]:

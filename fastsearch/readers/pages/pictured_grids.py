@@ -8,9 +8,10 @@ import numpy as np
 
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.readers.pages.cell_reading import SURE, read_cells
+from fastsearch.readers.pages.columns import are_alike
 from fastsearch.readers.pages.content import Box
 from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
-from fastsearch.readers.pages.ink import blots, ink_of
+from fastsearch.readers.pages.ink import blots, ink_of, is_mostly_light
 from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
 from fastsearch.readers.pages.letters import ALPHABET, likelihoods
 from fastsearch.readers.pages.orientation import quarter_turns
@@ -47,8 +48,8 @@ def pictured_grids(grey: Array) -> list[PicturedGrid]:
     inks = ink_of(grey), ink_of(255 - grey)
     grids: list[PicturedGrid] = []
     failures = 0
-    # The gaps between letters make a lattice too, but there is more of their ink.
-    for ink in sorted(inks, key=np.mean):
+    # The holes in letters make a lattice too, though a poor one, so the likelier ink comes first.
+    for ink in inks[:: -1 if is_mostly_light(grey) else 1]:
         for lattice in _lattices(ink):
             rivals = [grid for grid in grids if _overlap(grid, lattice)]
             # Beside a grid, a ragged lattice is its word list.
@@ -87,7 +88,9 @@ def _lattices(ink: Array) -> list[Lattice]:
 
 
 def _is_same(one: Lattice, other: Lattice) -> bool:
-    return one.centres.shape == other.centres.shape and np.abs(one.centres - other.centres).max() < one.size / 3
+    """Rings around the letters have the same places, but not the same size."""
+    is_alike = one.centres.shape == other.centres.shape and are_alike(one.size, other.size)
+    return is_alike and np.abs(one.centres - other.centres).max() < one.size / 3
 
 
 def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedGrid | None:

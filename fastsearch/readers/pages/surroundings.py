@@ -14,10 +14,15 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.pages.columns import Column, are_alike, box_of, in_reading_order, line_height
 from fastsearch.readers.pages.content import Box, Text
 from fastsearch.readers.text.evidence import evidence_for
+from fastsearch.readers.text.names import Name, name_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _ENTRY = regex.compile(r"[\p{L}\p{N}][^,;|/•·(:]*")
+_BEFORE_CLUE = regex.compile(r"^\P{L}*(\p{L}.*?)(?: [-–—=] |:)")
+_ADDRESS = regex.compile(r"©|www\.|://|\w\.(?:com|org|net)\b", regex.IGNORECASE)
 _LEAST_LINES, _MOST_WORDS = 3, 3
+# In heights of a line.
+_WIDEST_SKIP = 5
 
 
 class Evidence:
@@ -29,9 +34,9 @@ class Evidence:
         self._bits: dict[str, float] = {}
 
     def of_line(self, line: Text) -> float:
-        """Its bits, read as phrases or as words; but none unless about half of it lies in the grid."""
+        """Its bits, read as phrases, as words or as a word and its clue; but none unless about half of it lies in the grid."""
         if line.text not in self._bits:
-            splits = {tuple(pattern.findall(line.text)) for pattern in (_ENTRY, _WORD)}
+            splits = {tuple(pattern.findall(line.text)) for pattern in (_ENTRY, _WORD, _BEFORE_CLUE)}
             self._bits[line.text] = max(map(self._of_entries, splits))
         return self._bits[line.text]
 
@@ -63,7 +68,11 @@ def listed_columns(columns: list[Column], evidence: Evidence, grid_top: float = 
         for column in like
         if column is best or (evidence.share(column) >= 0.5 and (len(column) > 1 or column[0].style == font))
     ]
-    return [column for column in like if column in proven or any(_is_beside(column, other) for other in proven)]
+    return [
+        column
+        for column in like
+        if column in proven or any(_is_beside(column, other) for other in proven) or _is_between(column, proven)
+    ]
 
 
 def likely_columns(columns: list[Column]) -> list[Column]:
@@ -89,13 +98,22 @@ def _is_beside(column: Column, listed: Column) -> bool:
     )
 
 
+def _is_between(column: Column, listed: list[Column]) -> bool:
+    """Whether the list goes on just above it and just below, in lines too far apart to be one column."""
+    box, reach = box_of(column), _WIDEST_SKIP * line_height(column)
+    near = [other for each in listed if (gaps := box.gaps(other := box_of(each)))[0] < 0 < gaps[1] < reach]
+    return len({other.top < box.top for other in near}) == 2 and max(map(_words, column)) < _MOST_WORDS
+
+
 def list_lines(columns: list[Column], evidence: Evidence) -> list[Text]:
     """In reading order, without headings and remarks: ends of a column that are unlike the rest and are not found."""
     found = [line for column in columns for line in column if evidence.of_line(line)] or in_reading_order(columns)
 
     def is_unlike(line: Text) -> bool:
         is_wordy = _words(line) >= max(_MOST_WORDS, max(map(_words, found)) + 2)
-        return is_wordy or line.style not in {each.style for each in found} or line.text.endswith(":")
+        is_heading = line.text.endswith(":") or name_of(line.text) is Name.WORDS
+        is_other_type = line.style not in {each.style for each in found}
+        return is_wordy or is_heading or is_other_type or bool(_ADDRESS.search(line.text))
 
     def trimmed(column: Column) -> Column:
         kept = [index for index, line in enumerate(column) if evidence.of_line(line) or not is_unlike(line)]

@@ -12,6 +12,8 @@ from fastsearch.readers.pages.content import Text
 from fastsearch.support.arrays import Array
 
 _LETTER = regex.compile(r"(?=\p{L})\X")
+# Between the letters are spaces, bars, commas or the quotes of a program's list.
+_SPACED = regex.compile(r"[|\[' ]*+(?:(?=\p{L})\X(?:[|,;'\] ]++|$))++")
 # The fewest rows and columns. Packed rows need more, or they could be a list of words of one length.
 _LEAST_SPACED, _LEAST_PACKED = 4, 8
 
@@ -19,7 +21,7 @@ _LEAST_SPACED, _LEAST_PACKED = 4, 8
 def typed_grids(phrases: list[Text]) -> tuple[list[tuple[list[list[str]], Array]], list[Text]]:
     """The cells and their middles for each grid, and the phrases that are left."""
     grids, used = [], set()
-    for column in columns_of(phrases):
+    for column in columns_of(phrase for phrase in phrases if any(map(str.isalnum, phrase.text))):
         for (width, least), group in groupby(column, _form):
             rows = list(group)
             if min(width, len(rows)) >= least:
@@ -32,6 +34,6 @@ def typed_grids(phrases: list[Text]) -> tuple[list[tuple[list[list[str]], Array]
 
 def _form(row: Text) -> tuple[int, int]:
     letters = _LETTER.findall(row.text)
-    if row.text == " ".join(letters):
+    if _SPACED.fullmatch(row.text):
         return len(letters), _LEAST_SPACED
     return len(letters) * (row.text == "".join(letters)), _LEAST_PACKED

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,16 @@ from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.columns import is_from_right
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
 from fastsearch.readers.pages.lattice import Lattice, find_lattices
+from fastsearch.readers.pages.margins import without_margins
 from fastsearch.readers.pages.pdf import UNKNOWN, PdfPage
 from fastsearch.readers.pages.seeds import LIKE_SIZE, in_steps
 from fastsearch.readers.pages.typed_rows import typed_grids
 
 # In heights of a character's box: its capitals, and the widest gaps inside a word and inside a phrase.
 _CAPITAL, _WORD_GAP, _PHRASE_GAP = 0.6, 0.12, 0.7
+# In those heights too: how exactly, and how near, the lines of a column begin under one another.
+_FLUSH, _NEAR_LINES = 0.02, 5
+_MOST_ENTRY_WORDS = 8
 _GRAPHEME = regex.compile(r"\X")
 # In letters. A longer cell is read too, but does not help to find the lattice.
 _LONGEST_CELL = 2
@@ -36,14 +41,21 @@ def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
     for lattice in find_lattices(centres, sizes, is_exact=True):
         if _are_letters([short[member] for member in lattice.members]):
             cells, words = _take_cells(lattice, words)
-            grids.append((cells, lattice.centres, sum(short[each].text.isalpha() for each in lattice.outside)))
-            fitted += len(lattice.members)
+            cells, middles, above = without_margins(cells, lattice.centres)
+            grids.append((cells, middles, above + sum(short[each].text.isalpha() for each in lattice.outside)))
+            fitted += 0 if _has_separators(cells) else len(lattice.members)
     typed, phrases = typed_grids(list(map(_phrase, lines)))
-    if sum(middles.size for _, middles in typed) > fitted:
+    if typed and sum(middles.size for _, middles in typed) > fitted:
         grids = [(cells, middles, 0) for cells, middles in typed]
     else:
-        phrases = list(map(_phrase, _lines(map(_joined, words))))
+        phrases = list(map(_phrase, _at_tab_stops(list(_lines(map(_joined, words))))))
     return Page([_grid(*grid, page.turn, picture) for grid in grids], phrases)
+
+
+def _has_separators(cells: list[list[str]]) -> bool:
+    """Whether every other column is a bar or a comma between the true cells."""
+    marks = sum(len(set(column)) == 1 and not column[0].isalnum() for column in zip(*cells, strict=True))
+    return marks >= len(cells[0]) // 2
 
 
 def _length(word: Text) -> int:
@@ -133,6 +145,20 @@ def _lines(words: Iterable[Text]) -> Iterator[list[Text]]:
             elif not _is_overprint(word, phrases[-1][-1]):
                 phrases[-1].append(word)
         yield from phrases
+
+
+def _at_tab_stops(phrases: list[list[Text]]) -> Iterator[list[Text]]:
+    """A long entry may come within a space of the next column, which begins where the lines near it do."""
+    starts = np.array([complex(first.box.left, first.box.top) for first, *_ in phrases])
+
+    def begins_column(word: Text) -> bool:
+        offsets = (starts - complex(word.box.left, word.box.top)) / word.box.height
+        return np.count_nonzero((abs(offsets.real) < _FLUSH) & (abs(offsets.imag) < _NEAR_LINES)) > 2
+
+    for words in phrases:
+        is_short = len(words) <= _MOST_ENTRY_WORDS
+        stops = [index for index in range(1, len(words)) if is_short and begins_column(words[index])]
+        yield from (words[start:stop] for start, stop in pairwise([0, *stops, len(words)]))
 
 
 def _phrase(words: list[Text]) -> Text:
