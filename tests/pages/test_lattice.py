@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fastsearch.readers.pages.lattice import NO_LETTER, find_lattices
+from fastsearch.readers.pages.lattice import NO_LETTER, find_lattices, smoothed
 
 
 def points(rows, columns):
@@ -42,3 +42,9 @@ def test_a_lopsided_shape_is_believed_only_of_exact_letters():
 def test_a_list_in_type_of_fixed_width_is_no_lattice():
     lengths = [5, 9, 4, 7, 6, 10, 4, 8, 5]
     assert not lattices(np.array([12.0 * x + 24j * y for y, length in enumerate(lengths) for x in range(length)]))
+
+
+def test_cells_far_from_any_letter_keep_their_places():
+    centres, is_known = points(12, 12), np.zeros((12, 12), bool)
+    is_known[:, 4:7] = True
+    assert np.abs(smoothed(centres, is_known) - centres).max() < 0.1

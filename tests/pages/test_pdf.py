@@ -157,3 +157,51 @@ def test_a_list_of_one_line_under_its_heading(read):
     for column, word in enumerate([*WORDS, "YAK"]):
         page.lines([word], 60 + 90 * column, 300)
     assert read(page.data())[0].words == [*WORDS, "YAK"]
+
+
+@pytest.mark.parametrize("above", [[], [["", *"12345678"]], [["", *"ABCDEFGH"]]])
+def test_the_labels_of_rows_and_columns_are_no_cells(read, above):
+    labelled = [*above, *([str(number), *row] for number, row in enumerate(GRID, 5))]
+    assert read(Sheets().grid(labelled).data())[0].grid == GRID
+
+
+def test_a_title_spaced_like_a_row_is_left_out_and_told(read, caplog):
+    assert read(Sheets().grid([" ANIMAL ", *GRID]).data())[0].grid == GRID
+    assert "6 letters just outside" in caplog.text
+
+
+@pytest.mark.parametrize("typed", [lambda row: f"| {' | '.join(row)} |", "|".join, ", ".join, lambda row: str([*row])])
+def test_marks_between_the_letters_are_no_cells(read, typed):
+    assert read(Sheets().lines(map(typed, GRID), 60, 60, face="Courier").data())[0].grid == GRID
+
+
+@pytest.mark.parametrize(
+    "lines", [[f"{word} - an animal that lives far away" for word in WORDS], ["Palabras", *WORDS, "www.example.com"]]
+)
+def test_clues_headings_and_addresses_in_the_lists_own_type(read, lines):
+    assert read(Sheets().grid(GRID).lines(lines, 60, 300).data())[0].words == WORDS
+
+
+def test_an_absent_word_stays_in_a_list_whose_lines_are_far_apart(read):
+    page, words = Sheets().grid(GRID), ["TIGER", "ZEBRA", "YAK", "OTTER"]
+    for line, word in enumerate(words):
+        page.lines([word], 60, 300 + 50 * line)
+    assert read(page.data())[0].words == words
+
+
+def test_columns_of_a_list_that_nearly_touch(read):
+    rows = [("LION", "OTTER"), ("POLAR BEAR", "ZEBRA"), ("TIGER", "YAK"), ("GNU", "EMU")]
+    page = Sheets().grid(GRID).lines([f"{left:11}{right}" for left, right in rows], 60, 300, face="Courier")
+    assert read(page.data())[0].words == [row[column] for column in (0, 1) for row in rows]
+
+
+def test_lists_on_the_pages_before_their_grids(read, caplog):
+    book = Sheets().lines(WORDS, 60, 60).turn_page().grid(GRID).turn_page()
+    book.lines(OTHER_WORDS, 60, 60).turn_page().grid(OTHER)
+    assert [each.words for each in read(book.data())] == [WORDS, OTHER_WORDS] and not caplog.text
+
+
+@pytest.mark.parametrize("rows", [4, 6])
+def test_a_grid_that_runs_over_two_pages_is_told(read, caplog, rows):
+    read(Sheets().grid(GRID[:rows], y=680).turn_page().grid(GRID[rows:], y=40).lines(WORDS, 60, 300).data())
+    assert "page:1: the grid seems to go on overleaf" in caplog.text

@@ -118,3 +118,26 @@ def test_the_limit_and_the_missing_extra(read, monkeypatch):
     assert read(saved(picture(GRID)))[0].error == "page: the picture is past the limit of 1,000 pixels"
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert "pip install '.[ocr]'" in read(saved(picture(GRID)))[0].error
+
+
+def test_the_paper_between_close_small_letters_is_no_letter(read):
+    grid, image = grid_with([], 6, 8, letters="PQGYJFKDMAEO"), Image.new("RGB", (260, 330), "white")
+    ImageDraw.Draw(image).text((20, 20), "\n".join(grid).lower(), "black", font(40, "cascadia"), spacing=10)
+    assert read(saved(image))[0].grid == grid
+
+
+def test_letters_in_rings_and_a_heading_in_the_lists_own_type(read):
+    image = picture(GRID, ["Words", *WORDS])
+    for cell in np.ndindex(7, 8):
+        ImageDraw.Draw(image).circle(middle(*cell), 20, outline="black", width=2)
+    (puzzle,) = read(saved(image))
+    assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+
+
+def test_numbered_rows_and_columns(read, caplog):
+    labelled = [["", *"12345678"], *([str(number), *row] for number, row in enumerate(GRID, 1))]
+    assert read(saved(picture(labelled)))[0].grid == GRID and not caplog.text
+
+
+def test_a_pattern_of_one_shape_is_no_grid(read):
+    assert "no grid of letters" in read(saved(picture(["O" * 6] * 6)))[0].error

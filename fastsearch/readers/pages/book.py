@@ -43,9 +43,7 @@ class Book:
     def add(self, number: int, page: Page) -> Iterator[Puzzle]:
         has_digits = any(cell.isdigit() for grid in page.grids for row in grid.cells for cell in row)
         phrases = [each._replace(text=_BULLETS.sub("", each.text)) for each in page.phrases]
-        columns = columns_of(
-            each for each in phrases if any(map(str.isalnum if has_digits else str.isalpha, each.text))
-        )
+        columns = columns_of(each for each in phrases if _may_be_listed(each.text, has_digits))
         self._tell_if_split(number, page)
         earlier, self._unused = self._unused, []
         if not page.grids:
@@ -137,6 +135,11 @@ class Book:
         if grid.letters_outside:
             count = plural(grid.letters_outside, "letter")
             self._reading.note(number, f"{count} just outside the grid, so a row or a column may be lost; {_REMEDY}")
+
+
+def _may_be_listed(text: str, has_digits: bool) -> bool:
+    """A lone letter labels a row or a column, unless it is of a script with words that short."""
+    return any(map(str.isalnum if has_digits else str.isalpha, text)) and not (len(text) == 1 and text.isascii())
 
 
 def _in_reading_order(grids: list[PageGrid]) -> list[PageGrid]:

@@ -21,6 +21,7 @@ _LOPSIDED = 0.25
 _SPACED = 1.2
 # In steps. Running text fits a lattice only loosely.
 _MOST_SCATTER = 0.13
+_STIFFNESS = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,5 +133,8 @@ def smoothed(centres: Array, is_known: Array, most_degree: int = 4) -> Array:
     y, x = np.meshgrid(*(np.linspace(-1, 1, side) for side in centres.shape), indexing="ij")
     powers = [(a, b) for a, b in product(range(degree + 1), repeat=2) if a + b <= degree or a == b == 1]
     terms = np.stack([x**a * y**b for a, b in powers], axis=-1)
-    smooth: Array = terms @ np.linalg.lstsq(terms[is_known], centres[is_known])[0]
+    # Where a shape leaves the fit free, the lines stay straight.
+    stiffness = np.diag([_STIFFNESS * (a + b > 1) + 1e-9 for a, b in powers])
+    known = terms[is_known]
+    smooth: Array = terms @ np.linalg.solve(known.T @ known + stiffness, known.T @ centres[is_known])
     return smooth

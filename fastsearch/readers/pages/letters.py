@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from string import digits
 
 import numpy as np
 
@@ -38,12 +39,22 @@ def likelihoods(cuts: Sequence[Array], gap: int = _GAP) -> Array:
     return np.array(rows).reshape(len(cuts), len(ALPHABET))
 
 
-def _read_line(cuts: list[Array], gap: int) -> list[Array]:
+def are_numbers(cuts: list[Array]) -> bool:
+    totals = _frames(cuts, _GAP)[0].sum(axis=0)
+    return bool(totals[[*map(characters().index, digits)]].sum() > 0.7 * totals[1:-1].sum())
+
+
+def _frames(cuts: list[Array], gap: int) -> tuple[Array, Array]:
+    """The recogniser's probabilities for the cuts in a line, and the edges between them in pixels."""
     margin = np.zeros((LINE_HEIGHT, FRAME))
     inked = [cut[:, extent(cut, 1)] for cut in cuts]
     pieces = [np.pad(each, ((0, 0), (max(gap, _NARROWEST - each.shape[1]) // 2,) * 2)) for each in inked]
     edges = FRAME + np.cumsum([0, *(piece.shape[1] for piece in pieces)])
-    frames = probabilities(255 * (1 - np.hstack([margin, *pieces, margin, margin])))
+    return probabilities(255 * (1 - np.hstack([margin, *pieces, margin, margin]))), edges
+
+
+def _read_line(cuts: list[Array], gap: int) -> list[Array]:
+    frames, edges = _frames(cuts, gap)
     small, capital = ([characters().index(each) for each in case] for case in (_PLAINLY_SMALL, _PLAINLY_SMALL.upper()))
     columns, sums = _columns(bool(frames[:, small].sum() > frames[:, capital].sum()))
     letters, anything = frames[:, columns] @ sums, frames[:, 1:-1].sum(axis=1)

@@ -13,7 +13,8 @@ from fastsearch.readers.pages.content import Box
 from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
 from fastsearch.readers.pages.ink import blots, ink_of, is_mostly_light
 from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
-from fastsearch.readers.pages.letters import ALPHABET, likelihoods
+from fastsearch.readers.pages.letters import ALPHABET, are_numbers, likelihoods
+from fastsearch.readers.pages.margins import EDGES, inside_labels
 from fastsearch.readers.pages.orientation import quarter_turns
 from fastsearch.readers.pages.uneven import uneven_lattices
 from fastsearch.support.arrays import Array
@@ -23,11 +24,13 @@ _THRESHOLDS = ((0.5, 1 / 16), (0.5, 1 / 70), (0.3, 1 / 30), (0.72, 1 / 30))
 # How many letters show which way is up, and how many of them are read before all are.
 _SAMPLE, _TRIAL = 100, 12
 _LEAST_RAGGED_SIDE = 6
-# A lattice is worth reading in place of a grid if it has this many times its sure cells.
+# A lattice is worth reading in place of a grid of its size if it has this many times its sure cells.
 _MUCH_BETTER = 1.1
 _MOST_FAILURES = 6
 # The mean confidence below which a lattice is a pattern of something other than letters.
 _LETTERLIKE = 0.55
+# So is one with this share of one letter: rules read as I, and rings as O.
+_MONOTONOUS = 0.8
 # A line beside the grid with this share of sure letters belongs to it, and one with the lesser share may.
 _WHOLE_LINE, _PART_OF_LINE = 0.7, 0.25
 
@@ -54,7 +57,9 @@ def pictured_grids(grey: Array) -> list[PicturedGrid]:
             rivals = [grid for grid in grids if _overlap(grid, lattice)]
             # Beside a grid, a ragged lattice is its word list.
             is_list = bool(grids) and not rivals and not lattice.is_shaped and lattice.flaws > RAGGED
-            if is_list or failures > _MOST_FAILURES or len(lattice.members) <= _MUCH_BETTER * _sure_cells(rivals):
+            is_same_size = any(sorted(grid.centres.shape) == sorted(lattice.centres.shape) for grid in rivals)
+            to_beat = _sure_cells(rivals) * (_MUCH_BETTER if is_same_size else 1)
+            if is_list or failures > _MOST_FAILURES or len(lattice.members) <= to_beat:
                 continue
             grid = _read(lattice, grey, inks)
             if grid and _sure_cells([grid]) > _sure_cells(rivals):
@@ -100,7 +105,8 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     sample = Cutter(grey, inks, lattice.centres, lattice.size).cuts(lattice.centres, is_sample)
     turns = quarter_turns(sample)
     sample = [np.rot90(cut, turns) for cut in sample]
-    if likelihoods(sample[:: len(sample) // _TRIAL or 1]).max(axis=1).mean() < _LETTERLIKE:
+    odds = likelihoods(sample[:: len(sample) // _TRIAL or 1])
+    if odds.max(axis=1).mean() < _LETTERLIKE or odds.sum(axis=0).max() > _MONOTONOUS * odds.sum():
         return None
     # Among small letters, the tall ones set the size.
     size = lattice.size * max(float(np.percentile([*map(height_of, sample)], 75)) / LETTER, 0.5)
@@ -114,8 +120,20 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     if lattice.is_shaped:
         is_cell = np.reshape([*map(is_letter_sized, cutter.cuts(centres, is_cell))], centres.shape)
     cells, is_doubtful = read_cells(cutter, centres, is_cell)
-    doubtful = [(row, column) for row, column in np.argwhere(is_doubtful).tolist()]
-    return PicturedGrid(cells.tolist(), centres, size, doubtful, outside)
+    inside = inside_labels(_with_numbers(cells, is_doubtful, cutter, centres))
+    doubtful = [(row, column) for row, column in np.argwhere(is_doubtful[inside]).tolist()]
+    return PicturedGrid(cells[inside].tolist(), centres[inside], size, doubtful, outside)
+
+
+def _with_numbers(cells: Array, is_doubtful: Array, cutter: Cutter, centres: Array) -> Array:
+    """The cells, with 0 along each edge that was in doubt because it is numbered."""
+    cells = cells.copy()
+    for edge in EDGES:
+        is_edge = np.zeros_like(is_doubtful)
+        is_edge[edge] = True
+        if is_doubtful[edge].mean() > _PART_OF_LINE and are_numbers(cutter.cuts(centres, is_edge)):
+            cells[edge] = "0"
+    return cells
 
 
 def _completed(cutter: Cutter, centres: Array) -> tuple[Array, int]:

@@ -34,7 +34,7 @@ class Evidence:
         self._bits: dict[str, float] = {}
 
     def of_line(self, line: Text) -> float:
-        """Its bits, read as phrases, as words or as a word and its clue; but none unless about half of it lies in the grid."""
+        """Its bits as phrases, as words or as a word with a clue; none unless about half of those lie in the grid."""
         if line.text not in self._bits:
             splits = {tuple(pattern.findall(line.text)) for pattern in (_ENTRY, _WORD, _BEFORE_CLUE)}
             self._bits[line.text] = max(map(self._of_entries, splits))

@@ -14,10 +14,11 @@ from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.columns import is_from_right
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
 from fastsearch.readers.pages.lattice import Lattice, find_lattices
-from fastsearch.readers.pages.margins import without_margins
+from fastsearch.readers.pages.margins import inside_labels, title_letters
 from fastsearch.readers.pages.pdf import UNKNOWN, PdfPage
 from fastsearch.readers.pages.seeds import LIKE_SIZE, in_steps
 from fastsearch.readers.pages.typed_rows import typed_grids
+from fastsearch.support.arrays import Array
 
 # In heights of a character's box: its capitals, and the widest gaps inside a word and inside a phrase.
 _CAPITAL, _WORD_GAP, _PHRASE_GAP = 0.6, 0.12, 0.7
@@ -41,8 +42,8 @@ def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
     for lattice in find_lattices(centres, sizes, is_exact=True):
         if _are_letters([short[member] for member in lattice.members]):
             cells, words = _take_cells(lattice, words)
-            cells, middles, above = without_margins(cells, lattice.centres)
-            grids.append((cells, middles, above + sum(short[each].text.isalpha() for each in lattice.outside)))
+            outside = sum(short[each].text.isalpha() for each in lattice.outside)
+            grids.append(_without_margins(np.array(cells, object), lattice.centres, outside))
             fitted += 0 if _has_separators(cells) else len(lattice.members)
     typed, phrases = typed_grids(list(map(_phrase, lines)))
     if typed and sum(middles.size for _, middles in typed) > fitted:
@@ -50,6 +51,12 @@ def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
     else:
         phrases = list(map(_phrase, _at_tab_stops(list(_lines(map(_joined, words))))))
     return Page([_grid(*grid, page.turn, picture) for grid in grids], phrases)
+
+
+def _without_margins(cells: Array, centres: Array, outside: int) -> tuple[list[list[str]], Array, int]:
+    inside = inside_labels(cells)
+    above = title_letters(cells[inside])
+    return cells[inside][bool(above) :].tolist(), centres[inside][bool(above) :], outside + above
 
 
 def _has_separators(cells: list[list[str]]) -> bool:
@@ -67,7 +74,7 @@ def _is_running_text(line: list[Text]) -> bool:
     return max(lengths) > _LONGEST_CELL and lengths.count(1) < _SINGLES * len(lengths)
 
 
-def _grid(cells: list[list[str]], centres: Any, outside: int, turn: complex, picture: Callable[[], Any]) -> PageGrid:
+def _grid(cells: list[list[str]], centres: Array, outside: int, turn: complex, picture: Callable[[], Any]) -> PageGrid:
     unknown = [(row, column) for row, each in enumerate(cells) for column, cell in enumerate(each) if UNKNOWN in cell]
     return PageGrid(cells, Box.of_cells(centres), Scan(picture, centres / turn), True, unknown, outside)
 
