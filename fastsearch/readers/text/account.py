@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from fastsearch.puzzle.cells import Grid, row_of, uneven_row
 from fastsearch.puzzle.model import Puzzle, checked_puzzle, failed_puzzle
@@ -23,6 +23,7 @@ from fastsearch.support.errors import InputError, excerpt, plural
 
 _MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
 _JOINED = re.compile(r"\w([-/])(\w\1)+\w")
+_NAMED_NUMBER = re.compile(r"(?:\D+[:=] ?)?([0-9]{1,9})")
 _FEW_HOLES = 3
 _OPENING_BYTES = 16
 
@@ -118,7 +119,9 @@ def _words(choice: Choice, account: Account, reading: Reading) -> list[str]:
         # Under a grid of digits, a count looks like one of the numbers to find.
         return words[1:]
     counts = [
-        block.lines[0] for block in choice.tail if block.sort is Sort.NUMBERS and len(numbers_in(block.lines[0])) == 1
+        block.lines[0]
+        for block in takewhile(lambda block: block not in choice.lists, choice.tail)
+        if block.sort is Sort.NUMBERS and len(numbers_in(block.lines[0])) == 1
     ]
     count, line = (size.words, size.line) if size and size.words is not None else (None, None)
     if size and counts and count is None:
@@ -153,7 +156,13 @@ def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
             )
             has_role = block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP) or is_heading
         unread += [] if has_role else [line for line in block.lines if line is not account.title]
-    return unread
+    return [line for line in unread if not _gives_size(line, choice.grid.grid)]
+
+
+def _gives_size(line: Line, grid: Grid) -> bool:
+    """In any language: "Rows: 8"."""
+    found = _NAMED_NUMBER.fullmatch(line.text[:40])
+    return found is not None and int(found.group(1)) in (len(grid), len(grid[0]))
 
 
 def _doubts(choice: Choice, table: Table, title: Block | None, reading: Reading) -> list[Doubt]:
@@ -166,7 +175,7 @@ def _doubts(choice: Choice, table: Table, title: Block | None, reading: Reading)
             doubts.append(
                 (top, f"{excerpt(mark.group() if mark else first[1])} is read as part of the grid, not as a separator")
             )
-    is_titled = len(first) > 3 and first.istitle() and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
+    is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
     if is_titled or (
         not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2 and not stack.is_named
     ):

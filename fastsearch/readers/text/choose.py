@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.readers.text import ties
-from fastsearch.readers.text.lines import Line, has_digit, line_of_fields
+from fastsearch.readers.text.lines import Line, has_digit, letter_total, line_of_fields
 from fastsearch.readers.text.lists import Splitting, choose_split
 from fastsearch.readers.text.names import Name, label_of
 from fastsearch.readers.text.propose import splits
@@ -21,11 +20,14 @@ from fastsearch.readers.text.propose.stacks import Stack, is_label
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.ties import Listness, listness
 from fastsearch.readers.text.window import Window
+from fastsearch.support.errors import InputError
 
 # How many lines are looked at for a stack's own words, and for a grid whose words it may be.
 _NEAR, _FAR = 30, 300
-# A sentence has many short words, and chance finds some of them.
-_BITS_FOR_PROSE = 20
+# What an unlikely reading needs: a sentence as a list, or a line as a whole grid.
+_STRONG_BITS = 20
+# What shape is worth against the words, in saying whose a list is. Chance gives a short list a few bits.
+_SHAPE_BITS = 6
 
 
 @dataclass(eq=False)
@@ -65,7 +67,7 @@ class _Chooser:
         )
         stop = following.start if following else len(window.lines)
         lead, between = self._blocks(0, grid.start, grid), self._blocks(grid.stop, stop, grid)
-        header = window.between(grid.start, grid.stop - len(grid.rows))
+        header = window.between(grid.start, grid.stop - len(grid.rows)) if grid.size else []
         choice = Choice(grid, stop, lead, _beside(grid, lead), between, following, header)
         if following and between:
             cut = self._end_of_puzzle(choice, following)
@@ -96,9 +98,11 @@ class _Chooser:
 
     def _best_stack(self, index: int) -> Stack | None:
         proposals = grids_at(self._window, index)
-        if len(proposals) < 2:
-            return proposals[0] if proposals else None
-        return max(proposals, key=lambda stack: self._lines_bits(stack.witnesses, stack))
+        if len(proposals) == 1 and not proposals[0].needs_evidence:
+            return proposals[0]
+        bits = {stack: self._lines_bits(stack.witnesses, stack) for stack in proposals}
+        likely = (stack for stack in proposals if not stack.needs_evidence or bits[stack] >= _STRONG_BITS)
+        return max(likely, key=bits.__getitem__, default=None)
 
     def _lines_bits(self, lines: Sequence[Line], grid: Stack) -> float:
         return choose_split(lines[:SAMPLE], [grid.evidence], self._reading).bits if lines else 0.0
@@ -111,7 +115,10 @@ class _Chooser:
             self._solutions.update(line.number for line in stack.rows)
             return False
         if ties.is_surely_a_grid(stack):
-            return True
+            is_ragged = isinstance(stack.table, InputError) and not stack.size and not stack.is_named
+            return not (is_ragged and grid and self._lines_bits(stack.rows, grid) >= _STRONG_BITS)
+        if grid and ties.goes_on_beside(stack, grid):
+            return False
         since = grid.stop if grid else 0
         above = self._blocks(max(since, stack.start - _NEAR), stack.start)
         is_open = not above and not stack.is_crowded and not stack.is_one_line and stack.is_even
@@ -123,29 +130,22 @@ class _Chooser:
         is_like_others = all(ties.are_alike(stack, other) for other in (grid, later) if other)
         if by_shape and self._reading.words_given and is_plain and is_like_others:
             return True
-
-        def as_words() -> float:
-            others = (grid, later or self._later(stack)) if not stack.is_one_line or grid else ()
-            return max(
-                (
-                    self._lines_bits(stack.rows, other)
-                    for other in others
-                    if other and (other is grid or len(other.grid) > 1)
-                ),
-                default=0.0,
-            )
-
         if by_shape:
-            bits = as_words()
+            bits = self._as_words(stack, grid) if grid or not stack.is_one_line else 0.0
             return not bits or self._as_grid(stack, above) >= bits
         bits = self._as_grid(stack, above)
-        return bits > 0 and bits > as_words()
+        return bits > _SHAPE_BITS * stack.is_one_line and bits > self._as_words(stack, grid)
+
+    def _as_words(self, stack: Stack, grid: Stack | None) -> float:
+        later = self._later(stack)
+        others = [grid, later if later and len(later.grid) > 1 else None]
+        return max((self._lines_bits(stack.rows, other) for other in others if other), default=0.0)
 
     def _as_grid(self, stack: Stack, above: list[Block]) -> float:
         below = self._blocks(stack.stop, stack.stop + _NEAR, stack)
         near = [*above[-3:], *_beside(stack, []), *below[:4]]
         # A title may be hidden in a row of its own length, and is no grid for that.
-        words = [block for block in near if block.sort is Sort.TEXT and block.lines[0].text != stack.rows[0].text]
+        words = [block for block in near if block.sort is Sort.TEXT and not _is_first_row(block, stack)]
         return max((self._split(block, stack).bits for block in words), default=0.0)
 
     def _later(self, stack: Stack) -> Stack | None:
@@ -169,13 +169,15 @@ class _Chooser:
         return ties.is_first_grid(stack, later, between, reading)
 
     def _is_solution(self, stack: Stack, grid: Stack | None) -> bool:
-        """Under a label: one that names answers, or over a neighbouring grid's letters with fewer of them."""
+        """Under a label that names answers, or set apart from a neighbouring grid that it repeats with blanks."""
         label = self._window.at(stack.start - 1)
-        if not label or not is_label(label) or (grid and stack.start == grid.stop):
+        if not label or (grid and stack.start == grid.stop):
             return False
-        if label_of(label.text)[0] is Name.ANSWERS:
+        if is_label(label) and label_of(label.text)[0] is Name.ANSWERS:
             return True
-        is_sparse = any(is_filler(cell) for row in stack.grid[:_NEAR] for cell in row[:_NEAR])
+        if not is_label(label) and (self._reading.words_given or not grid):
+            return False
+        is_sparse = any(_is_blank(cell) for row in stack.grid[:_NEAR] for cell in row[:_NEAR])
         return is_sparse and any(_repeats(stack, other) for other in (grid, self._later(stack)) if other)
 
     # Where does the puzzle end?
@@ -195,7 +197,9 @@ class _Chooser:
             return ours if ours > 2 * theirs else -theirs if theirs > 2 * ours else 0.0
 
         scores = [0.0, *accumulate(map(pull, between))]
-        cut = max(range(len(scores)), key=lambda end: (scores[end], -abs(end - by_shape)))
+        cut = max(
+            range(len(scores)), key=lambda end: (scores[end] + _SHAPE_BITS * (end == by_shape), -abs(end - by_shape))
+        )
         # A list that goes to the next grid takes its heading and its title along.
         while (
             0 < cut < by_shape
@@ -212,7 +216,7 @@ class _Chooser:
     def _split(self, block: Block, grid: Stack) -> Splitting:
         if (block, grid) not in self._splits:
             found = choose_split(block.lines, [grid.evidence], self._reading)
-            if found.bits < _BITS_FOR_PROSE and listness(block) is Listness.NONE:
+            if found.bits < _STRONG_BITS and listness(block) is Listness.NONE:
                 found = found._replace(bits=0.0)
             if not found.bits and grid.is_named and block.is_named and self._reading.split == "auto":
                 # `generate` and `convert` write an entry a line.
@@ -237,7 +241,8 @@ class _Chooser:
         lone = [block for block in texts if levels[block] < least and block in lead and len(block.lines) == 1]
         others = [block for block in texts if block not in lone or self._list_bits(block, grid)]
         may_be_lone = max(levels.values(), default=0) < Listness.LIST
-        core = [block for block in others if self._list_bits(block, grid, may_be_lone)]
+        found = [block for block in others if self._list_bits(block, grid, may_be_lone)]
+        core = [block for block in found if (may_be_lone or self._is_more_than_a_title(block, grid))]
         if not core:
             best = max((levels[block] for block in others), default=Listness.NONE)
             core = [
@@ -252,6 +257,11 @@ class _Chooser:
                 listed.append(block)
         return listed
 
+    def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
+        """Puzzles hide the words of their titles, so beside a list it takes more than some of them."""
+        entries = splits.entries_of(block.lines[:SAMPLE], self._split(block, grid).split)
+        return listness(block) is not Listness.TITLE or (len(entries) > 3 and all(map(grid.evidence.holds, entries)))
+
     def _goes_with(
         self,
         block: Block,
@@ -265,6 +275,8 @@ class _Chooser:
         level, line = levels[block], block.lines[0]
         if level >= Listness.LIST:
             return level is Listness.NAMED or (look_of(block.lines) in looks and (is_past_core or len(block.lines) > 2))
+        if not letter_total(line):
+            return False
         heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
         entries = splits.by_delimiters(line)
         if len(block.lines) == 1 and entries and all(map(grid.evidence.holds, entries)):
@@ -284,11 +296,19 @@ def _is_same(one: Line, other: Line) -> bool:
     return one is other or (one.number == other.number and one.offset == other.offset and one.text.endswith(other.text))
 
 
+def _is_first_row(block: Block, stack: Stack) -> bool:
+    return len(block.lines) == 1 and block.lines[0].text == stack.rows[0].text
+
+
+def _is_blank(cell: str) -> bool:
+    return not cell[:1].isalnum()
+
+
 def _repeats(solution: Stack, grid: Stack) -> bool:
     ours, theirs = ([cell for row in stack.grid for cell in row] for stack in (solution, grid))
-    if len(ours) != len(theirs) or sum(map(is_filler, ours)) <= sum(map(is_filler, theirs)):
+    if len(ours) != len(theirs) or sum(map(_is_blank, ours)) <= sum(map(_is_blank, theirs)):
         return False
-    return all(is_filler(one) or one.lower() == other.lower() for one, other in zip(ours, theirs, strict=True))
+    return all(_is_blank(one) or one.lower() == other.lower() for one, other in zip(ours, theirs, strict=True))
 
 
 def _beside(grid: Stack, lead: list[Block]) -> list[Block]:

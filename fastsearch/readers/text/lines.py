@@ -51,6 +51,14 @@ class Line:
     def width(self) -> int:
         return len(self.cells or self.fields or self.text.split())
 
+    def has_width(self, width: int) -> bool:
+        """Empty fields at its end may be holes or padding."""
+        return self.width == width or (len(self.fields or ()) > width > 1 and not any((self.fields or ())[width:]))
+
+    @property
+    def is_titled(self) -> bool:
+        return self.text.istitle() and not self.text.isupper()
+
 
 DELIMITERS = "\t;,|"
 WIDE_GAP = re.compile(r" {2,}|\t")
@@ -66,6 +74,8 @@ _LOOKALIKES = str.maketrans(
 )
 # What programs print around the cells of a row: ['C', 'A', 'T'].
 _CODE = str.maketrans("", "", "[]{}()'\" ")
+_ASSIGNMENT = re.compile(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(])")
+_ROWS_IN_BRACKETS = re.compile(r"[\]})], ?[\[{(][^\]})]*,")
 _FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
 _RULE = re.compile(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
 _DIGIT = re.compile(r"\d")
@@ -103,9 +113,11 @@ def classify(raw: str, number: int, offset: int) -> Line:
         return Line(number, offset, Kind.FRAME, "")
     if not text or _RULE.fullmatch(text):
         return Line(number, offset, Kind.BLANK, "")
-    if text[0] in "[{(":
-        bare = text.replace("][", ",").translate(_CODE).strip(",;")
-        if cells := _evenly_separated(bare, bare):
+    if assignment := _ASSIGNMENT.match(text[:100]):
+        text = raw = text[assignment.end() :]
+    if text[0] in "[{('":
+        bare = text.replace("][", ",").replace("' '", ",").translate(_CODE).strip(",;")
+        if (cells := _evenly_separated(bare, bare)) and not _ROWS_IN_BRACKETS.search(text):
             return Line(number, offset, Kind.SEPARATED, bare, cells, None, bare)
     if cells := _evenly_separated(text, raw):
         return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
@@ -147,8 +159,8 @@ def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool
         return Line(number, offset, Kind.BLANK, "")
     if _holds_cells(filled):
         line = Line(number, offset, Kind.SEPARATED, "\t".join(filled), "", fields)
-    elif _holds_cells(filled[0].split()) or len(filled) == 1:
-        # A whole row may sit in one field, with words in others.
+    elif _holds_cells(filled[filled[0].isdigit() and len(filled) > 1].split()) or len(filled) == 1:
+        # A whole row may sit in one field, with its number or words in others.
         line = _plain_line("   ".join(filled), "   ".join(filled), number, offset)
         line.fields = None if line.kind is Kind.SEPARATED else fields
     else:
@@ -174,7 +186,8 @@ def letter_count(part: str) -> int:
 
 def _holds_cells(parts: list[str]) -> bool:
     """Whether the parts are a row, perhaps with words beside it, rather than words or a sentence."""
-    if len(parts) < 2:
+    if len(parts) < 2 or (len(parts) < 7 and len(parts[0]) > 2 and parts[0].isalpha() and parts[1].isdigit()):
+        # A word and its coordinates.
         return False
     sizes = "".join(str(min(letter_count(part), 4)) for part in parts)
     singles = sizes.count("1")

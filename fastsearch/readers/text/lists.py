@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.evidence import Evidence
-from fastsearch.readers.text.lines import Kind, Line, classify
+from fastsearch.readers.text.lines import Kind, Line, classify, has_digit
 from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Sort, blocks_of, is_prose
@@ -30,15 +30,17 @@ def choose_split(lines: Sequence[Line], grids: Sequence[Evidence], reading: Read
         (splits.by_delimiters, None) if _are_bare(lines) else ties.split_by_shape(_spread(lines), reading)
     )
 
-    def scored(split: Split) -> Splitting:
-        entries = entries_of(sample, split)
-        return Splitting(split, max((grid.score(entries) for grid in grids), default=0.0))
+    if not grids:
+        return Splitting(likeliest, 0.0, doubt)
+    entries = {split: entries_of(sample, split) for split in (likeliest, *_other_splits(sample, reading))}
+    bits = {split: max(grid.score(entries[split]) for grid in grids) for split in entries}
 
-    proposals = dict.fromkeys([likeliest, *_other_splits(sample, reading)]) if grids else [likeliest]
-    first, *others = map(scored, proposals)
-    # Smaller pieces give chance more tries, so another split must do clearly better.
-    best = max([first, *(one for one in others if one.bits > _MARGIN * first.bits)], key=lambda one: one.bits)
-    return best if best.bits else Splitting(likeliest, 0.0, doubt)
+    def weight(split: Split) -> float:
+        """Smaller pieces give chance more tries, so they must do clearly better."""
+        return bits[split] / (_MARGIN if 2 * len(entries[split]) > 3 * len(entries[likeliest]) else 1)
+
+    best = max(entries, key=weight)
+    return Splitting(best, bits[best]) if bits[best] else Splitting(likeliest, 0.0, doubt)
 
 
 def _are_bare(lines: Sequence[Line]) -> bool:
@@ -54,6 +56,10 @@ def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
     if 2 * sum(not line.text.isalpha() for line in lines) < len(lines):
         return
     yield from (splits.by_delimiters, splits.by_marks, splits.after_colon)
+    if all(line.kind is Kind.SEPARATED for line in lines):
+        yield splits.spelled_out
+    if 5 * sum(map(has_digit, lines)) >= 4 * len(lines) > 4:
+        yield splits.without_figures
     entries = entries_of(lines, splits.by_delimiters)
     if reading.split == "auto" and 2 * sum(" " in entry for entry in entries) >= len(entries):
         yield from (splits.by_gaps, splits.by_spaces)

@@ -28,6 +28,7 @@ _WRAPS = {
     **dict.fromkeys(("NO_WRAP", "NO WRAP", "NO-WRAP", "NOWRAP", "no_wrap"), "none"),
     **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
 }
+_LABELLED = re.compile(r"\[\w+\]$|\w+ ?=|[^:]*:")
 _LONGEST = 200
 
 
@@ -51,9 +52,9 @@ def name_of(heading: str) -> Name | None:
 
 
 def label_of(text: str) -> tuple[Name | None, str]:
-    """The name before a line's colon, and the text after it."""
-    heading, colon, rest = text.partition(":")
-    return (name_of(heading), rest.strip()) if colon else (None, "")
+    """The name before a line's colon or equals sign, or alone in brackets, and the text after it."""
+    found = _LABELLED.match(text)
+    return (name_of(found.group()), text[found.end() :].strip()) if found else (None, "")
 
 
 def wrap_of(text: str) -> str | None:

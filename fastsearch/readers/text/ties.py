@@ -11,6 +11,7 @@ from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
 from fastsearch.readers.text.propose.stacks import Stack
+from fastsearch.readers.text.propose.table import Table
 
 SPACES = "spaces are read as separating words; --split lines reads each line as one phrase"
 GAPS = "wide gaps are read as separating columns of words; --split lines keeps each line whole"
@@ -80,7 +81,14 @@ def has_clue(line: Line) -> bool:
 
 def is_surely_a_grid(stack: Stack) -> bool:
     has_size = stack.size is not None and not stack.size.is_square
-    return stack.is_named or has_size or (not stack.is_packed and len(stack.rows) > 1)
+    return stack.is_named or stack.needs_evidence or has_size or (not stack.is_packed and len(stack.rows) > 1)
+
+
+def goes_on_beside(stack: Stack, grid: Stack) -> bool:
+    """Whether a stack is the end of a list that stands beside a grid and is longer than it."""
+    return (
+        stack.start == grid.stop and not stack.rows[0].gap and isinstance(grid.table, Table) and any(grid.table.beside)
+    )
 
 
 def are_alike(one: Stack, other: Stack) -> bool:
@@ -133,7 +141,7 @@ def is_next_grid(stack: Stack, grid: Stack, lacks_words: bool, between: list[Blo
     is_alike = are_alike(stack, grid)
     if stack.is_one_line:
         if reading.words_given is not False:
-            return not has_list and (not stack.is_packed or (is_alike and not stack.rows[0].text.istitle()))
+            return not has_list and (not stack.is_packed or (is_alike and not stack.rows[0].is_titled))
         return is_alike and (not stack.is_packed or (has_list and grid.is_one_line))
     if stack.is_crowded:
         return is_alike and (grid.is_crowded or not could_hold(grid, stack))
@@ -188,7 +196,11 @@ def end_of_puzzle(
         end = max(end, answers[0])
     # Lines that touch this puzzle, and not the next, are its own.
     run = next((index for index in range(end, len(between)) if not between[index].touches), len(between))
-    return run if run < len(between) or not grid_touches else end
+    if run < len(between) or not grid_touches:
+        return run
+    # Without blank lines, a lone word is the list of a puzzle that has neither a list nor a title.
+    is_word = len(between) == 1 and between[0].lines[0].text.isalpha() and between[0].lines[0].case != "mixed"
+    return 1 if is_word and not lead and not has_words and not reading.words_given else end
 
 
 def _continues(blocks: list[Block]) -> bool:

@@ -166,16 +166,17 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
 def _is_unlike(line: Line, rest: Sequence[Line]) -> bool:
     """In a way that no entry differs from the others."""
 
-    def is_rare(trait: object, has: object) -> bool:
-        return bool(trait) and 2 * sum(bool(has(other)) for other in rest) < len(rest)  # type: ignore[operator]
-
     def is_unmarked(one: Line) -> bool:
         return not MARKER.match(one.text)
 
     def is_numbered_title(one: Line) -> bool:
         return has_digit(one) and one.text[-1].isdigit() and not one.text[0].isdigit() and " " in one.text
 
-    return any(is_rare(has(line), has) for has in (is_prose, is_unmarked, is_numbered_title))
+    def has_no_letter(one: Line) -> bool:
+        return not any(map(str.isalpha, one.text))
+
+    traits = is_prose, is_unmarked, is_numbered_title, has_no_letter
+    return any(has(line) and 2 * sum(map(has, rest)) < len(rest) for has in traits)
 
 
 def _unlike_at_the_end(lines: list[Line]) -> int:
@@ -195,7 +196,8 @@ def _unlike_at_the_start(lines: list[Line]) -> int:
         cases = {line.case for line in rest}
         has_many = len(lines) - count > count or len(by_delimiters(rest[0])) > 1 or rest[0].text.count(" ") > 1
         is_delimited = all(len(columns_of(line)) > 1 for line in rest[:2])
-        if all(
+        # What stands above an instruction is no more a word than it is.
+        if (is_prose(lines[count - 1]) and has_many and _is_unlike(lines[count - 1], rest)) or all(
             _is_unlike(line, rest)
             or name_of(line.text) is Name.WORDS
             or (has_many and len(cases) == 1 and line.case not in cases)

@@ -12,6 +12,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
 from fastsearch.readers.text.names import Name, label_of, wrap_of
 from fastsearch.readers.text.propose import rows as readers
+from fastsearch.readers.text.propose.refolded import bare_letters, refolded_table
 from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
 from fastsearch.readers.text.propose.stacks import Stack, following, is_label, stacks_at
@@ -89,6 +90,11 @@ def _under_numbers(window: Window, start: int) -> list[Stack]:
         best = min(fitting, key=lambda stack: len(_rows_over(window, stack)))
         return list(_with_rows_over(window, best))
     first, below = header[0], window.at(start + 1)
+    if run_on := _run_on(window, start, header):
+        return [run_on]
+    is_far_above = _is_far_above_its_grid(window, start + len(header), header)
+    if is_far_above and not has_digit(window.lines[start + len(header)]):
+        return []
     if below and (has_digit(below) and (below.kind, below.width) == (first.kind, first.width)) and first.width > 1:
         after = window.at(start + len(header))
         if len(header) > 2 or not after or after.gap or has_digit(after) or window.reading.layout == "sheet":
@@ -96,7 +102,7 @@ def _under_numbers(window: Window, start: int) -> list[Stack]:
     if below and below.kind is Kind.SEPARATED and first.width > 2 and is_counting(first.text.split()):
         return stacks_at(window, start)
     size = next(sizes_in(header), None)
-    if size is None or _is_far_above_its_grid(window, start + len(header), header):
+    if size is None or is_far_above:
         return []
     return list(_misfits(window, start, header, size))
 
@@ -108,7 +114,7 @@ def _first_line_of(window: Window, start: int, size: Size) -> int:
 
 def _fitting(window: Window, start: int, length: int, size: Size) -> Stack | None:
     top, rows = start + length, list[Line]()
-    while len(rows) < size.rows and (line := window.at(top + len(rows))) and line.width == size.columns:
+    while len(rows) < size.rows and (line := window.at(top + len(rows))) and line.has_width(size.columns):
         if line.kind is Kind.TEXT or (rows and has_digit(line) > has_digit(rows[0]) and numbers_in(line)):
             return None
         rows.append(line)
@@ -117,6 +123,24 @@ def _fitting(window: Window, start: int, length: int, size: Size) -> Stack | Non
     if numbers_in(rows[0]) and not _may_size_digits(window, start, size, rows[0]):
         return None
     return _sized(window, start, top, rows, size)
+
+
+def _run_on(window: Window, start: int, header: list[Line]) -> Stack | None:
+    """Lines that break elsewhere than the rows do, and end with the last cell that a size promises."""
+    top, size = start + len(header), next(sizes_in(header), None)
+    if not size or min(size.rows, size.columns) < 3:
+        return None
+    lines, left = list[Line](), size.rows * size.columns
+    while left > 0 and (line := window.at(top + len(lines))) and "".join(line.text.split()).isalpha():
+        letters = len(bare_letters(line.text))
+        if letters % size.columns and (letters > 1 or (lines[:1] and len(lines[0].text) > 1)):
+            return None
+        lines.append(line)
+        left -= letters
+    if left or len(lines) == size.rows or (len(lines) == size.columns and lines[0].width == size.rows):
+        return None
+    read = partial(refolded_table, shape=(size.rows, size.columns))
+    return Stack(_first_line_of(window, start, size), top + len(lines), lines, window.reading, read, size=size)
 
 
 def _may_size_digits(window: Window, start: int, size: Size, row: Line) -> bool:
@@ -168,10 +192,7 @@ def _is_far_above_its_grid(window: Window, top: int, header: list[Line]) -> bool
         line = window.at(index)
         if not line or len(numbers_in(window.lines[index - 1])) > 1:
             break
-        if any(
-            size.rows > 1 and line.width == size.columns and _fitting(window, index, 0, size._replace(line=line))
-            for size in sizes
-        ):
+        if any(size.rows > 1 and _fitting(window, index, 0, size._replace(line=line)) for size in sizes):
             return True
     return False
 
@@ -210,7 +231,7 @@ def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:
         is_swapped = len(lines) == size.columns and lines[0].width == size.rows
         cure = "; it must give the rows first" if is_swapped else ""
         raise reading.error(f"{promise}, but the grid has {plural(len(lines), 'row')}{cure}", number)
-    wrong = next((line for line in lines if line.width != size.columns), None)
+    wrong = next((line for line in lines if not line.has_width(size.columns)), None)
     if not (wrong and all(line.cells for line in lines)):
         table = read_table(lines, reading)
         if [(len(grid), len(grid[0])) for grid in table.grids] == [(size.rows, size.columns)]:

@@ -38,7 +38,7 @@ def flanked_table(lines: list[Line], reading: Reading, side: int, is_numbered: b
     return table
 
 
-def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int], is_guess: bool = False) -> Table:
+def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int]) -> Table:
     """One line as a grid of that many rows and columns."""
     (line,), (rows, columns) = lines, shape
     cells = line.cells or row_of(line.fields or line.text.split())
@@ -48,8 +48,7 @@ def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int], is
         cause = f"this line has {plural(len(cells), 'cell')}, but --reshape says {rows:,} x {columns:,}"
         raise reading.error(cause, line.number)
     folded = [row_of(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-    doubts = [(line.number, f"this line is read as a grid of {rows} x {columns}; --reshape settles it")]
-    return Table([checked_rows(folded, lines * rows, reading)], [], doubts if is_guess else [])
+    return Table([checked_rows(folded, lines * rows, reading)])
 
 
 def named_table(lines: list[Line], reading: Reading) -> Table:

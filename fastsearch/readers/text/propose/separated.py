@@ -27,6 +27,8 @@ def read_table(lines: list[Line], reading: Reading) -> Table:
     parts = [(is_delimited and fields) or line.text.split() for fields, line in zip(split, lines, strict=True)]
     rows = _without_labels(parts)
     kept = lines[-len(rows) :]
+    rows = _without_last_labels(rows)
+    kept = kept[: len(rows)]
     table = _delimited(rows, kept, reading) if is_delimited else spaced_table(rows, kept, rows != parts, reading)
     if rows != parts:
         table.doubts.append((lines[0].number, LABELS))
@@ -60,6 +62,14 @@ def _without_labels(rows: list[list[str]]) -> list[list[str]]:
     if has_side:
         rows = [[*row[:index], "", *row[index + 1 :]] for row, index in zip(rows, firsts, strict=True)]
     return rows[has_top:]
+
+
+def _without_last_labels(rows: list[list[str]]) -> list[list[str]]:
+    """Those below a grid of letters, and on its right."""
+    if len(rows) < 3 or not any(cell.isalpha() for cell in rows[0]):
+        return rows
+    rows = rows[:-1] if is_counting(list(filter(None, rows[-1]))) else rows
+    return [row[:-1] for row in rows] if is_counting([row[-1] for row in rows if row]) else rows
 
 
 def is_counting(parts: list[str]) -> bool:

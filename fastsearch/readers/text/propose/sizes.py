@@ -45,5 +45,8 @@ def sizes_in(lines: list[Line]) -> Iterator[Size]:
         is_square = stop - start == 1
         is_whole = on_lines == {1} or (not is_square and line is numbers[stop - 1][1])
         if is_whole and len(numbers) - stop <= 1:
-            cases, words = values[0] if start == 1 else None, values[stop] if stop < len(values) else None
+            cases, words = (
+                values[0] if start == 1 and not line.fields else None,
+                values[stop] if stop < len(values) else None,
+            )
             yield Size(values[start], values[stop - 1], line, lines[0], is_square, cases, words)

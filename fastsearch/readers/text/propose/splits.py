@@ -18,8 +18,10 @@ _NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
 _QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
 _LENGTH = re.compile(r"(?<=[^\s(\[]) {0,9}[(\[]\d{1,3}(?:[-,\t ]{1,2}\d{1,3}){0,9}(?: \w{3,12})?[)\]]")
 _BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
+_BRACKETED_LIST = re.compile(r"\[([^\[\]]*\t[^\[\]]*)\];?")
+_BEFORE_NUMBERS = re.compile(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
 _DELIMITER = re.compile("[\t;,|]")
-_MARK = re.compile(r"[\t;,|/\\·•]|\s[-–—&+*]\s|\.(?:\s|$)")
+_MARK = re.compile(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
 _CLUE = re.compile(r"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->")
 
 
@@ -27,7 +29,8 @@ def _fields(line: Line) -> list[str]:
     if line.is_bounded and line.fields:
         return [part for field in line.fields for part in _LENGTH.sub("", field).split("\t")]
     # A word processor's second-level bullet.
-    return _DELIMITER.split(_LENGTH.sub("", line.text.removeprefix("o\t")))
+    text = _LENGTH.sub("", line.text.removeprefix("o\t"))
+    return _DELIMITER.split(inner.group(1) if (inner := _BRACKETED_LIST.fullmatch(text)) else text)
 
 
 def _entries(parts: Sequence[str]) -> list[str]:
@@ -52,7 +55,7 @@ def by_gaps(line: Line) -> list[str]:
 
 
 def by_spaces(line: Line) -> list[str]:
-    return _entries(" ".join(by_delimiters(line)).split())
+    return _entries(" ".join(by_delimiters(line)).rpartition(": ")[2].split())
 
 
 def by_marks(line: Line) -> list[str]:
@@ -76,6 +79,17 @@ def column(index: int) -> Split:
 
 def first_word(line: Line) -> list[str]:
     return by_spaces(line)[:1]
+
+
+def without_figures(line: Line) -> list[str]:
+    """A word with its length, its count or its coordinates."""
+    found = _BEFORE_NUMBERS.match(line.text[:200])
+    return _entries(_DELIMITER.split(found.group(1))) if found else by_delimiters(line)
+
+
+def spelled_out(line: Line) -> list[str]:
+    """A word with separators between its letters."""
+    return ["".join(line.cells)] if line.cells else by_delimiters(line)
 
 
 def entries_of(lines: Sequence[Line], split: Split) -> list[str]:

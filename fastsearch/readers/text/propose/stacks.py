@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from math import isqrt
 
 from fastsearch.puzzle.cells import Grid
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.evidence import Evidence
 from fastsearch.readers.text.lines import Kind, Line, case_of, has_digit, is_ornament, letter_total, numbers_in
-from fastsearch.readers.text.names import wrap_of
+from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose import rows as readers
+from fastsearch.readers.text.propose.refolded import bare_letters, refolded_table, shapes_filled_by, shapes_of
 from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.sizes import Size
 from fastsearch.readers.text.propose.table import Table
@@ -22,6 +23,9 @@ from fastsearch.support.errors import InputError
 
 # Of a packed grid: the bad rows that it may have, and the lines at an end that may rather be words.
 _MOST_BAD_ROWS, _MOST_TRIMMED = 8, 3
+# How many lines on each side of a stack are tried as its words.
+_NEAR = 12
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(eq=False)
@@ -39,6 +43,8 @@ class Stack:
     is_crowded: bool = False
     # Whether a heading or an option says that it is a grid.
     is_named: bool = False
+    # Whether it is a grid only if words lie in it.
+    needs_evidence: bool = False
     size: Size | None = None
     # The lines that, as words, would speak for it against the first proposal.
     witnesses: Sequence[Line] = field(default=())
@@ -76,6 +82,8 @@ class Stack:
     def is_one_line(self) -> bool:
         """Perhaps with a line of dashes under it."""
         rows = self.rows
+        if self.needs_evidence:
+            return False
         return len(rows) == 1 or (len(rows) == 2 and rows[0].text.isalpha() and is_ornament(rows[1].text))
 
     @property
@@ -85,11 +93,23 @@ class Stack:
 
 def stacks_at(window: Window, start: int) -> list[Stack]:
     """By shape alone, the likeliest first."""
-    line = window.at(start)
-    if line is None:
-        return []
+    stacks = _as_they_stand(window, start)
+    if not (others := list(_refolded(window, start, stacks))):
+        return stacks
+    near = window.between(start - _NEAR, start) + window.between(others[0].stop, others[0].stop + _NEAR)
+    for stack in (*stacks, *others):
+        stack.witnesses = stack.witnesses or near
+    return others[:1] if others[0].is_named else stacks + others
+
+
+def _as_they_stand(window: Window, start: int) -> list[Stack]:
+    line = window.lines[start]
+    if rows := _ruled_rows(window, start):
+        stop = start + 2 * len(rows) - 1
+        return [Stack(start, stop + _is_rule(window.at(stop)), rows, window.reading, read_table, is_packed=False)]
     if rows := _separated_rows(window, start):
-        whole = Stack(start, start + len(rows), rows, window.reading, read_table, is_packed=False)
+        stop = start + len(rows) + (window.lines[start + len(rows) - 1] is not rows[-1])
+        whole = Stack(start, stop, rows, window.reading, read_table, is_packed=False)
         # A line without spaces at either end is a row that has lost them, or a word.
         top, bottom = (
             int(len(rows) > 2 and line.width > 1 and line.kind is Kind.PACKED) for line in (rows[0], rows[-1])
@@ -102,7 +122,56 @@ def stacks_at(window: Window, start: int) -> list[Stack]:
     return list(_packed(window, start)) if not is_label(line) else []
 
 
+def _refolded(window: Window, start: int, stacks: list[Stack]) -> Iterator[Stack]:
+    """Lines that are not rows as they stand. Only the words speak for these, except under --boggle."""
+    line, reading = window.lines[start], window.reading
+    rows = stacks[0].rows if stacks else [line]
+    if len(rows) == 1:
+        shapes = shapes_of(line)
+    elif len(line.text) == 1 == stacks[0].width:
+        shapes = list(shapes_filled_by(len(rows)))
+    else:
+        shapes = [(len(rows), len(bare_letters(line.text)))] if len(rows) > 2 and _have_marks(rows) else []
+    for height, width in shapes:
+        if height * width != sum(len(bare_letters(row.text)) for row in rows):
+            return
+        is_board = reading.rules.boggle and height == width and len(rows) == 1 and line.width == height * width
+        is_guess = len(rows) != height and (line.kind is not Kind.TEXT and bool(line.cells) and line.text.isalpha())
+        doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
+        read = partial(refolded_table, shape=(height, width), doubt=doubt)
+        stack = Stack(start, start + len(rows), rows, reading, read, is_named=is_board, needs_evidence=not is_board)
+        stack.width = width
+        yield stack
+
+
+def _have_marks(rows: list[Line]) -> bool:
+    """Whether each has the same marks or gaps in the same places, other than a single separator."""
+    if rows[0].text.isalpha() or (rows[0].kind is Kind.SEPARATED and "&" not in rows[0].text):
+        return False
+    return len({_LETTER.sub("", row.text) for row in rows}) == 1 == len({len(row.text) for row in rows})
+
+
+def _is_rule(line: Line | None) -> bool:
+    return line is not None and len(line.text) > 2 and not line.text.strip("-_ ")
+
+
+def _ruled_rows(window: Window, start: int) -> list[Line]:
+    """Separated rows with a rule between each two."""
+    rows = [first := window.lines[start]]
+    while _is_row(first) and not _is_rule(first) and _is_rule(rule := window.at(index := start + 2 * len(rows) - 1)):
+        row = window.at(index + 1)
+        if not rule or not row or not _is_row(row) or _is_rule(row) or first.width != row.width:
+            break
+        if (rule.kind, rule.width) == (row.kind, row.width):
+            # A row of fillers.
+            break
+        rows.append(row)
+    return rows if len(rows) > 2 else []
+
+
 def is_label(line: Line) -> bool:
+    if line.text[:1] == "[" and label_of(line.text) in ((Name.GRID, ""), (Name.WORDS, "")):
+        return True
     return line.text.rstrip("*_").endswith(":") and line.text.count(":") == 1 and line.cells[1:2] != ":"
 
 
@@ -120,7 +189,11 @@ def following(window: Window, start: int) -> Iterator[Line]:
 
 
 def _separated_rows(window: Window, start: int) -> list[Line]:
-    first, second = window.lines[start], window.at(start + 1)
+    first, second = window.at(start), window.at(start + 1)
+    if not first:
+        return []
+    if is_counting(first.text.split()) and _is_rule(second) and (rows := _separated_rows(window, start + 2)):
+        return [first, *rows]
     if not _is_row(first) and not (second and not second.gap and _is_row(second) and _is_tip(first, second)):
         return []
     rows = [first]
@@ -195,7 +268,11 @@ def _is_like(line: Line, row: Line) -> bool:
         return True
     if (line.kind is Kind.SEPARATED and line.cells) or line.case != row.case or has_digit(line) > has_digit(row):
         return False
-    return not (is_label(line) or is_ornament(line.text) or wrap_of(line.text) or "\t" in line.text)
+    return not (is_label(line) or is_ornament(line.text) or wrap_of(line.text) or "\t" in line.text or _names(line))
+
+
+def _names(line: Line) -> bool:
+    return line.text.isalpha() and name_of(line.text) in (Name.GRID, Name.WORDS)
 
 
 def _touches(window: Window, index: int, row: Line, gap: int) -> bool:
@@ -236,7 +313,7 @@ def _packed(window: Window, start: int) -> Iterator[Stack]:
         if not whole.is_crowded or min(len(whole.rows), whole.width) >= 3:
             yield from _trimmed(window, whole)
     elif whole.rows[0].kind is Kind.PACKED and not whole.is_crowded and not is_ornament(whole.rows[0].text):
-        yield from _one_line(window, whole)
+        yield whole
 
 
 def _uneven(window: Window, start: int) -> Iterator[Stack]:
@@ -284,7 +361,7 @@ def _trimmed(window: Window, whole: Stack) -> Iterator[Stack]:
     """A title or a word that touches a grid may be as long as a row."""
     rows, start, stop = whole.rows, whole.start, whole.stop
 
-    is_titled = len(rows) > 4 and rows[0].text.istitle() and all(line.text.isupper() for line in rows[1:])
+    is_titled = len(rows) > 4 and rows[0].is_titled and all(line.text.isupper() for line in rows[1:])
     yield _without(whole, 1, 0) if is_titled else whole
     after = window.at(stop)
     is_open_above = start > 0 and not rows[0].gap and window.lines[start - 1].case == rows[0].case
@@ -294,15 +371,3 @@ def _trimmed(window: Window, whole: Stack) -> Iterator[Stack]:
             yield _without(whole, count, 0)
         if is_open_below:
             yield _without(whole, 0, count)
-
-
-def _one_line(window: Window, stack: Stack) -> Iterator[Stack]:
-    """A row, or a square grid without its line breaks."""
-    side = isqrt(stack.width)
-    if side < 3 or side * side != stack.width:
-        yield stack
-        return
-    square = replace(stack, read=partial(readers.folded_table, shape=(side, side), is_guess=True))
-    square.witnesses = window.between(stack.start - 20, stack.start) + window.between(stack.stop, stack.stop + 20)
-    stack.witnesses = square.witnesses
-    yield from (square,) if window.reading.rules.boggle else (stack, square)
