@@ -21,7 +21,7 @@ from fastsearch.support.terminal import printable
 from fastsearch.support.texts import Texts
 
 _UNWRITABLE = "text cannot hold this puzzle so that it reads back the same; use -f jsonl or -f parquet"
-_NEEDS_QUOTES = re.compile(r'[",;|\s]')
+_NEEDS_QUOTES = re.compile(r'[",;|_\s]')
 
 
 def _quoted(text: str) -> str:
@@ -29,7 +29,8 @@ def _quoted(text: str) -> str:
 
 
 def _cell(text: str) -> str:
-    return _quoted(text) if _NEEDS_QUOTES.search(text) else printable(text)
+    """A hole is a mark, since a row of empty fields would be a blank line."""
+    return _quoted(text) if _NEEDS_QUOTES.search(text) else printable(text) or "_"
 
 
 def _entries(words: Texts) -> PaddedTexts:
@@ -39,6 +40,8 @@ def _entries(words: Texts) -> PaddedTexts:
 
 
 _GRID = GridStyle(Marks("", "", "\n", "\n"), Marks("", ",", "\n", "\n"), _cell)
+# Alone on its line, a cell of several letters would be a row of them.
+_COLUMN = _GRID._replace(escape=lambda text: _quoted(text) if len(text) > 1 else _cell(text))
 _WORDS = Marks("Words:\n", "\n", "", "\n")
 
 
@@ -47,7 +50,8 @@ class TextWriter(Writer):
 
     def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
         titles = [f"\n{_line('Title', title)}Grid:\n" for title in batch.titles or [None]]
-        grids, lists = grid_texts(batch, _GRID), list_texts(batch.words, _entries, _WORDS)
+        grids = grid_texts(batch, _COLUMN if (batch.columns == 1).any() else _GRID)
+        lists = list_texts(batch.words, _entries, _WORDS)
         pieces = [Texts.of(titles), grids, Texts.of([_line("Wrap", batch.wrap)]), lists]
         errors = {
             puzzle: f"{batch.locations[puzzle]}: {_UNWRITABLE}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
+from math import isqrt
 
 from fastsearch.puzzle.cells import Grid, row_of, uneven_row
 from fastsearch.puzzle.model import Puzzle, checked_puzzle, failed_puzzle
@@ -24,6 +25,9 @@ from fastsearch.support.errors import InputError, excerpt, plural
 _MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
 _JOINED = re.compile(r"\w([-/])(\w\1)+\w")
 _NAMED_NUMBER = re.compile(r"(?:\D+[:=] ?)?([0-9]{1,9})")
+_BORDERS = frozenset("*#+=")
+# Of a square that may have been written on one line.
+_SIDES = range(5, 51)
 _FEW_HOLES = 3
 _OPENING_BYTES = 16
 
@@ -34,6 +38,8 @@ class Account:
     title: Line | None = None
     size: Size | None = None
     choice: Choice | None = None
+    # The character that stands for a hole.
+    hole: str | None = None
     # The lines that have no role.
     unread: list[Line] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -78,10 +84,10 @@ def _account(choice: Choice, reading: Reading) -> Account:
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
     account.unread = _unread(choice, account, bool(key))
     account.doubts += _doubts(choice, table, title, reading)
-    is_generated = stack.is_named and any(block.sort is Sort.ANSWERS for block in choice.lead)
+    hole = account.hole = _mark_of_holes(choice, reading)
     for grid in table.grids:
         location = reading.location((account.size.line if account.size else stack.rows[0]).number)
-        puzzle = checked_puzzle(_with_holes(grid) if is_generated else grid, location)
+        puzzle = checked_puzzle(_with_holes(grid, hole) if hole else grid, location)
         puzzle.title = title_of(account.title) if account.title else None
         puzzle.words, puzzle.key, puzzle.wrap = words or None, key or None, wrap
         account.puzzles.append(puzzle)
@@ -93,9 +99,15 @@ def title_of(line: Line) -> str:
     return rest if name is Name.TITLE and rest else line.text.replace("\t", ", ").lstrip("# ").removesuffix(":")
 
 
-def _with_holes(grid: Grid) -> Grid:
-    """`generate` writes a hole as a full stop."""
-    return tuple(row_of([cell.strip(".") for cell in row]) if "." in row else row for row in grid)
+def _mark_of_holes(choice: Choice, reading: Reading) -> str | None:
+    """Under a label, `convert` writes a hole as an underscore, and `generate` as a full stop."""
+    if not choice.grid.is_named or reading.layout == "grids" or reading.reshape:
+        return None
+    return "." if any(block.sort is Sort.ANSWERS for block in choice.lead) else "_"
+
+
+def _with_holes(grid: Grid, mark: str) -> Grid:
+    return tuple(row_of(["" if cell == mark else cell for cell in row]) if mark in row else row for row in grid)
 
 
 def _size_above(choice: Choice) -> Size | None:
@@ -169,12 +181,18 @@ def _doubts(choice: Choice, table: Table, title: Block | None, reading: Reading)
     """What was read one way, but could have been meant another."""
     stack, grid, lines = choice.grid, table.grids[0], choice.grid.rows
     doubts, top, first = [], lines[0].number, "".join(grid[0][:100])
-    if not first.isalpha() and any(map(str.isalpha, first)):
+    if not first.isalpha() and any(map(str.isalpha, first)) and not (stack.is_named and lines[0].fields):
         mark = _MARKUP.search(first)
         if mark or (_JOINED.fullmatch(first) and all(row[1:2] == grid[0][1:2] for row in grid)):
             doubts.append(
                 (top, f"{excerpt(mark.group() if mark else first[1])} is read as part of the grid, not as a separator")
             )
+    edges = {cell for row in grid for cell in (row[0], row[-1])}
+    if len(grid) > 2 and len(edges) == 1 and (edge := edges.pop()) in _BORDERS:
+        doubts.append((top, f"the border of {excerpt(edge)} is read as part of the grid"))
+    side = isqrt(len(grid[0]))
+    if len(grid) == 1 and side**2 == len(grid[0]) and side in _SIDES and not (stack.is_named or stack.size):
+        doubts.append((top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"))
     is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
     if is_titled or (
         not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2 and not stack.is_named

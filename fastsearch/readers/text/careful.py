@@ -9,6 +9,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.account import Account, account_for, why_no_grid
 from fastsearch.readers.text.choose import choose
 from fastsearch.readers.text.lines import Line
+from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.readers.text.window import Window
 from fastsearch.support.errors import excerpt, plural
 
@@ -38,6 +39,7 @@ class Ledger:
         self._opening: Account | None = None
         self._first_unread: Line | None = None
         self._puzzles = self._unread = 0
+        self._has_told_of_labels = False
 
     def enter(self, account: Account) -> list[Puzzle]:
         if self._opening is None:
@@ -45,7 +47,9 @@ class Ledger:
             if self._names_layout:
                 self._reading.chose(account.layout if self._reading.layout == "auto" else self._reading.layout)
         for number, doubt in account.doubts:
-            self._reading.note(number, doubt)
+            if not (doubt == LABELS and self._has_told_of_labels):
+                self._reading.note(number, doubt)
+            self._has_told_of_labels |= doubt == LABELS
         self._first_unread = self._first_unread or next(iter(account.unread), None)
         self.count(1, len(account.unread))
         return account.puzzles

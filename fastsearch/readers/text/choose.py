@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise, takewhile
 
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.lines import Line, has_digit, letter_total, line_of_fields
@@ -15,15 +15,15 @@ from fastsearch.readers.text.lists import Splitting, choose_split
 from fastsearch.readers.text.names import Name, label_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, blocks_of, look_of
-from fastsearch.readers.text.propose.grids import after_counted, grids_at
+from fastsearch.readers.text.propose.grids import after_counted, grids_at, labelled_words
 from fastsearch.readers.text.propose.stacks import Stack, is_label
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.ties import Listness, listness
 from fastsearch.readers.text.window import Window
 from fastsearch.support.errors import InputError
 
-# How many lines are looked at for a stack's own words, and for a grid whose words it may be.
-_NEAR, _FAR = 30, 300
+# How many lines are looked at for a stack's own words, and for a grid whose words it may be; fewer if it is large.
+_NEAR, _FAR, _NEXT = 30, 300, 3
 # What an unlikely reading needs: a sentence as a list, or a line as a whole grid.
 _STRONG_BITS = 20
 # What shape is worth against the words, in saying whose a list is. Chance gives a short list a few bits.
@@ -56,15 +56,16 @@ class _Chooser:
         self._stacks: dict[int, Stack | None] = {}
         self._splits: dict[tuple[Block, Stack], Splitting] = {}
         self._solutions: set[int] = set()
+        self._labelled = range(0)
 
     def choose(self) -> Choice | None:
         window = self._window
         grid = next((stack for stack in self._stacks_from(0) if self._is_grid(stack, None)), None)
         if grid is None:
             return None
-        following = next(
-            (stack for stack in self._stacks_from(after_counted(window, grid)) if self._is_grid(stack, grid)), None
-        )
+        self._labelled = labelled_words(window, grid)
+        after = self._labelled.stop if self._labelled else after_counted(window, grid)
+        following = next((stack for stack in self._stacks_from(after) if self._is_grid(stack, grid)), None)
         stop = following.start if following else len(window.lines)
         lead, between = self._blocks(0, grid.start, grid), self._blocks(grid.stop, stop, grid)
         header = window.between(grid.start, grid.stop - len(grid.rows)) if grid.size else []
@@ -81,6 +82,9 @@ class _Chooser:
     def _blocks(self, start: int, stop: int, grid: Stack | None = None) -> list[Block]:
         if start >= stop:
             return []
+        if (labelled := self._labelled) and start <= labelled.start and labelled.stop <= stop:
+            listed = Block(Sort.TEXT, self._window.between(labelled.start, labelled.stop), is_named=True, is_whole=True)
+            return [*self._blocks(start, labelled.start, grid), listed, *self._blocks(labelled.stop, stop, grid)]
         has_digits = (
             grid is not None and bool(grid.rows) and grid.rows[-1].text[-1].isdigit() and has_digit(grid.rows[0])
         )
@@ -114,10 +118,12 @@ class _Chooser:
         if self._is_solution(stack, grid):
             self._solutions.update(line.number for line in stack.rows)
             return False
+        if stack.needs_evidence:
+            return not self._as_words(stack, grid)
         if ties.is_surely_a_grid(stack):
             is_ragged = isinstance(stack.table, InputError) and not stack.size and not stack.is_named
             return not (is_ragged and grid and self._lines_bits(stack.rows, grid) >= _STRONG_BITS)
-        if grid and ties.goes_on_beside(stack, grid):
+        if grid and (ties.goes_on_beside(stack, grid) or _is_part_of_its_list(stack, grid)):
             return False
         since = grid.stop if grid else 0
         above = self._blocks(max(since, stack.start - _NEAR), stack.start)
@@ -132,13 +138,15 @@ class _Chooser:
             return True
         if by_shape:
             bits = self._as_words(stack, grid) if grid or not stack.is_one_line else 0.0
-            return not bits or self._as_grid(stack, above) >= bits
+            return bits <= _SHAPE_BITS * bool(self._reading.words_given) or self._as_grid(stack, above) >= bits
         bits = self._as_grid(stack, above)
         return bits > _SHAPE_BITS * stack.is_one_line and bits > self._as_words(stack, grid)
 
     def _as_words(self, stack: Stack, grid: Stack | None) -> float:
         later = self._later(stack)
         others = [grid, later if later and len(later.grid) > 1 else None]
+        if ties.is_imposing(stack):
+            others = [one for one in others if one and any(one.evidence.holds(row.text) for row in stack.rows[:5])]
         return max((self._lines_bits(stack.rows, other) for other in others if other), default=0.0)
 
     def _as_grid(self, stack: Stack, above: list[Block]) -> float:
@@ -150,15 +158,14 @@ class _Chooser:
 
     def _later(self, stack: Stack) -> Stack | None:
         """The next stack that could be a grid with this one as its title or its words."""
-        stacks = self._stacks_from(stack.stop, stack.stop + _FAR)
+        stacks = self._stacks_from(stack.stop, stack.stop + (_NEXT if ties.is_imposing(stack) else _FAR))
         return next((one for one in stacks if not one.is_one_line and (one.is_large or not one.is_crowded)), None)
 
     def _is_grid_by_shape(self, stack: Stack, grid: Stack | None, above: list[Block], later: Stack | None) -> bool:
-        window, reading = self._window, self._reading
+        reading = self._reading
         if ties.is_claimed(stack, above[-1] if above else None, grid) and (grid or later):
             return False
-        neighbours = window.between(stack.start - 5, stack.start) + window.between(stack.stop, stack.stop + 5)
-        if stack.is_crowded and not ties.stands_out(stack, neighbours):
+        if stack.is_crowded and not ties.stands_out(stack, self._neighbours(stack)):
             return False
         if grid:
             lead = self._blocks(max(0, grid.start - _NEAR), grid.start)
@@ -168,13 +175,20 @@ class _Chooser:
         between = self._blocks(stack.stop, later.start) if later else []
         return ties.is_first_grid(stack, later, between, reading)
 
+    def _neighbours(self, stack: Stack) -> list[Line]:
+        """A few lines on each side, as far as a wider gap than the stack's own."""
+        window, gap = self._window, stack.rows[-1].gap if len(stack.rows) > 1 else 0
+        above = pairwise(reversed(window.between(stack.start - 5, stack.start + 1)))
+        lines = [line for _, line in takewhile(lambda pair: pair[0].gap <= gap, above)]
+        return [*lines, *takewhile(lambda line: line.gap <= gap, window.between(stack.stop, stack.stop + 5))]
+
     def _is_solution(self, stack: Stack, grid: Stack | None) -> bool:
         """Under a label that names answers, or set apart from a neighbouring grid that it repeats with blanks."""
         label = self._window.at(stack.start - 1)
         if not label or (grid and stack.start == grid.stop):
             return False
-        if is_label(label) and label_of(label.text)[0] is Name.ANSWERS:
-            return True
+        if is_label(label) and (name := label_of(label.text)[0]) in (Name.ANSWERS, Name.GRID):
+            return name is Name.ANSWERS
         if not is_label(label) and (self._reading.words_given or not grid):
             return False
         is_sparse = any(_is_blank(cell) for row in stack.grid[:_NEAR] for cell in row[:_NEAR])
@@ -188,6 +202,7 @@ class _Chooser:
         has_words = has_words or ties.are_words_first(lead, between, reading)
         grid_touches = not self._window.lines[following.start].gap
         by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
+        least = max((index + 1 for index, block in enumerate(between) if block.is_whole), default=0)
         # One word is often in a grid by chance, so it counts only where no title and no other list is likelier.
         lone_words_count = not reading.words_given and not (lead and not has_words and between[-1].sort is Sort.TEXT)
 
@@ -209,18 +224,16 @@ class _Chooser:
             cut -= 1
         while 0 < cut < len(between) and _is_same(between[cut].lines[0], between[cut - 1].lines[0]):
             cut -= 1
-        return cut
+        return max(cut, least)
 
     # Which blocks are its words?
 
     def _split(self, block: Block, grid: Stack) -> Splitting:
         if (block, grid) not in self._splits:
-            found = choose_split(block.lines, [grid.evidence], self._reading)
+            # `generate` and `convert` write an entry a line.
+            found = choose_split(block.lines, [grid.evidence], self._reading, favours_lines=block.is_whole)
             if found.bits < _STRONG_BITS and listness(block) is Listness.NONE:
                 found = found._replace(bits=0.0)
-            if not found.bits and grid.is_named and block.is_named and self._reading.split == "auto":
-                # `generate` and `convert` write an entry a line.
-                found = choose_split(block.lines, [], replace(self._reading, split="lines"))
             self._splits[block, grid] = found
         return self._splits[block, grid]
 
@@ -294,6 +307,10 @@ class _Chooser:
 def _is_same(one: Line, other: Line) -> bool:
     """A label and the words after its colon are two blocks of one line."""
     return one is other or (one.number == other.number and one.offset == other.offset and one.text.endswith(other.text))
+
+
+def _is_part_of_its_list(stack: Stack, grid: Stack) -> bool:
+    return stack.is_crowded and all(grid.evidence.holds(line.text) for line in stack.rows) and stack.width > 3
 
 
 def _is_first_row(block: Block, stack: Stack) -> bool:

@@ -50,14 +50,14 @@ class Evidence:
         return bits if bits >= _TELLING else 0.0
 
     def holds(self, entry: str) -> bool:
-        word = fold_word(entry, self._rules)
+        word = self._fold(entry)
         return bool(self._grid and word) and self._is_straight(word)
 
     def bits(self, entries: Iterable[str], absent: float) -> float:
         """Under the kind of path that explains the entries best."""
         if not self._grid:
             return 0.0
-        words = dict.fromkeys(fold_word(entry, self._rules) for entry in islice(entries, _MOST_WORDS))
+        words = dict.fromkeys(map(self._fold, islice(entries, _MOST_WORDS)))
         words.pop("", None)
         if 2 * len(repeated := words.keys() & self._rows) >= max(len(set(self._rows)), 3):
             # The same grid again is no list.
@@ -76,6 +76,10 @@ class Evidence:
             more = sum(self._worth(word, turns) if lies(word) else -absent for word in others)
             best = max(best, bits + more - (0 if is_asked else _UNASKED))
         return best
+
+    def _fold(self, entry: str) -> str:
+        is_plain = entry.isascii() and entry.isalpha() and not self._rules.same
+        return entry.lower() if is_plain else fold_word(entry, self._rules)
 
     def _worth(self, word: str, turns: int) -> float:
         """A straight word chooses among eight directions once, and a bending one at each step."""

@@ -16,12 +16,15 @@ from fastsearch.readers.text.choose import Choice
 from fastsearch.readers.text.lines import Line, numbers_in
 from fastsearch.readers.text.names import telling_words
 from fastsearch.readers.text.propose.blocks import Block, Sort
+from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.support.arrays import U8
 
 _NUMBER = re.compile(r"[0-9]+")
 # The careful reader would see more in such a line than a fixed text.
-_NOT_LITERAL = re.compile(r"[\0-\x04{]|^\s*[\[<]")
+_NOT_LITERAL = re.compile(r"[\0-\x06{]|^\s*[\[<]")
 _FREE_TEXT = re.compile(r"(.*?)((?:[^\W\d_]+[-' ])*[^\W\d_]+)")
+_ROW_LABEL = re.compile(r" *0*([01])(\D*?[^ ] ?| ) *")
+_SPACES = chr(s.SPACES)
 _CASES = {"upper": s.UPPER | s.CASELESS, "lower": s.LOWER | s.CASELESS, "mixed": s.LETTER}
 
 
@@ -38,9 +41,11 @@ class Form:
 def form_of(account: Account, data: bytes, first_number: int, reading: Reading) -> Form | None:
     """`data` is the puzzle's text, up to the next one's. None for a puzzle that needs a note, or is too intricate."""
     choice, puzzle = account.choice, account.puzzles[0]
-    if not choice or account.doubts or account.cases or puzzle.error or puzzle.key or len(account.puzzles) > 1:
+    if not choice or account.cases or puzzle.error or puzzle.key or len(account.puzzles) > 1:
         return None
-    if choice.beside or len(choice.lists) > 1 or not all(isinstance(row, str) for row in puzzle.grid):
+    if choice.beside or len(choice.lists) > 1 or not all(isinstance(row, str) for row in choice.grid.grid):
+        return None
+    if any(doubt != LABELS for _, doubt in account.doubts):
         return None
     texts = dict(enumerate((f"{text}\n" for text in data.decode().removesuffix("\n").split("\n")), first_number))
     try:
@@ -56,7 +61,7 @@ def _name_hashes() -> U8:
     for word in telling_words():
         for spelling in (word.lower(), word.upper(), word.title()):
             names[reduce(lambda hashed, letter: (31 * hashed + ord(letter)) % s.NAME_HASHES, spelling, 0)] = 1
-    return names
+    return np.packbits(names, bitorder="little")
 
 
 def _numbered(text: str, kinds: list[int] | None = None) -> str:
@@ -72,6 +77,8 @@ class _Builder:
 
     def __init__(self, account: Account, choice: Choice, texts: dict[int, str], reading: Reading) -> None:
         self._account, self._choice, self._texts, self._reading = account, choice, texts, reading
+        # Without the numbers of the columns.
+        self._rows = choice.grid.rows[-len(choice.grid.grid) :]
         self._steps: list[int] = []
         self._patterns = b""
 
@@ -79,7 +86,7 @@ class _Builder:
         account, choice = self._account, self._choice
         lists = {block.lines[0].number: block for block in choice.lists}
         solutions = [block.lines for block in choice.lead if block.sort is Sort.ANSWERS and len(block.lines) > 1]
-        grids = {rows[0].number: rows for rows in (choice.grid.rows, *(lines[1:] for lines in solutions))}
+        grids = {rows[0].number: rows for rows in (self._rows, *(lines[1:] for lines in solutions))}
         numbers, covered = self._numbers(), -1
         for number, text in self._texts.items():
             if number <= covered:
@@ -87,7 +94,7 @@ class _Builder:
             if number == (account.size.line if account.size else choice.grid.rows[0]).number:
                 self._add(s.LOCATE)
             if number in grids:
-                self._add_grid(grids[number], has_solution=bool(solutions))
+                self._add_grid(grids[number])
                 covered = grids[number][-1].number
             elif number in lists:
                 self._add_list(lists[number])
@@ -118,21 +125,26 @@ class _Builder:
             raise ValueError
         return {line.number: [kinds.pop(0) for _ in numbers_in(line)] for line in lines}
 
-    def _add_grid(self, rows: list[Line], has_solution: bool) -> None:
+    def _add_grid(self, rows: list[Line]) -> None:
         stack = self._choice.grid
-        is_solution, row = rows is not stack.rows, stack.rows[0].cells if self._reading.reshape else stack.grid[0]
+        is_solution, row = rows is not self._rows, stack.rows[0].cells if self._reading.reshape else stack.grid[0]
         if len(row) < 2 or (len(rows) < 2 and not self._reading.reshape):
             raise ValueError
-        prefix, _, rest = self._texts[stack.rows[0].number].partition(row[0])
+        prefix, _, rest = self._texts[self._rows[0].number].partition(row[0])
         separator = rest[: rest.index(row[1])]
         suffix = rest.removeprefix(separator + separator.join(row[1:]))
         between = "".join(self._texts[number] for number in range(rows[0].number + 1, rows[:2][-1].number))
-        if _NUMBER.search(prefix + suffix + between) or min(prefix + separator + suffix + between) < "\t":
+        label = _ROW_LABEL.fullmatch(prefix) if self._account.doubts else None
+        if _NUMBER.search(prefix * (not label) + suffix + between) or min(prefix + separator + suffix + between) < "\t":
             raise ValueError
         cases = _CASES[stack.case if stack.is_packed and not is_solution else "mixed"]
-        cases |= s.FILLER * (is_solution or not has_solution)
+        cases |= s.FILLER * (not label)
         flags = s.IS_SOLUTION * is_solution | s.IS_ONE_ROW * (len(rows) == 1)
-        pitch = 0 if between or len(separator.encode()) > 1 else len(separator) + 1
+        pitch = 0 if between or label or len(separator.encode()) > 1 else len(separator) + 1
+        if label:
+            number, mark = label.groups()
+            prefix = f"{_SPACES}{chr(s.ROW_NUMBER)}{mark}{_SPACES}"
+            flags |= s.COUNTS_FROM_ONE * int(number)
         self._add(s.GRID, prefix, separator, suffix, between, cases=cases, flags=flags, pitch=pitch)
 
     def _add_list(self, block: Block) -> None:
@@ -152,7 +164,11 @@ class _Builder:
             flags |= s.TOUCHES_GRID * (touches and stack.is_packed)
             flags |= s.IF_EVEN * (is_first or self._reading.words_given is not False)
             flags |= s.IF_NEARLY_EVEN * (stack.is_packed and first.case == stack.case)
-        self._add(s.WORDS, *map(_numbered, (prefix, separator, suffix)), flags=flags)
+        prefix, separator, suffix = map(_numbered, (prefix, separator, suffix))
+        if len(separator) > 1 and not separator.strip(" "):
+            # Columns.
+            separator, suffix = f"  {_SPACES}", _SPACES + suffix.lstrip(" ")
+        self._add(s.WORDS, prefix, separator, suffix, flags=flags)
 
     def _add_title(self, text: str) -> None:
         """Its numbers may differ, and so may the words at its end."""

@@ -25,8 +25,11 @@ def _match(text: U8, place: int, end: int, patterns: U8, pattern: int, state: I6
     """Where a pattern ends in the text, or -1. Its numbers go to `state`."""
     wanted = _byte(patterns, pattern)
     while wanted and 0 <= place < end:
-        if wanted > s.COUNT:
+        if wanted > s.SPACES:
             place = place + 1 if _byte(text, place) == wanted else -1
+        elif wanted == s.SPACES:
+            while _byte(text, place) == _SPACE:
+                place += 1
         else:
             value, start = 0, place
             while place - start < 9 and np.uint8(_byte(text, place) - _ZERO) < 10:
@@ -121,9 +124,11 @@ def _grid(
     gap, is_spaced = _byte(patterns, separator), _byte(patterns, separator) > 0
     is_wide = is_spaced and _byte(patterns, separator + 1) > 0
     height = width = 0
-    start = place
+    start, state[s.ROW_NUMBER] = place, -1
     while 0 <= start < end and height < (1 if flags & s.IS_ONE_ROW else _SIDE):
         cursor = after = _match(text, start, end, patterns, wide(form.steps[step + s.PREFIX]), state)
+        if cursor >= 0 and state[s.ROW_NUMBER] not in (-1, height + (1 if flags & s.COUNTS_FROM_ONE else 0)):
+            return -1
         target = filled
         while cursor >= 0:
             point, size = _character(text, cursor)
@@ -154,6 +159,8 @@ def _grid(
         height, width, filled, place = height + 1, target - filled, target, after
         start = _match(text, place, end, patterns, wide(form.steps[step + s.BETWEEN]), state)
     state[s.HEIGHT], state[s.WIDTH] = height, width
+    if state[s.ROW_NUMBER] >= 0 and min(height, width) < 4:
+        return -1
     return place if height > 1 or (height and flags & s.IS_ONE_ROW) else -1
 
 
@@ -170,7 +177,7 @@ def _phrase(
             letters, cases, part, hashed = letters + 1, cases | kind, part + 1, 31 * hashed + point & s.NAME_HASHES - 1
         else:
             state[s.UNCLASSIFIED] = state[s.UNCLASSIFIED] if kind else point
-            names |= _byte(form.names, hashed)
+            names |= _byte(form.names, hashed >> 3) >> (hashed & 7) & 1
             is_joiner = point in (_HYPHEN, _APOSTROPHE) or (point == _SPACE and may_space and part > 1)
             if not (is_joiner and part and _byte(text, place + 1) > 64):
                 return (place if part > (1 if spaces or letters < 2 else 0) else -1), letters, cases & 3, spaces, names

@@ -159,10 +159,10 @@ def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool
         return Line(number, offset, Kind.BLANK, "")
     if _holds_cells(filled):
         line = Line(number, offset, Kind.SEPARATED, "\t".join(filled), "", fields)
-    elif _holds_cells(filled[filled[0].isdigit() and len(filled) > 1].split()) or len(filled) == 1:
+    elif len(filled) == 1 or (len(row := filled[filled[0].isdigit()].split()) > 2 and _holds_cells(row)):
         # A whole row may sit in one field, with its number or words in others.
         line = _plain_line("   ".join(filled), "   ".join(filled), number, offset)
-        line.fields = None if line.kind is Kind.SEPARATED else fields
+        line.fields = None if line.kind is Kind.SEPARATED and line.width > 2 else fields
     else:
         line = Line(number, offset, Kind.TEXT, "\t".join(filled), "", fields)
     line.is_bounded = is_bounded

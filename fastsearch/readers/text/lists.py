@@ -24,10 +24,13 @@ class Splitting(NamedTuple):
     doubt: str | None = None
 
 
-def choose_split(lines: Sequence[Line], grids: Sequence[Evidence], reading: Reading) -> Splitting:
+def choose_split(
+    lines: Sequence[Line], grids: Sequence[Evidence], reading: Reading, favours_lines: bool = False
+) -> Splitting:
     sample = lines[:SAMPLE]
+    by_shape = replace(reading, split="lines") if favours_lines and reading.split == "auto" else reading
     likeliest, doubt = (
-        (splits.by_delimiters, None) if _are_bare(lines) else ties.split_by_shape(_spread(lines), reading)
+        (splits.by_delimiters, None) if _are_bare(lines) else ties.split_by_shape(_spread(lines), by_shape)
     )
 
     if not grids:
@@ -55,7 +58,10 @@ def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
     """A few phrases among single words are no reason to split them all."""
     if 2 * sum(not line.text.isalpha() for line in lines) < len(lines):
         return
-    yield from (splits.by_delimiters, splits.by_marks, splits.after_colon)
+    yield splits.by_delimiters
+    for split in (splits.by_marks, splits.after_colon):
+        if 2 * sum(split(line) != splits.by_delimiters(line) for line in lines) >= len(lines):
+            yield split
     if all(line.kind is Kind.SEPARATED for line in lines):
         yield splits.spelled_out
     if 5 * sum(map(has_digit, lines)) >= 4 * len(lines) > 4:

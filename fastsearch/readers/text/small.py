@@ -90,7 +90,11 @@ def _form_in(data: bytes, reading: Reading) -> Form | None:
     except (StopIteration, InputError):
         return None
     after = window.at(account.choice.end) if account.choice else None
-    form = None if account.unread else form_of(account, data[: after.offset if after else None], 1, reading)
+    form = (
+        None
+        if account.unread or account.doubts
+        else form_of(account, data[: after.offset if after else None], 1, reading)
+    )
     if form:
         reading.chose(account.layout)
     return form

@@ -10,26 +10,26 @@ from fastsearch.support.arrays import I32, U8, OutI32, OutI64, OutU8
 LITERAL, BLANKS, FREE_TEXT, OPEN_TITLE, CLOSE_TITLE, LOCATE, GRID, WORDS = range(8)
 # A step's fields. The first four after its kind are patterns: where each starts in `patterns`.
 KIND, PREFIX, SEPARATOR, SUFFIX, BETWEEN, CASES, FLAGS, PITCH = range(STEP_SIZE := 8)
-# In a pattern, which ends with a zero, these bytes match a number. The rest match themselves.
-ANY_NUMBER, ROWS, COLUMNS, COUNT = range(1, 5)
+# In a pattern, which ends with a zero, these bytes match a number, and the last any spaces. The rest match themselves.
+ANY_NUMBER, ROWS, COLUMNS, COUNT, ROW_NUMBER, SPACES = range(1, 7)
 # The other items of `Packed.state`: the last grid's shape, a solution's, and the characters met.
-HEIGHT, WIDTH, SOLVED_HEIGHT, SOLVED_WIDTH, LETTERS, UNCLASSIFIED, STATE_SIZE = range(5, 12)
+HEIGHT, WIDTH, SOLVED_HEIGHT, SOLVED_WIDTH, LETTERS, UNCLASSIFIED, STATE_SIZE = range(7, 14)
 # A character's class. Zero is for one that has not been looked at.
 UPPER, LOWER, CASELESS, FILLER, OTHER = 1, 2, 4, 8, 16
 LETTER = UPPER | LOWER | CASELESS
 # Of a grid.
-IS_SOLUTION, IS_ONE_ROW = 1, 2
+IS_SOLUTION, IS_ONE_ROW, COUNTS_FROM_ONE = 1, 2, 4
 # Of a list: a heading or a count vouches for it; it touches packed rows; it could pass for a grid, or a ragged one.
 IS_VOUCHED_FOR, TOUCHES_GRID, IF_EVEN, IF_NEARLY_EVEN = 1, 2, 4, 8
 # Of a title: it must not be all in one case.
 IS_MIXED = 1
-NAME_HASHES = 1 << 16
+NAME_HASHES = 1 << 21
 
 
 class Program(NamedTuple):
     steps: I32
     patterns: U8
-    # Marks the hash of each word that may make a line a heading.
+    # A bit for the hash of each word that may make a line a heading.
     names: U8
 
 

@@ -29,6 +29,8 @@ class Listness(IntEnum):
 
 def listness(block: Block) -> Listness:
     lines = block.lines[:SAMPLE]
+    if block.is_whole:
+        return Listness.NAMED
     if block.sort is not Sort.TEXT or 2 * sum(map(is_prose, lines)) > len(lines):
         return Listness.NONE
     if block.is_named or (block.count and numbers_in(block.count) == (len(block.lines),)):
@@ -81,7 +83,12 @@ def has_clue(line: Line) -> bool:
 
 def is_surely_a_grid(stack: Stack) -> bool:
     has_size = stack.size is not None and not stack.size.is_square
-    return stack.is_named or stack.needs_evidence or has_size or (not stack.is_packed and len(stack.rows) > 1)
+    return stack.is_named or has_size or (not stack.is_packed and len(stack.rows) > 1)
+
+
+def is_imposing(stack: Stack) -> bool:
+    """Few lists make so large a rectangle."""
+    return stack.is_even and not stack.is_crowded and min(len(stack.rows), stack.width) >= 8
 
 
 def goes_on_beside(stack: Stack, grid: Stack) -> bool:
@@ -128,7 +135,7 @@ def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], readi
     if is_followed or any(block.sort is Sort.TEXT or has_digit(block.lines[0]) for block in between):
         return True
     if reading.words_given is not False:
-        return stack.is_even or not is_unlike
+        return stack.is_even or not is_unlike or _area(stack) >= _area(later)
     if is_surely_a_grid(later):
         return stack.is_large and stack.is_even and not could_hold(later, stack)
     return not (could_hold(later, stack) and (is_unlike or not stack.is_even))

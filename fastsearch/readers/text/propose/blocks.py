@@ -35,6 +35,8 @@ class Block:
     # Of a list: whether a heading names it, and the count above it.
     is_named: bool = False
     count: Line | None = None
+    # Whether labels say where it starts and ends.
+    is_whole: bool = False
 
     @property
     def touches(self) -> bool:

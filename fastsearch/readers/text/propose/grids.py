@@ -63,16 +63,35 @@ def after_counted(window: Window, grid: Stack) -> int:
     return start + count if count else grid.stop
 
 
+def labelled_words(window: Window, grid: Stack) -> range:
+    """The lines under a label for words, after a grid that has one too. Each is listed, whatever it looks like."""
+    start = grid.stop + any(wrap_of(line.text) for line in window.between(grid.stop, grid.stop + 1))
+    label = window.at(start) if grid.is_named and window.reading.layout != "grids" else None
+    stop = start + 1
+    while label and label_of(label.text) == (Name.WORDS, "") and (line := window.at(stop)):
+        if line.gap or (not line.is_bounded and (is_label(line) or label_of(line.text)[0] is Name.TITLE)):
+            break
+        stop += 1
+    return range(start + 1, stop)
+
+
+def _goes_on(line: Line) -> bool:
+    return not (line.gap or is_label(line) or wrap_of(line.text) or label_of(line.text)[0])
+
+
 def _under_heading(window: Window, start: int, stacks: list[Stack]) -> list[Stack]:
     first = window.lines[start]
-    rows = [
-        first,
-        *takewhile(lambda line: not (line.gap or is_label(line) or wrap_of(line.text)), following(window, start)),
-    ]
-    if (first.fields or not stacks) and all(line.cells or line.fields for line in rows) and not is_label(first):
-        stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not first.fields)]
+    rows = [first, *takewhile(_goes_on, following(window, start))]
+    has_fields = any(line.fields for line in rows)
+    is_even = len({line.width for line in rows}) == 1 and all(line.kind is Kind.PACKED for line in rows)
+    if (
+        (has_fields or not stacks or (is_even and len(rows) > 1))
+        and all(line.cells or line.fields for line in rows)
+        and not is_label(first)
+    ):
+        stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not has_fields)]
     for stack in stacks:
-        stack.is_named = True
+        stack.is_named = not stack.needs_evidence
     return stacks
 
 

@@ -53,8 +53,8 @@ def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int]) ->
 
 def named_table(lines: list[Line], reading: Reading) -> Table:
     """Lines that are known to be a grid and nothing else. Spaces in packed rows are holes."""
-    rows = [row_of(line.fields or ()) for line in lines]
-    if all(rows) and not uneven_row(rows) and reading.layout != "grids":
+    rows = [row_of(line.fields or ()) or _cells_apart(line) for line in lines]
+    if any(line.fields for line in lines) and all(rows) and not uneven_row(rows) and reading.layout != "grids":
         return Table([checked_rows(rows, lines, reading)])
     is_packed = 2 * sum(line.kind is Kind.SEPARATED for line in lines) < len(lines)
     is_packed = is_packed and all(line.raw and not line.fields for line in lines)
@@ -64,6 +64,10 @@ def named_table(lines: list[Line], reading: Reading) -> Table:
     if table.beside and reading.layout == "grids":
         raise reading.error(f"{excerpt(table.beside[0].strip())} is not a cell of the grid", lines[0].number)
     return table
+
+
+def _cells_apart(line: Line) -> Row:
+    return line.cells if line.kind is Kind.SEPARATED or len(line.cells) == 1 else ""
 
 
 def _with_holes(lines: list[Line]) -> list[Row]:

@@ -47,10 +47,12 @@ def _entries(parts: Sequence[str]) -> list[str]:
 def by_delimiters(line: Line) -> list[str]:
     if line.text.isalpha():
         return [line.text]
-    return [line.text] if line.is_bounded and len(line.fields or ()) == 1 else _entries(_fields(line))
+    return [line.text] if line.is_bounded and len(line.fields or ()) <= 1 else _entries(_fields(line))
 
 
 def by_gaps(line: Line) -> list[str]:
+    if line.text.isalpha():
+        return [line.text]
     return _entries([part for field in _fields(line) for part in WIDE_GAP.split(field)])
 
 

@@ -123,7 +123,7 @@ def _as_they_stand(window: Window, start: int) -> list[Stack]:
 
 
 def _refolded(window: Window, start: int, stacks: list[Stack]) -> Iterator[Stack]:
-    """Lines that are not rows as they stand. Only the words speak for these, except under --boggle."""
+    """Lines that are not rows as they stand. They need the words, unless they are a Boggle board or a long column."""
     line, reading = window.lines[start], window.reading
     rows = stacks[0].rows if stacks else [line]
     if len(rows) == 1:
@@ -135,7 +135,8 @@ def _refolded(window: Window, start: int, stacks: list[Stack]) -> Iterator[Stack
     for height, width in shapes:
         if height * width != sum(len(bare_letters(row.text)) for row in rows):
             return
-        is_board = reading.rules.boggle and height == width and len(rows) == 1 and line.width == height * width
+        is_one_run = len(rows) == 1 and line.width == height * width
+        is_board = height == width and ((is_one_run and reading.rules.boggle) or len(rows) == height * width >= 25)
         is_guess = len(rows) != height and (line.kind is not Kind.TEXT and bool(line.cells) and line.text.isalpha())
         doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
         read = partial(refolded_table, shape=(height, width), doubt=doubt)
@@ -267,6 +268,8 @@ def _is_like(line: Line, row: Line) -> bool:
     if Kind.UNREADABLE in (line.kind, row.kind):
         return True
     if (line.kind is Kind.SEPARATED and line.cells) or line.case != row.case or has_digit(line) > has_digit(row):
+        return False
+    if line.kind is Kind.TEXT and line.text.count(" ") > 2 and len(line.text) > len(row.text) + 2:
         return False
     return not (is_label(line) or is_ornament(line.text) or wrap_of(line.text) or "\t" in line.text or _names(line))
 
