@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsearch.kernels import Kernel
+from fastsearch.kernels import Kernel, calling
 
 ROOT = Path(__file__).parent.parent
 
@@ -27,6 +27,7 @@ class Run:
 @pytest.fixture
 def use_kernels(monkeypatch):
     """use_kernels(True) takes the compiled path wherever there is a choice, and use_kernels(False) the plain one."""
+    monkeypatch.setattr(calling, "_WORTH_LOADING", 0)
     return lambda compiled: monkeypatch.setattr(Kernel, "pays", lambda *_: compiled)
 
 

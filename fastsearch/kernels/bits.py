@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from fastsearch.kernels.marks import helper, operation
-from fastsearch.support.arrays import U8, Array, OutU8
+from fastsearch.support.arrays import U8, Array, OutI64, OutU8
 
 
 @operation
@@ -84,3 +84,17 @@ def rounded_up(value: int, power_of_two: int) -> int:
 def is_within(index: int, size: int) -> bool:
     """Whether `0 <= index < size`, in one comparison."""
     return at(index) < at(size)
+
+
+@helper
+def without(items: OutI64, gap: int) -> int:
+    """Closes up the items that are not `gap`, and returns how many.
+
+    Loads wait for a store whose place is not yet known, so a loop with work to do marks gaps and leaves them to this.
+    """
+    kept = 0
+    for index in range(len(items)):
+        item = items[index]
+        items[at(kept)] = item
+        kept += item != gap
+    return kept

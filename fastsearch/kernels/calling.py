@@ -88,6 +88,14 @@ class Kernel(Generic[P, R]):
         return Signature(self.function)
 
 
+def is_slight(plain_seconds: float) -> bool:
+    """Whether no kernel would pay for this work, which spares a caller importing one to ask."""
+    global _plain_seconds
+    if slight := _plain_seconds + plain_seconds < _WORTH_LOADING:
+        _plain_seconds += plain_seconds
+    return slight
+
+
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """Its annotations are its one signature: int, bool, the array types of `arrays`, and named tuples of those."""
     return Kernel(function)

@@ -15,7 +15,7 @@ from fastsearch.kernels.lanes import FIRST_FACTOR, HASH_ORDER, LANES, SECOND_FAC
 from fastsearch.kernels.processor import has_byte_shuffle
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
-_BYTES, _PAIRS = ir.VectorType(_I8, LANES), ir.VectorType(_I16, LANES)
+_BYTES, _PAIRS = ir.VectorType(_I8, LANES), ir.VectorType(_I16, LANES // 2)
 
 at, wide = np.uint64, np.int64
 
@@ -111,6 +111,11 @@ def both(_: Any, one: Any, other: Any) -> Any:
 
 
 @intrinsic
+def either(_: Any, one: Any, other: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda context, builder, signature, args: builder.or_(*args)
+
+
+@intrinsic
 def blended(_: Any, one: Any, other: Any, takes_other: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.icmp_signed("<", args[2], _BYTES(None)), args[1], args[0])
@@ -142,18 +147,22 @@ def shuffled(_: Any, table: Any, places: Any) -> Any:
     return _lanes(_lanes, _lanes), generate
 
 
+def _picked(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(one, other, ir.VectorType(_I32, len(places))(places))
+
+
 @intrinsic
 def store_hashes(_: Any, target: Any, index: Any, a: Any, b: Any, c: Any, d: Any, shift: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        low, high = (0, LANES) if sys.byteorder == "little" else (LANES, 0)
-        order = ir.VectorType(_I32, 2 * LANES)([lane + half for lane in HASH_ORDER for half in (low, high)])
-        first, second = (
-            builder.bitcast(builder.shuffle_vector(*pair, order), _PAIRS) for pair in (args[2:4], args[4:6])
-        )
-        first = builder.mul(first, _PAIRS([FIRST_FACTOR] * LANES))
-        total = builder.add(first, builder.mul(second, _PAIRS([SECOND_FACTOR] * LANES)))
-        total = builder.lshr(total, _in_every_lane(builder, args[6], _PAIRS))
-        builder.store(total, _block_at(context, builder, target, args[0], args[1], LANES), align=1)
+        sides, size = (0, LANES) if sys.byteorder == "little" else (LANES, 0), _PAIRS.count
+        for start in range(0, LANES, size):
+            order = [lane + side for lane in HASH_ORDER[start : start + size] for side in sides]
+            first, second = (builder.bitcast(_picked(builder, *args[k : k + 2], order), _PAIRS) for k in (2, 4))
+            first = builder.mul(first, _PAIRS([FIRST_FACTOR] * size))
+            total = builder.add(first, builder.mul(second, _PAIRS([SECOND_FACTOR] * size)))
+            total = builder.lshr(total, _in_every_lane(builder, args[6], _PAIRS))
+            block = _block_at(context, builder, target, args[0], builder.add(args[1], _I64(start)), size)
+            builder.store(total, block, align=1)
 
     return void(target, int64, _lanes, _lanes, _lanes, _lanes, int64), generate
 
@@ -162,15 +171,22 @@ def store_hashes(_: Any, target: Any, index: Any, a: Any, b: Any, c: Any, d: Any
 def gathered(_: Any, table: Any, hashes: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def item(kind: Any, array: Any, place: Any) -> Any:
-            return builder.load(builder.bitcast(_block_at(context, builder, kind, array, place, 1), _I16.as_pointer()))
+            block = _block_at(context, builder, kind, array, place, 1)
+            return builder.load(builder.bitcast(block, ir.IntType(kind.dtype.bitwidth).as_pointer()))
 
-        picked = _PAIRS(None)
-        for lane in range(LANES):
-            slot = item(hashes, args[1], builder.add(args[2], _I64(lane)))
-            picked = builder.insert_element(picked, item(table, args[0], builder.zext(slot, _I64)), _I32(lane))
-        order = ir.VectorType(_I32, LANES)(list(map(HASH_ORDER.index, range(LANES))))
-        low, high = builder.and_(picked, _PAIRS([255] * LANES)), builder.lshr(picked, _PAIRS([8] * LANES))
-        halves = [builder.trunc(builder.shuffle_vector(half, half, order), _BYTES) for half in (low, high)]
-        return context.make_tuple(builder, signature.return_type, halves)
+        # Four vectors of eight items, in the order in which AVX2 transposes them without leaving a half.
+        vectors = []
+        for quarter in range(0, 16, 4):
+            items = ir.VectorType(_I32, 8)(None)
+            for place, lane in enumerate([*range(quarter, quarter + 4), *range(quarter + 16, quarter + 20)]):
+                slot = item(hashes, args[1], builder.add(args[2], _I64(HASH_ORDER.index(lane))))
+                items = builder.insert_element(items, item(table, args[0], builder.zext(slot, _I64)), _I32(place))
+            vectors.append(builder.bitcast(items, _BYTES))
+        by_byte = [half + 4 * place + byte for half in (0, 16) for byte in range(4) for place in range(4)]
+        vectors = [builder.bitcast(_picked(builder, each, each, by_byte), items.type) for each in vectors]
+        for _ in range(2):
+            orders = [0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]
+            vectors = [_picked(builder, vectors[k], vectors[k + 2], order) for k in (0, 1) for order in orders]
+        return context.make_tuple(builder, signature.return_type, [builder.bitcast(each, _BYTES) for each in vectors])
 
-    return types.UniTuple(_lanes, 2)(table, hashes, int64), generate
+    return types.UniTuple(_lanes, 4)(table, hashes, int64), generate

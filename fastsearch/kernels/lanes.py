@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 from fastsearch.kernels.marks import operation
-from fastsearch.support.arrays import U8, U16, OutU16
+from fastsearch.support.arrays import U8, U16, U32, OutU16
 
 Lanes: TypeAlias = list[int]
 LANES = 32
@@ -27,6 +27,11 @@ def load(array: U8, index: int) -> Lanes:
 @operation
 def both(one: Lanes, other: Lanes) -> Lanes:
     return list(map(int.__and__, one, other))
+
+
+@operation
+def either(one: Lanes, other: Lanes) -> Lanes:
+    return list(map(int.__or__, one, other))
 
 
 @operation
@@ -55,7 +60,7 @@ def store_hashes(target: OutU16, index: int, a: Lanes, b: Lanes, c: Lanes, d: La
 
 
 @operation
-def gathered(table: U16, hashes: U16, index: int) -> tuple[Lanes, Lanes]:
-    """The low and the high bytes of `table` at the 32 hashes that were stored from `index` on."""
-    items = [table[hashes[index + HASH_ORDER.index(lane)]] for lane in range(LANES)]
-    return [item & 255 for item in items], [item >> 8 for item in items]
+def gathered(table: U32, hashes: U16, index: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Each of the four bytes of `table` at the 32 hashes that were stored from `index` on."""
+    items = bytes(table[[hashes[index + HASH_ORDER.index(lane)] for lane in range(LANES)]])
+    return list(items[0::4]), list(items[1::4]), list(items[2::4]), list(items[3::4])

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 
-@dataclass(frozen=True)
-class ArrayKind:
+class ArrayKind(NamedTuple):
     dtype: np.dtype[Any]
     is_written: bool
 
 
-@dataclass(frozen=True)
-class GroupKind:
+class GroupKind(NamedTuple):
     """A named tuple."""
 
     group: type

@@ -150,7 +150,7 @@ class Batch:
 def array_batches(grids: U8) -> Iterator[Batch]:
     """The batches of an array of shape (grids, rows, columns). They share its memory."""
     size = max(1, grids.shape[1] * grids.shape[2])
-    together = min(limits.BATCH_PUZZLES, max(1, limits.BATCH_CELLS // size))
+    together = min(limits.BATCH_PUZZLES, max(1, limits.ARRAY_BATCH_CELLS // size))
     for start in range(0, len(grids), together):
         yield Batch.of_array(grids[start : start + together], start + 1)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -14,7 +13,7 @@ import numpy as np
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.solved import SLICE, Matches, SolvedBatch
+from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.choose import COMPILED, Choice, attempts, check_engine, engine_class, without_kernels
@@ -58,28 +57,6 @@ class Searcher:
         for outcome in ordered_map(partial(self._attempt, detail=detail), batches, self._threads):
             yield from self._completed(outcome, detail)
 
-    def columns(self, batches: Iterable[Batch]) -> Matches:
-        """All the batches' occurrences as one set of columns."""
-
-        pieces: list[tuple[SolvedBatch, int, int, int, int]] = []
-        puzzles = size = 0
-        for solved in self.solve(batches, "paths"):
-            if solved.errors:
-                raise InputError(next(iter(solved.errors.values())))
-            pieces += ((solved, start, stop, size, puzzles) for start, stop in solved.slices())
-            puzzles, size = puzzles + len(solved), size + len(solved.hits)
-        found = Matches._blank(size)
-
-        def decode(share: int) -> None:
-            for solved, start, stop, before, first in pieces[share * each : (share + 1) * each]:
-                part = solved.matches(start, stop, found._part(before + start, before + stop))
-                np.add(part.puzzle, first, out=part.puzzle)
-
-        shares = self.jobs if size > SLICE else 1
-        each = -(-len(pieces) // shares)
-        deque(ordered_map(decode, range(shares), shares), 0)
-        return found
-
     @property
     def _threads(self) -> int:
         """The engines that hold the GIL gain nothing from threads."""
@@ -102,14 +79,15 @@ class Searcher:
             faults = dict.fromkeys(range(len(batch)), faults[0])
         elif faults and len(batch) > 1:
             return batch
-        collector = Collector(batch, lexicon, detail)
+        collector = None
         try:
             if not faults and len(batch.cells) and len(lexicon):
                 collector = self._search(batch, lexicon, rules, detail)
         except TooManyHitsError:
             if len(batch) > 1:
                 return batch
-            collector, faults = Collector(batch, lexicon, detail), {0: _TOO_MANY}
+            faults = {0: _TOO_MANY}
+        collector = collector or Collector(batch, lexicon, detail)
         if not lexicon.shared:
             faults.update(dict.fromkeys(np.flatnonzero(np.diff(lexicon.starts) == 0).tolist(), NO_WORDS))
         with self._timing("search"):

@@ -32,4 +32,6 @@ OCCURRENCES = 100_000_000
 BATCH_PUZZLES = 1 << 14
 BATCH_SIDE = 1 << 12
 BATCH_CELLS = 1 << 20
+# An array is in memory already, so its batches may be larger.
+ARRAY_BATCH_CELLS = 1 << 22
 BATCH_OCCURRENCES = 4_000_000

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fastsearch.kernels.calling import is_slight
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules, require_choice
@@ -79,17 +80,23 @@ def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) 
     The size of a job does not show a board with endless paths, or a grid of one repeated letter, so an engine that
     has a successor gets an allowance.
     """
-    from fastsearch.search.engines.per_cell import main_kernel
 
-    kernel, scale = main_kernel(lexicon, rules, batch), max(1.0, expected_cells / len(batch.cells))
+    def pays(plain_seconds: float) -> bool:
+        if is_slight(plain_seconds):
+            return False
+        from fastsearch.search.engines.per_cell import main_kernel
+
+        return main_kernel(lexicon, rules, batch).pays(plain_seconds)
+
+    scale = max(1.0, expected_cells / len(batch.cells))
     letters, few = len(lexicon.spelling.symbols), lexicon
     is_long_list = lexicon.shared and letters > _LETTERS_FOR_A_CELL * len(batch.cells) * scale
-    if is_long_list and not rules.wildcard and not kernel.pays(letters * _SIEVE_LETTER):
+    if is_long_list and not rules.wildcard and not pays(letters * _SIEVE_LETTER):
         from fastsearch.search.engines.sieve import sifted
 
         few = sifted(lexicon, batch, rules)
     plain, seconds = _best_plain(few, rules, len(batch) * scale, len(batch.cells) * scale)
-    if not kernel.pays(seconds):
+    if not pays(seconds):
         trial = replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS))
         yield Choice(plain, "the job is too small to repay loading kernels", few, trial, _SURPRISES)
     if rules.bends or rules.wildcard or letters * len(lexicon.alphabet) > _SMALL_TABLE:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, is_within, low_bits
+from fastsearch.kernels.bits import at, is_within, low_bits, without
 from fastsearch.kernels.steps import down_of, right_of
 from fastsearch.packed.hits import AllowanceSpentError, Collector, HitLayout, hit_of
 from fastsearch.packed.lexicon import Lexicon
@@ -20,7 +20,7 @@ from fastsearch.support.threads import ordered_map
 
 # `fill(low, high, buffer)` writes the hits of those items and returns how many, or FULL if they do not fit.
 Fill: TypeAlias = Callable[[int, int, I64], int]
-FULL = -1
+FULL = _OUTSIDE = -1
 # One cell starts at most eight occurrences of each length, so this always holds a cell's hits.
 HIT_BUFFER = 1 << 21
 _LETTERS_IN_A_CALL = 1 << 25
@@ -72,10 +72,11 @@ def filled(low: int, high: int, at_once: int, fill: Fill) -> Iterator[I64]:
 
 def scan_cells(shapes: Shapes, lexicon: Lexicon, fill: Fill, collector: Collector, jobs: int) -> None:
     """For a kernel that takes ranges of cells, and gives raw hits."""
+    placing = Placing.of(shapes, lexicon, collector)
 
     def scan_share(low: int, high: int) -> None:
         for raw in filled(low, high, _LETTERS_IN_A_CALL // lexicon.longest, fill):
-            collector.add(placed(raw, shapes, lexicon, collector.layout))
+            collector.add(raw[: place_hits(raw, placing)])
 
     in_shares(int(shapes.starts[-1]), scan_share, jobs)
 
@@ -92,20 +93,34 @@ def raw_fields(raw: Any) -> tuple[Any, Any, Any]:
     return raw >> 34, low_bits(raw >> 3, 31), low_bits(raw, 3)
 
 
-def placed(raw: I64, shapes: Shapes, lexicon: Lexicon, layout: HitLayout) -> I64:
-    """The hits of those raw hits that stay inside one grid, written over them."""
-    return raw[: place_hits(raw, shapes, lexicon.lengths, lexicon.own_starts, layout)]
+class Placing(NamedTuple):
+    """What turns raw hits into hits."""
+
+    shapes: Shapes
+    lengths: I32
+    list_starts: I64
+    layout: HitLayout
+
+    @classmethod
+    def of(cls, shapes: Shapes, lexicon: Lexicon, collector: Collector) -> Placing:
+        return cls(shapes, lexicon.lengths, lexicon.own_starts, collector.layout)
 
 
-@kernel
-def place_hits(raw: OutI64, shapes: Shapes, lengths: I32, list_starts: I64, layout: HitLayout) -> int:
-    count = 0
+@helper
+def place(raw: OutI64, placing: Placing) -> int:
+    """Writes over raw hits the hits of those that stay inside one grid. Returns how many."""
+    shapes, lengths, list_starts, layout = placing
     for index in range(len(raw)):
         entry, position, direction = raw_fields(raw[index])
         puzzle, row, column = locate(shapes, position)
         word = entry - list_starts[at(puzzle)] if len(list_starts) else entry
-        raw[at(count)] = hit_of(layout, puzzle, word, row, column, direction)
         steps = lengths[at(entry)] - 1
         end_row, end_column = row + down_of(direction) * steps, column + right_of(direction) * steps
-        count += is_within(end_row, shapes.rows[at(puzzle)]) & is_within(end_column, shapes.columns[at(puzzle)])
-    return count
+        is_inside = is_within(end_row, shapes.rows[at(puzzle)]) & is_within(end_column, shapes.columns[at(puzzle)])
+        raw[index] = hit_of(layout, puzzle, word, row, column, direction) if is_inside else _OUTSIDE
+    return without(raw, _OUTSIDE)
+
+
+@kernel
+def place_hits(raw: OutI64, placing: Placing) -> int:
+    return place(raw, placing)

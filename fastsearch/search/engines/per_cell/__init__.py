@@ -10,9 +10,7 @@ from fastsearch.packed.hits import Allowance, AllowanceSpentError, Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import Engine
-from fastsearch.search.engines.per_cell import bending, own_lists, pruned
-from fastsearch.search.engines.per_cell.prefilter import prefilter
-from fastsearch.search.engines.per_cell.straight import StraightSearch
+from fastsearch.search.engines.per_cell import bending, own_lists, pruned, straight
 from fastsearch.search.engines.trie import WordTrie
 
 _NEEDLESS_HITS = 1 << 20
@@ -24,7 +22,9 @@ def main_kernel(lexicon: Lexicon, rules: Rules, batch: Batch) -> Kernel[..., Any
         return pruned.walk
     if rules.bends:
         return bending.kernel_for(batch, lexicon)
-    return own_lists.match_planes if own_lists.suits(batch, lexicon, rules) else prefilter
+    if own_lists.suits(batch, lexicon, rules):
+        return own_lists.match_planes
+    return straight.kernel_for(batch, lexicon, rules)
 
 
 class PerCell(Engine):
@@ -32,7 +32,7 @@ class PerCell(Engine):
 
     def build(self) -> None:
         self._trie = WordTrie(self.lexicon)
-        self._straight = StraightSearch(self.lexicon, self._trie)
+        self._straight = straight.StraightSearch(self.lexicon, self._trie)
 
     def search_shared(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         if rules.wildcard:

@@ -6,25 +6,33 @@ direction and its opposite at once.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, lowest_bit, popcount, rounded_up, without_lowest_bit
-from fastsearch.kernels.lanes import LANES, Lanes, blended, both, gathered, load, shuffled, store_hashes, zeros
+from fastsearch.kernels import helper
+from fastsearch.kernels.bits import (
+    at,
+    bit_of,
+    flagged,
+    kept_if,
+    low_bits,
+    lowest_bit,
+    popcount,
+    rounded_up,
+    without_lowest_bit,
+)
+from fastsearch.kernels.lanes import LANES, Lanes, blended, both, either, gathered, load, shuffled, store_hashes, zeros
 from fastsearch.kernels.steps import down_of, owner, right_of
 from fastsearch.search.engines.per_cell.prefixes import Tables
-from fastsearch.search.engines.per_cell.tape import Runs, Tape
+from fastsearch.search.engines.per_cell.tape import Tape
 from fastsearch.search.engines.scanning import scratch
 from fastsearch.support.arrays import I64, U8, OutI64, OutU16
 
 # All four axes are scanned over this many cells before the next, which keeps them in the cache.
-_STRETCH = 4096
-_CANDIDATES = 1 << 16
-_CELLS_IN_A_CALL = 1 << 22
-_ALL_LANES = (1 << LANES) - 1
+STRETCH = 4096
+_STEPS_IN_A_STRETCH, _HITS_IN_A_CALL = 1 << 22, 1 << 17
+_ALL_LANES, _EVEN_BITS = (1 << LANES) - 1, 0x5555_5555_5555_5555
 _LANE_BITS, _NO_BIT = 5, 40
 # For each bit of a lane's number, the lanes that have it.
 _LANES_WITH_BIT = np.array(
@@ -32,26 +40,46 @@ _LANES_WITH_BIT = np.array(
 )
 
 
-class _Work(NamedTuple):
+class Work(NamedTuple):
     lanes_with_bit: U8
+    places: I64
     hashes: OutU16
-    # Masks that are not empty, each with the candidate that its lowest bit stands for.
+    group_starts: OutI64
+    # For each group, a mask of its forward candidates and one of its backward ones.
     masks: OutI64
-    firsts: OutI64
-    # How far each bit's candidate is from that one.
+    busy: OutI64
+    # How far each bit's candidate is from that of the lowest bit.
     distances: OutI64
+    candidates: OutI64
+
+    @classmethod
+    def empty(cls) -> Work:
+        starts, masks, busy, distances = np.empty((4, 2 * STRETCH // LANES + 64), np.int64)
+        hashes, candidates = np.empty(STRETCH, np.uint16), scratch("candidates", 8 * STRETCH + 4, np.int64)
+        return cls(_LANES_WITH_BIT, np.arange(65), hashes, starts, masks, busy, distances, candidates)
 
 
-def candidates_in(tape: Tape, tables: Tables, low: int, high: int) -> Iterator[tuple[I64, int]]:
-    """The candidates of the windows from `low` up to `high`, a bufferful at a time, with how many cells gave them."""
-    masks, firsts = (scratch(name, 2 * _STRETCH // LANES + 1, np.int64) for name in ("masks", "firsts"))
-    hashes, distances = scratch("hashes", _STRETCH, np.uint16), scratch("distances", 2 * LANES + 1, np.int64)
-    work = _Work(_LANES_WITH_BIT, hashes, masks, firsts, distances)
-    out = scratch("candidates", _CANDIDATES + 8 * _STRETCH + 4, np.int64)
-    while low < high:
-        reached, count = prefilter(tape.tags, tape.runs, tables, low, min(high, low + _CELLS_IN_A_CALL), work, out)
-        yield out[:count], reached - low
-        low = reached
+class Scan(NamedTuple):
+    """What a kernel needs to take a tape stretch by stretch."""
+
+    tape: Tape
+    tables: Tables
+    stretch: int
+    work: Work
+    hits: OutI64
+
+    @classmethod
+    def of(cls, tape: Tape, tables: Tables, longest: int) -> Scan:
+        """Each candidate may take a step, and end a word, for each letter of the longest word."""
+        stretch = min(STRETCH, rounded_up(_STEPS_IN_A_STRETCH // (8 * longest), 2 * LANES))
+        hits = scratch("hits", _HITS_IN_A_CALL + 8 * stretch * (longest + 2), np.int64)
+        return cls(tape, tables, stretch, Work.empty(), hits)
+
+
+@helper
+def goes_on(hits: int, vain_steps: int) -> bool:
+    """Whether a call may take another stretch."""
+    return hits < _HITS_IN_A_CALL and vain_steps < _STEPS_IN_A_STRETCH // 4
 
 
 @helper
@@ -95,92 +123,107 @@ def _sampled(tags: U8, position: int, leap: int, leaping: Lanes) -> Lanes:
 
 
 @helper
-def _note(work: _Work, noted: int, mask: int, first: int) -> int:
-    work.masks[at(noted)], work.firsts[at(noted)] = mask, first
-    return noted + (mask != 0)
-
-
-@helper
-def _by_buckets(tags: U8, tables: Tables, low: int, high: int, axis: int, stride: int, work: _Work) -> int:
-    """For each place in a word, a shuffle gives the buckets that want a tag. Returns how many masks it noted."""
+def _by_buckets(tags: U8, tables: Tables, groups: int, stride: int, work: Work) -> None:
+    """For each place in a word, a shuffle gives the buckets that want a tag."""
     first, second, third = load(tables.shuffles, 0), load(tables.shuffles, LANES), load(tables.shuffles, 2 * LANES)
     fourth, fifth = load(tables.shuffles, 3 * LANES), load(tables.shuffles, 4 * LANES)
-    noted = 0
-    for start in range(low, high, LANES):
+    for group in range(groups):
+        start = work.group_starts[group]
         before, a, b = load(tags, start - stride), load(tags, start), load(tags, start + stride)
         c, d, after = load(tags, start + 2 * stride), load(tags, start + 3 * stride), load(tags, start + 4 * stride)
         forward = both(both(shuffled(first, a), shuffled(second, b)), both(shuffled(third, c), shuffled(fourth, d)))
         backward = both(both(shuffled(first, d), shuffled(second, c)), both(shuffled(third, b), shuffled(fourth, a)))
-        not_forward = zeros(both(forward, shuffled(fifth, after)))
-        not_backward = zeros(both(backward, shuffled(fifth, before)))
-        if not_forward & not_backward != _ALL_LANES:
-            noted = _note(work, noted, not_forward ^ _ALL_LANES, _candidate(start, 2 * axis, stride))
-            noted = _note(work, noted, not_backward ^ _ALL_LANES, _candidate(start + 3 * stride, 2 * axis + 1, -stride))
-    return noted
+        work.masks[at(2 * group)] = zeros(both(forward, shuffled(fifth, after))) ^ _ALL_LANES
+        work.masks[at(2 * group + 1)] = (zeros(both(backward, shuffled(fifth, before))) ^ _ALL_LANES) << LANES
 
 
 @helper
-def _by_hash(tags: U8, tables: Tables, low: int, high: int, axis: int, stride: int, skipped: int, work: _Work) -> int:
-    """The window picks an item of a table, and a cell beside it three bits. Returns how many masks it noted."""
+def _passing(bits_of: Lanes, one_byte: Lanes, one_cell: Lanes, other_byte: Lanes, other_cell: Lanes) -> int:
+    """The lanes in which each of two cells finds its bits clear in its byte."""
+    return zeros(either(both(one_byte, shuffled(bits_of, one_cell)), both(other_byte, shuffled(bits_of, other_cell))))
+
+
+@helper
+def _by_hash(tags: U8, tables: Tables, groups: int, stride: int, skipped: int, work: Work) -> None:
+    """The window picks an item of a table, and two cells pick bits of it."""
     leap, leaping = _lane_leap(skipped), load(work.lanes_with_bit, LANES * min(skipped, _LANE_BITS))
-    first_group = _groups_before(low, skipped)
-    groups = _groups_before(high, skipped) - first_group
     for group in range(groups):
-        start = _group_start(first_group + group, skipped)
+        start = work.group_starts[group]
         a, b = _sampled(tags, start, leap, leaping), _sampled(tags, start + stride, leap, leaping)
         c, d = _sampled(tags, start + 2 * stride, leap, leaping), _sampled(tags, start + 3 * stride, leap, leaping)
         store_hashes(work.hashes, LANES * group, a, b, c, d, tables.shift)
-    forward_bits, backward_bits, noted = load(tables.shuffles, 0), load(tables.shuffles, LANES), 0
+    forward_bits, backward_bits = load(tables.shuffles, 0), load(tables.shuffles, LANES)
     for group in range(groups):
-        start = _group_start(first_group + group, skipped)
-        here, sooner = gathered(tables.hashed, work.hashes, LANES * group)
+        start = work.group_starts[group]
+        here_b, here, sooner_b, sooner = gathered(tables.hashed, work.hashes, LANES * group)
         before, after = _sampled(tags, start - stride, leap, leaping), _sampled(tags, start + 4 * stride, leap, leaping)
+        b = _sampled(tags, start + stride, leap, leaping)
         # In both masks, the high half starts one stride lower on the tape.
-        forward = zeros(both(here, shuffled(forward_bits, after)))
-        forward |= zeros(both(sooner, shuffled(forward_bits, before))) << LANES
-        backward = zeros(both(sooner, shuffled(backward_bits, after)))
-        backward |= zeros(both(here, shuffled(backward_bits, before))) << LANES
-        noted = _note(work, noted, forward, _candidate(start, 2 * axis, stride))
-        noted = _note(work, noted, backward, _candidate(start + 4 * stride, 2 * axis + 1, -stride))
-    return noted
+        forward = _passing(forward_bits, here_b, b, here, after)
+        forward |= _passing(forward_bits, sooner_b, b, sooner, before) << LANES
+        backward = _passing(backward_bits, sooner_b, b, sooner, after)
+        backward |= _passing(backward_bits, here_b, b, here, before) << LANES
+        work.masks[at(2 * group)], work.masks[at(2 * group + 1)] = forward, backward
 
 
 @helper
-def _list(work: _Work, noted: int, directions: int, stride: int, skipped: int, out: OutI64, count: int) -> int:
-    """A candidate for each bit of the masks. Writing more than is needed spares a branch for each."""
-    for lane in range(LANES if noted else 0):
+def _list_bits(mask: int, first: int, distances: I64, out: OutI64, count: int) -> int:
+    """Appends `first` plus the distance of each set bit. Writing more than is needed spares a branch for each."""
+    end = count + popcount(mask)
+    while count < end:
+        for ahead in range(4):
+            out[at(count + ahead)], mask = first + distances[at(lowest_bit(mask))], without_lowest_bit(mask)
+        count += 4
+    return end
+
+
+@helper
+def _list_busy(masks: int, wanted: int, work: Work) -> int:
+    """Lists the masks that are not empty. Doing that as they were made would stall each group on the one before."""
+    busy = 0
+    for low in range(0, masks, 64):
+        filled = 0
+        for place in range(0, 64, 8):
+            filled |= flagged(work.masks, low + place, -1) << place
+        filled = filled if low + 64 <= masks else low_bits(filled, masks - low)
+        busy = _list_bits(filled & wanted, low, work.places, work.busy, busy)
+    return busy
+
+
+@helper
+def _list_candidates(busy: int, axis: int, stride: int, skipped: int, work: Work, count: int) -> int:
+    for lane in range(LANES if busy else 0):
         distance = lane + kept_if(bit_of(lane, skipped), _lane_leap(skipped))
         work.distances[lane], work.distances[LANES + lane] = distance, distance - stride
-    for index in range(noted):
-        first = work.firsts[index]
-        mask, slot = kept_if(bit_of(directions, candidate_fields(first)[1]), work.masks[index]), count
-        count += popcount(mask)
-        while slot < count:
-            for ahead in range(4):
-                out[at(slot + ahead)] = first + work.distances[at(lowest_bit(mask))]
-                mask = without_lowest_bit(mask)
-            slot += 4
+    forward, backward = _candidate(0, 2 * axis, stride), _candidate(4 * stride, 2 * axis + 1, -stride)
+    for index in work.busy[:busy]:
+        first = work.group_starts[at(index >> 1)] + (backward if index & 1 else forward)
+        count = _list_bits(work.masks[at(index)], first, work.distances, work.candidates, count)
     return count
 
 
-@kernel
-def prefilter(tags: U8, runs: Runs, tables: Tables, low: int, high: int, work: _Work, out: OutI64) -> tuple[int, int]:
-    """Goes on until `high` or a full buffer. Returns how far it came, and the number of candidates."""
-    count, stop = 0, low
-    while stop < high and count < _CANDIDATES:
-        start, stop = stop, min(high, stop + _STRETCH)
-        for run in range(owner(runs.edges, start), owner(runs.edges, stop - 1) + 1):
-            for axis in range(4):
-                stride = down_of(2 * axis) * runs.columns[at(run)] + right_of(2 * axis)
-                # The window of a short word, read backwards, can start before the run does.
-                first = max(start, runs.starts[at(run)] - 3 * stride & -2 * LANES)
-                last = rounded_up(min(stop, runs.stops[at(run)]), 2 * LANES)
-                if first >= last or not low_bits(runs.directions[at(run)] >> 2 * axis, 2):
-                    continue
-                skipped = lowest_bit(stride) if tables.skips else _NO_BIT
-                if len(tables.hashed):
-                    noted = _by_hash(tags, tables, first, last, axis, stride, skipped, work)
-                else:
-                    noted = _by_buckets(tags, tables, first, last, axis, stride, work)
-                count = _list(work, noted, runs.directions[at(run)], stride, skipped, out, count)
-    return stop, count
+@helper
+def prefilter(tape: Tape, tables: Tables, start: int, stop: int, work: Work) -> int:
+    """Lists the candidates of the windows from `start`, a multiple of 64, up to `stop`. Returns how many."""
+    runs, count = tape.runs, 0
+    for run in range(owner(runs.edges, start), owner(runs.edges, stop - 1) + 1):
+        for axis in range(4):
+            stride = down_of(2 * axis) * runs.columns[at(run)] + right_of(2 * axis)
+            # The window of a short word, read backwards, can start before the run does.
+            first = max(start, runs.starts[at(run)] - 3 * stride & -2 * LANES)
+            last = rounded_up(min(stop, runs.stops[at(run)]), 2 * LANES)
+            ways = low_bits(runs.directions[at(run)] >> 2 * axis, 2)
+            if first >= last or not ways:
+                continue
+            skipped = lowest_bit(stride) if tables.skips else _NO_BIT
+            first_group = _groups_before(first, skipped)
+            groups = _groups_before(last, skipped) - first_group
+            for group in range(groups):
+                work.group_starts[group] = _group_start(first_group + group, skipped)
+            if len(tables.hashed):
+                _by_hash(tape.tags, tables, groups, stride, skipped, work)
+            else:
+                _by_buckets(tape.tags, tables, groups, stride, work)
+            wanted = kept_if(ways & 1, _EVEN_BITS) | kept_if(ways >> 1, ~_EVEN_BITS)
+            count = _list_candidates(_list_busy(2 * groups, wanted, work), axis, stride, skipped, work, count)
+    return count

@@ -12,7 +12,7 @@ from fastsearch.kernels.lanes import hash_of
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.search.engines.per_cell.tape import REACH, tags_of
 from fastsearch.search.engines.trie import PACKED_SYMBOLS
-from fastsearch.support.arrays import U8, U16, Array, run_starts
+from fastsearch.support.arrays import U8, U16, U32, Array, run_starts
 
 # For each number of cells from two to five, a row for each prefix and a column for each cell's tag.
 Prefixes: TypeAlias = dict[int, Array]
@@ -21,10 +21,10 @@ LongCells: TypeAlias = frozenset[tuple[int, ...]]
 
 _MOST_BUCKETED = 24
 # Prefixes for each item of a hashed table: what its size aims at, and the most at which to skip every other window.
-_LIGHT_LOAD, _HEAVY_LOAD = 0.25, 0.7
+_LIGHT_LOAD, _HEAVY_LOAD = 0.5, 1
 _MOST_SPLITS = 1 << 22
 _DIGEST_FACTOR = np.int64(0x1E3779B97F4A7C15)
-# A cell beside a window picks three bits of a byte, by the word's direction and the low four bits of its tag.
+# A cell picks three bits of a byte, by the word's direction and the low four bits of its tag.
 _TRIPLES = np.array(list(combinations(range(8), 3)))[np.arange(32) * 23 % 56].reshape(2, 16, 3)
 
 
@@ -32,7 +32,7 @@ class Tables(NamedTuple):
     # Tables of 16 for `shuffled`: five for buckets, or one for each direction.
     shuffles: U8
     # Empty for buckets. A bit is clear if some word wants it.
-    hashed: U16
+    hashed: U32
     shift: int
     skips: bool
     fewest_cells: int
@@ -41,10 +41,10 @@ class Tables(NamedTuple):
 def tables_for(lexicon: Lexicon, long_cells: LongCells) -> Tables:
     prefixes = _prefixes(lexicon, long_cells)
     if prefixes is None:
-        return Tables(np.full(5 * 32, 255, np.uint8), np.empty(0, np.uint16), 0, False, 2)
+        return Tables(np.full(5 * 32, 255, np.uint8), np.empty(0, np.uint32), 0, False, 2)
     fewest = min((cells for cells, rows in prefixes.items() if len(rows)), default=REACH + 1)
     if sum(map(len, prefixes.values())) <= _MOST_BUCKETED:
-        return Tables(_twice(_buckets(prefixes)), np.empty(0, np.uint16), 0, False, fewest)
+        return Tables(_twice(_buckets(prefixes)), np.empty(0, np.uint32), 0, False, fewest)
     tags = min(len(lexicon.alphabet), PACKED_SYMBOLS) + 1
     # A short word is entered once for every tag that could follow it.
     load = sum(2 * len(rows) * tags ** (REACH + 1 - cells) for cells, rows in prefixes.items())
@@ -105,9 +105,12 @@ def _buckets(prefixes: Prefixes) -> Array:
     return table
 
 
-def _hashed(prefixes: Prefixes, tags: int, shift: int, skips: bool) -> U16:
-    """The low byte is for words that start with the window, and the high one for those that start a step sooner."""
-    wanted = np.zeros((1 << 16 - shift, 2, 8), bool)
+def _hashed(prefixes: Prefixes, tags: int, shift: int, skips: bool) -> U32:
+    """An item has two bytes for words that start with the window, and two for those that start a step sooner.
+
+    One byte is for the window's second cell, which tells most windows of one hash apart; one for the cell beside it.
+    """
+    wanted = np.zeros((1 << 16 - shift, 2, 2, 8), bool)
     for cells, rows in prefixes.items():
         for lead in range(1 + skips):
             known = list(rows.T[lead : lead + REACH, :, None])
@@ -115,9 +118,10 @@ def _hashed(prefixes: Prefixes, tags: int, shift: int, skips: bool) -> U16:
             window = known + [each.reshape(1, -1) for each in free]
             for is_backward, (a, b, c, d) in enumerate((window, window[::-1])):
                 slots = hash_of(a, b, c, d, shift)
+                wanted[slots[:, :, None], lead, 0, _TRIPLES[is_backward, b & 15]] = True
                 if lead or cells > REACH:
                     beside = rows[:, 0 if lead else REACH, None]
-                    wanted[slots[:, :, None], lead, _TRIPLES[is_backward, beside & 15]] = True
+                    wanted[slots[:, :, None], lead, 1, _TRIPLES[is_backward, beside & 15]] = True
                 else:
-                    wanted[slots, lead] = True
-    return np.packbits(~wanted.reshape(-1), bitorder="little").view("<u2").astype(np.uint16)
+                    wanted[slots, lead, 1] = True
+    return np.packbits(~wanted.reshape(-1), bitorder="little").view(np.uint32)

@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 
+from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Allowance, Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import add_one_cell_words
 from fastsearch.search.engines.grids import Grids, Moves
-from fastsearch.search.engines.per_cell.following import follow_each
-from fastsearch.search.engines.per_cell.prefilter import candidates_in
+from fastsearch.search.engines.per_cell.following import scan_any
+from fastsearch.search.engines.per_cell.prefilter import Scan
 from fastsearch.search.engines.per_cell.prefixes import LongCells, Tables, tables_for
 from fastsearch.search.engines.per_cell.tape import Tape, lay_out
-from fastsearch.search.engines.per_cell.walking import TOGETHER, PackedTrie, walk_together
-from fastsearch.search.engines.scanning import FULL, filled, in_shares, placed, scratch
-from fastsearch.search.engines.trie import WordTrie
-from fastsearch.support.arrays import I64
+from fastsearch.search.engines.per_cell.walking import TOGETHER, PackedTrie, scan_plain
+from fastsearch.search.engines.scanning import Placing, in_shares
+from fastsearch.search.engines.trie import WordTrie, packs
 from fastsearch.support.caching import cached
 
-# Takes candidates and a buffer for their hits. Returns how many hits, or FULL, and the steps taken.
-Verifier: TypeAlias = Callable[[I64, I64], tuple[int, int]]
-
-_LETTERS_IN_A_CALL = 1 << 21
+_CELLS_IN_A_CALL = 1 << 22
 # No dictionary gives a cell of an ordinary grid so many hits, or so many steps that lead to none.
 _USUAL_HITS, _USUAL_VAIN_STEPS = 8, 4
+
+
+def kernel_for(batch: Batch, lexicon: Lexicon, rules: Rules) -> Kernel[..., Any]:
+    return scan_plain if packs(lexicon) and rules.wrap == "none" and not lexicon.has_long_cells(batch) else scan_any
 
 
 class StraightSearch:
@@ -41,35 +42,28 @@ class StraightSearch:
         lexicon, tables = self._lexicon, self._tables_for(batch)
         add_one_cell_words(batch, lexicon, collector)
         tape = lay_out(batch, lexicon, rules, tables.fewest_cells)
-        is_plain = self._trie.packs and rules.wrap == "none" and not lexicon.has_long_cells(batch)
-        verify = self._together(tape) if is_plain else self._one_by_one(tape, batch, rules, collector)
+        advance = self._advancer(tape, batch, rules, collector)
 
         def scan_share(low: int, high: int) -> None:
-            def fill(first: int, last: int, out: I64) -> int:
-                count, steps = verify(candidates[first:last], out)
-                collector.allowance.spend(0 if count == FULL else steps - count)
-                return count
-
-            for candidates, cells in candidates_in(tape, tables, low, high):
-                collector.allowance.spend(-_USUAL_VAIN_STEPS * cells)
-                hit_allowance.spend(-_USUAL_HITS * cells)
-                for hits in filled(0, len(candidates), _LETTERS_IN_A_CALL // lexicon.longest, fill):
-                    hit_allowance.spend(len(hits))
-                    collector.add(placed(hits, tape.grids, lexicon, collector.layout) if is_plain else hits)
+            scan = Scan.of(tape, tables, lexicon.longest)
+            while low < high:
+                reached, count, vain_steps = advance(scan, low, min(high, low + _CELLS_IN_A_CALL))
+                collector.allowance.spend(vain_steps - _USUAL_VAIN_STEPS * (reached - low))
+                hit_allowance.spend(count - _USUAL_HITS * (reached - low))
+                collector.add(scan.hits[:count])
+                low = reached
 
         in_shares(len(tape.tags), scan_share, jobs)
 
-    def _together(self, tape: Tape) -> Verifier:
-        trie, longest_line = self._packed, int(max(tape.grids.rows.max(), tape.grids.columns.max()))
-        return lambda candidates, out: walk_together(
-            tape.tags, candidates, trie, longest_line, scratch("walkers", TOGETHER, np.int64), out
-        )
-
-    def _one_by_one(self, tape: Tape, batch: Batch, rules: Rules, collector: Collector) -> Verifier:
-        grids, moves, nodes = Grids.of(batch, self._lexicon), Moves.of(rules), self._trie.nodes
-        return lambda candidates, out: follow_each(
-            tape.tags, tape.grids, candidates, grids, moves, nodes, collector.layout, out
-        )
+    def _advancer(
+        self, tape: Tape, batch: Batch, rules: Rules, collector: Collector
+    ) -> Callable[[Scan, int, int], tuple[int, int, int]]:
+        if kernel_for(batch, self._lexicon, rules) is scan_any:
+            grids, moves, nodes = Grids.of(batch, self._lexicon), Moves.of(rules), self._trie.nodes
+            return lambda scan, low, high: scan_any(scan, low, high, grids, moves, nodes, collector.layout)
+        trie, placing = self._packed, Placing.of(tape.grids, self._lexicon, collector)
+        line = int(max(batch.rows.max(), batch.columns.max()))
+        return lambda scan, low, high: scan_plain(scan, low, high, trie, line, placing, np.empty(TOGETHER, np.int64))
 
     @cached
     def _packed(self) -> PackedTrie:

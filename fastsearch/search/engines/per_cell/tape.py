@@ -17,6 +17,7 @@ from fastsearch.packed.lexicon import Lexicon
 from fastsearch.puzzle.geometry import WRAPS, distinct_directions
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.grids import Shapes
+from fastsearch.search.engines.scanning import scratch
 from fastsearch.search.engines.trie import PACKED_SYMBOLS
 from fastsearch.support.arrays import I32, I64, U8, Array, OutU8, offsets_of
 
@@ -62,7 +63,7 @@ def lay_out(batch: Batch, lexicon: Lexicon, rules: Rules, fewest_cells: int) -> 
     directions = _directions(batch.rows[firsts], batch.columns[firsts], rules, fewest_cells)
     edges = np.append(starts[firsts] - margins, starts[-1])
     runs = Runs(edges, starts[firsts], starts[lasts] + rows[lasts] * columns[lasts], columns[firsts], directions)
-    tape = Tape(np.zeros(starts[-1], np.uint8), Shapes(starts, rows, columns), runs)
+    tape = Tape(scratch("tags", starts[-1], np.uint8), Shapes(starts, rows, columns), runs)
 
     cells = lexicon.spell_cells(batch)
     codes, tag_of = batch.cells, tags_of(cells.symbols[cells.offsets[:-1]])
@@ -71,7 +72,7 @@ def lay_out(batch: Batch, lexicon: Lexicon, rules: Rules, fewest_cells: int) -> 
     if rules.wrap == "none":
         _copy_runs(codes, tag_of, tag_of.tobytes() == _PLAIN_LETTERS, runs, tape.tags)
     else:
-        _copy_wrapped(codes, tag_of, Shapes.of(batch), tape.grids, tape.tags)
+        _copy_wrapped(codes, tag_of, Shapes.of(batch), tape.grids, runs, tape.tags)
     return tape
 
 
@@ -101,8 +102,15 @@ def _plain_tag(code: int) -> int:
     return code & 31 if np.uint8((code | 32) - 97) < 26 else 0
 
 
+@helper
+def _clear_margins(runs: Runs, tags: OutU8) -> None:
+    for run in range(len(runs.starts)):
+        tags[runs.edges[run] : runs.starts[run]] = tags[runs.stops[run] : runs.edges[run + 1]] = 0
+
+
 @kernel
 def _copy_runs(codes: U8, tag_of: U8, is_plain: bool, runs: Runs, tags: OutU8) -> None:
+    _clear_margins(runs, tags)
     done = 0
     for run in range(len(runs.starts)):
         source, target = codes[done:], tags[runs.starts[run] : runs.stops[run]]
@@ -116,7 +124,8 @@ def _copy_runs(codes: U8, tag_of: U8, is_plain: bool, runs: Runs, tags: OutU8) -
 
 
 @kernel
-def _copy_wrapped(codes: U8, tag_of: U8, grids: Shapes, padded: Shapes, tags: OutU8) -> None:
+def _copy_wrapped(codes: U8, tag_of: U8, grids: Shapes, padded: Shapes, runs: Runs, tags: OutU8) -> None:
+    _clear_margins(runs, tags)
     for grid in range(len(grids.rows)):
         height, width, padded_width = wide(grids.rows[grid]), wide(grids.columns[grid]), wide(padded.columns[grid])
         source, target = grids.starts[grid], padded.starts[grid]

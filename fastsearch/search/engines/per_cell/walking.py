@@ -1,6 +1,6 @@
 """Candidates walk a packed trie together, without branches, so that their cache misses overlap.
 
-This serves cells of one letter in grids that do not wrap. Edges are ignored, so the hits are raw.
+This serves cells of one letter in grids that do not wrap. Edges are ignored until the end.
 """
 
 from __future__ import annotations
@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, wide
-from fastsearch.search.engines.per_cell.prefilter import candidate_fields
-from fastsearch.search.engines.scanning import FULL, raw_hit
+from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, wide, without
+from fastsearch.search.engines.per_cell.prefilter import Scan, candidate_fields, goes_on, prefilter
+from fastsearch.search.engines.scanning import Placing, place, raw_hit
 from fastsearch.search.engines.trie import ENDS_A_WORD, WordTrie, packed_child
 from fastsearch.support.arrays import I32, I64, U8, OutI64
 
 TOGETHER = 1024
 _OPENING = 3
+_DEAD = 0
 
 
 class PackedTrie(NamedTuple):
@@ -47,19 +48,8 @@ class PackedTrie(NamedTuple):
 
 @helper
 def _walker(node: int, candidate: int) -> int:
-    """A node's number and a candidate's. Zero is a walker that has died."""
+    """A node's number and a candidate's."""
     return node << 32 | candidate
-
-
-@helper
-def _keep_living(walkers: OutI64, count: int) -> int:
-    """Apart from the loop that walks, so that no store there waits on a cache miss for its address."""
-    kept = 0
-    for index in range(count):
-        walker = walkers[index]
-        walkers[at(kept)] = walker
-        kept += walker != 0
-    return kept
 
 
 @helper
@@ -80,8 +70,9 @@ def _raw_hit_of(word: int, candidate: int) -> int:
 
 
 @helper
-def _set_out(tags: U8, candidates: I64, trie: PackedTrie, walkers: OutI64, out: OutI64, count: int) -> int:
+def _set_out(tags: U8, candidates: I64, trie: PackedTrie, walkers: OutI64, out: OutI64) -> int:
     """Takes each candidate four letters on, if a word ends there or a fifth fits. Shorter words go to `out`."""
+    count = 0
     for index in range(len(candidates)):
         candidate = candidates[index]
         text = _tag(tags, candidate, 0) << 10 | _tag(tags, candidate, 1) << 5 | _tag(tags, candidate, 2)
@@ -99,31 +90,38 @@ def _set_out(tags: U8, candidates: I64, trie: PackedTrie, walkers: OutI64, out: 
     return count
 
 
-@kernel
-def walk_together(
-    tags: U8, candidates: I64, trie: PackedTrie, longest_line: int, walkers: OutI64, out: OutI64
-) -> tuple[int, int]:
+@helper
+def _walk(tags: U8, some: I64, trie: PackedTrie, longest_line: int, walkers: OutI64, out: OutI64) -> tuple[int, int]:
     """Returns the number of raw hits, and the steps taken past the openings."""
-    count = steps = 0
-    for low in range(0, len(candidates), TOGETHER):
-        some = candidates[low : low + TOGETHER]
-        if count + 2 * len(some) > len(out):
-            return FULL, steps
-        count = fresh = _set_out(tags, some, trie, walkers, out, count)
-        alive, depth = _keep_living(walkers, len(some)), _OPENING + 1
-        while alive and depth <= longest_line:
-            if count + alive > len(out):
-                return FULL, steps
-            ended = out[count:]
-            for index in range(alive):
-                walker = walkers[index]
-                node, which = trie.nodes[at(walker >> 32)], low_bits(walker, 32)
-                symbol = _tag(tags, some[at(which)], depth)
-                ended[index] = kept_if(_ends_a_word(node), walker)
-                walkers[index] = kept_if(bit_of(node, symbol), _walker(packed_child(node, 1 << symbol), which))
-            count, steps = count + _keep_living(ended, alive), steps + alive
-            alive, depth = _keep_living(walkers, alive), depth + 1
-        for index in range(fresh, count):
-            walker = out[at(index)]
-            out[at(index)] = _raw_hit_of(wide(trie.word_at[at(walker >> 32)]), some[at(low_bits(walker, 32))])
+    count = fresh = _set_out(tags, some, trie, walkers, out)
+    alive, depth, steps = without(walkers[: len(some)], _DEAD), _OPENING + 1, 0
+    while alive and depth <= longest_line:
+        ended = out[count:]
+        for index in range(alive):
+            walker = walkers[index]
+            node, which = trie.nodes[at(walker >> 32)], low_bits(walker, 32)
+            symbol = _tag(tags, some[at(which)], depth)
+            ended[index] = kept_if(_ends_a_word(node), walker)
+            walkers[index] = kept_if(bit_of(node, symbol), _walker(packed_child(node, 1 << symbol), which))
+        count, steps = count + without(ended[:alive], _DEAD), steps + alive
+        alive, depth = without(walkers[:alive], _DEAD), depth + 1
+    for index in range(fresh, count):
+        walker = out[at(index)]
+        out[at(index)] = _raw_hit_of(wide(trie.word_at[at(walker >> 32)]), some[at(low_bits(walker, 32))])
     return count, steps
+
+
+@kernel
+def scan_plain(
+    scan: Scan, low: int, high: int, trie: PackedTrie, longest_line: int, placing: Placing, walkers: OutI64
+) -> tuple[int, int, int]:
+    """Returns how far it came, the number of hits, and the steps past the openings that ended no word."""
+    count = vain = 0
+    while low < high and goes_on(count, vain):
+        start, low = low, min(high, low + scan.stretch)
+        candidates = scan.work.candidates[: prefilter(scan.tape, scan.tables, start, low, scan.work)]
+        for first in range(0, len(candidates), TOGETHER):
+            some = candidates[first : first + TOGETHER]
+            ended, steps = _walk(scan.tape.tags, some, trie, longest_line, walkers, scan.hits[count:])
+            count, vain = count + ended, vain + steps - ended
+    return low, place(scan.hits[:count], placing), vain
