@@ -42,6 +42,11 @@ def flagged(array: Array, index: int, flag: int) -> int:
 
 
 @operation
+def prefetch(array: Array, index: int) -> None:
+    """Ask for an item to be brought into the cache, without waiting for it. Any index will do."""
+
+
+@operation
 def copy_16(target: OutU8, target_index: int, source: U8, source_index: int) -> None:
     """Copy 16 bytes in one move."""
     target[target_index : target_index + 16] = source[source_index : source_index + 16]

@@ -62,6 +62,18 @@ def flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        item = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        kind = ir.FunctionType(ir.VoidType(), [_I8.as_pointer(), _I32, _I32, _I32])
+        # For reading, into the nearest cache, of data.
+        given = [builder.bitcast(item, _I8.as_pointer()), _I32(0), _I32(3), _I32(1)]
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), given)
+
+    return void(array, int64), generate
+
+
+@intrinsic
 def copy_16(_: Any, target: Any, target_index: Any, source: Any, source_index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         block = builder.load(_block_at(context, builder, source, args[2], args[3], 16), align=1)

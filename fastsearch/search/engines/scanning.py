@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, is_within, low_bits, without
+from fastsearch.kernels.bits import at, is_within, low_bits, prefetch, without
 from fastsearch.kernels.steps import down_of, right_of
 from fastsearch.packed.hits import AllowanceSpentError, Collector, HitLayout, hit_of
 from fastsearch.packed.lexicon import Lexicon
@@ -24,6 +24,7 @@ FULL = _OUTSIDE = -1
 # One cell starts at most eight occurrences of each length, so this always holds a cell's hits.
 HIT_BUFFER = 1 << 21
 _LETTERS_IN_A_CALL = 1 << 25
+_AHEAD = 16
 
 _scratch = threading.local()
 
@@ -111,6 +112,7 @@ def place(raw: OutI64, placing: Placing) -> int:
     """Writes over raw hits the hits of those that stay inside one grid. Returns how many."""
     shapes, lengths, list_starts, layout = placing
     for index in range(len(raw)):
+        prefetch(lengths, raw_fields(raw[min(index + _AHEAD, len(raw) - 1)])[0])
         entry, position, direction = raw_fields(raw[index])
         puzzle, row, column = locate(shapes, position)
         word = entry - list_starts[at(puzzle)] if len(list_starts) else entry

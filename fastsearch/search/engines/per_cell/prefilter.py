@@ -30,7 +30,7 @@ from fastsearch.search.engines.scanning import scratch
 from fastsearch.support.arrays import I64, U8, OutI64, OutU16
 
 # All four axes are scanned over this many cells before the next, which keeps them in the cache.
-STRETCH = 4096
+STRETCH = 8192
 _STEPS_IN_A_STRETCH, _HITS_IN_A_CALL = 1 << 22, 1 << 17
 _ALL_LANES, _EVEN_BITS = (1 << LANES) - 1, 0x5555_5555_5555_5555
 _LANE_BITS, _NO_BIT = 5, 40

@@ -21,7 +21,7 @@ LongCells: TypeAlias = frozenset[tuple[int, ...]]
 
 _MOST_BUCKETED = 24
 # Prefixes for each item of a hashed table: what its size aims at, and the most at which to skip every other window.
-_LIGHT_LOAD, _HEAVY_LOAD = 0.5, 1
+_LIGHT_LOAD, _HEAVY_LOAD = 0.25, 1
 _MOST_SPLITS = 1 << 22
 _DIGEST_FACTOR = np.int64(0x1E3779B97F4A7C15)
 # A cell picks three bits of a byte, by the word's direction and the low four bits of its tag.

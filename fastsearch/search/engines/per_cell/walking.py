@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, wide, without
+from fastsearch.kernels.bits import at, bit_of, kept_if, low_bits, prefetch, wide, without
 from fastsearch.search.engines.per_cell.prefilter import Scan, candidate_fields, goes_on, prefilter
 from fastsearch.search.engines.scanning import Placing, place, raw_hit
 from fastsearch.search.engines.trie import ENDS_A_WORD, WordTrie, packed_child
@@ -53,6 +53,13 @@ def _walker(node: int, candidate: int) -> int:
 
 
 @helper
+def _stepped(trie: PackedTrie, node: int, symbol: int, candidate: int) -> int:
+    walker = kept_if(bit_of(node, symbol), _walker(packed_child(node, 1 << symbol), candidate))
+    prefetch(trie.nodes, walker >> 32)
+    return walker
+
+
+@helper
 def _ends_a_word(node: int) -> int:
     return bit_of(node, 63)
 
@@ -71,21 +78,22 @@ def _raw_hit_of(word: int, candidate: int) -> int:
 
 @helper
 def _set_out(tags: U8, candidates: I64, trie: PackedTrie, walkers: OutI64, out: OutI64) -> int:
-    """Takes each candidate four letters on, if a word ends there or a fifth fits. Shorter words go to `out`."""
+    """Takes each candidate four letters on. Shorter words go to `out`. Short loops let more loads overlap."""
     count = 0
     for index in range(len(candidates)):
         candidate = candidates[index]
         text = _tag(tags, candidate, 0) << 10 | _tag(tags, candidate, 1) << 5 | _tag(tags, candidate, 2)
-        opening, fourth = trie.openings[at(text)], low_bits(_tag(tags, candidate, 3), 5)
-        number = packed_child(opening, 1 << fourth)
-        node = trie.nodes[at(number)]
-        lives = bit_of(opening, fourth) & (bit_of(node, _tag(tags, candidate, 4)) | _ends_a_word(node))
-        walkers[index] = kept_if(lives, _walker(number, index))
+        walkers[index] = text << 5 | _tag(tags, candidate, 3)
+        prefetch(trie.openings, text)
+    for index in range(len(candidates)):
+        text, fourth = walkers[index] >> 5, low_bits(walkers[index], 5)
+        opening = trie.openings[at(text)]
+        walkers[index] = _stepped(trie, opening, fourth, index)
         if _ends_a_word(opening):
             two, three = trie.short_words[at(text & ~31)], trie.short_words[at(text)]
-            out[at(count)] = _raw_hit_of(two - 1, candidate)
+            out[at(count)] = _raw_hit_of(two - 1, candidates[index])
             count += two > 0
-            out[at(count)] = _raw_hit_of(three - 1, candidate)
+            out[at(count)] = _raw_hit_of(three - 1, candidates[index])
             count += (three > 0) & (text & 31 > 0)
     return count
 
@@ -102,9 +110,11 @@ def _walk(tags: U8, some: I64, trie: PackedTrie, longest_line: int, walkers: Out
             node, which = trie.nodes[at(walker >> 32)], low_bits(walker, 32)
             symbol = _tag(tags, some[at(which)], depth)
             ended[index] = kept_if(_ends_a_word(node), walker)
-            walkers[index] = kept_if(bit_of(node, symbol), _walker(packed_child(node, 1 << symbol), which))
+            walkers[index] = _stepped(trie, node, symbol, which)
         count, steps = count + without(ended[:alive], _DEAD), steps + alive
         alive, depth = without(walkers[:alive], _DEAD), depth + 1
+    for index in range(fresh, count):
+        prefetch(trie.word_at, out[at(index)] >> 32)
     for index in range(fresh, count):
         walker = out[at(index)]
         out[at(index)] = _raw_hit_of(wide(trie.word_at[at(walker >> 32)]), some[at(low_bits(walker, 32))])
