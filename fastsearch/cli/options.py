@@ -93,7 +93,7 @@ class RuleFlags:
         list[str] | None, Option(metavar="FROM=TO", help="Read one spelling as another, as in Ä=AE. May be repeated.")
     ] = None
     max_steps: Annotated[
-        int, Option(metavar="N", help="The budget of a search for bending words, for each 10,000 cells.")
+        int, Option(metavar="N", help="The budget of a search with bends or wildcards, for each 10,000 cells.")
     ] = DEFAULT_MAX_STEPS
 
     def rules(self) -> Rules:

@@ -169,7 +169,7 @@ def store_hashes(_: Any, target: Any, index: Any, a: Any, b: Any, c: Any, d: Any
         sides, size = (0, LANES) if sys.byteorder == "little" else (LANES, 0), _PAIRS.count
         for start in range(0, LANES, size):
             order = [lane + side for lane in HASH_ORDER[start : start + size] for side in sides]
-            first, second = (builder.bitcast(_picked(builder, *args[k : k + 2], order), _PAIRS) for k in (2, 4))
+            first, second = (builder.bitcast(_picked(builder, args[k], args[k + 1], order), _PAIRS) for k in (2, 4))
             first = builder.mul(first, _PAIRS([FIRST_FACTOR] * size))
             total = builder.add(first, builder.mul(second, _PAIRS([SECOND_FACTOR] * size)))
             total = builder.lshr(total, _in_every_lane(builder, args[6], _PAIRS))

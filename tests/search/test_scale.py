@@ -92,3 +92,13 @@ def test_threads_that_share_a_sort_give_the_order_of_one():
     one, several = (Solver(["abc", "cca"], jobs=jobs).search(grids) for jobs in (1, 3))
     assert len(one) > 1 << 20
     assert all(np.array_equal(column, getattr(several, name)) for name, column in vars(one).items())
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_first_occurrences_in_a_flood_stop_early(jobs, caplog):
+    """The occurrences are thousands of millions, far too many to list."""
+    grids, words = np.full((1, 1500, 1500), ord("A"), np.uint8), ["a" * length for length in range(1, 1001)]
+    with caplog.at_level("INFO", "fastsearch"):
+        found = Solver(words, first=True, jobs=jobs).search(grids)
+    assert (found.word.tolist(), found.row.any(), found.column.any()) == (list(range(1000)), False, False)
+    assert "aho-corasick-jit" not in caplog.text

@@ -107,7 +107,8 @@ def _search_board(board: Board, nodes: Nodes, ends: I32, depths: int, rules: Rul
         until = min(progress.steps + _STEPS_IN_A_CALL, budget + 1, sys.maxsize if len(open_words) else prune_after)
         count, *now = walk(board, nodes, progress, until, stack, marks, open_words, found)
         before, progress = progress, Progress(*now)
-        collector.allowance.spend(progress.steps - before.steps - _USUAL_STEPS * (progress.start - before.start))
+        if len(open_words):
+            collector.allowance.spend(progress.steps - before.steps - _USUAL_STEPS * (progress.start - before.start))
         found.deliver(count, collector)
 
 

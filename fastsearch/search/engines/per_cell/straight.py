@@ -48,8 +48,8 @@ class StraightSearch:
             scan = Scan.of(tape, tables, lexicon.longest)
             while low < high:
                 reached, count, vain_steps = advance(scan, low, min(high, low + _CELLS_IN_A_CALL))
-                collector.allowance.spend(vain_steps - _USUAL_VAIN_STEPS * (reached - low))
                 hit_allowance.spend(count - _USUAL_HITS * (reached - low))
+                collector.allowance.spend(vain_steps - _USUAL_VAIN_STEPS * (reached - low))
                 collector.add(scan.hits[:count])
                 low = reached
 
