@@ -176,7 +176,12 @@ def test_marks_between_the_letters_are_no_cells(read, typed):
 
 
 @pytest.mark.parametrize(
-    "lines", [[f"{word} - an animal that lives far away" for word in WORDS], ["Palabras", *WORDS, "www.example.com"]]
+    "lines",
+    [
+        [f"{word} - an animal that lives far away" for word in WORDS],
+        ["Palabras", *WORDS, "www.example.com"],
+        ["Find all of these words in the grid: TIGER, ZEBRA, OTTER, LION"],
+    ],
 )
 def test_clues_headings_and_addresses_in_the_lists_own_type(read, lines):
     assert read(Sheets().grid(GRID).lines(lines, 60, 300).data())[0].words == WORDS
@@ -205,3 +210,11 @@ def test_lists_on_the_pages_before_their_grids(read, caplog):
 def test_a_grid_that_runs_over_two_pages_is_told(read, caplog, rows):
     read(Sheets().grid(GRID[:rows], y=680).turn_page().grid(GRID[rows:], y=40).lines(WORDS, 60, 300).data())
     assert "page:1: the grid seems to go on overleaf" in caplog.text
+
+
+def test_answers_printed_upside_down_neither_turn_the_page_nor_join_the_list(read):
+    page = Sheets().grid(GRID).lines(WORDS, 60, 300)
+    page.canvas.translate(595, 842)
+    page.canvas.rotate(180)
+    (puzzle,) = read(page.lines([f"{word} runs east from the left" for word in WORDS], 60, 60, 6).data())
+    assert (puzzle.grid, puzzle.words) == (GRID, WORDS)

@@ -42,6 +42,14 @@ def test_a_shaped_grid(read):
     assert [list(row) for row in read(saved(picture(grid)))[0].grid] == grid
 
 
+def test_a_lopsided_shape_in_an_outline_is_read_and_told(read, caplog):
+    rows = grid_with([], 7, 7)
+    grid = [[cell * (-3 < r - c < 4 and r + c > 1) for c, cell in enumerate(row)] for r, row in enumerate(rows)]
+    image = picture(grid)
+    ImageDraw.Draw(image).line([middle(-1, 2.4), middle(4.6, 8)], "black", 3)
+    assert [list(row) for row in read(saved(image))[0].grid] == grid and "read as a shape" in caplog.text
+
+
 def test_rows_that_do_not_line_up(read):
     grid, image = grid_with(rows=6, columns=9), Image.new("RGB", (330, 280), "white")
     ImageDraw.Draw(image).text((20, 20), "\n".join(map(" ".join, grid)), "black", font(28))
@@ -70,8 +78,8 @@ def test_what_is_no_latin_grid_is_refused(read):
         "then the worst of them, an age of",
         "wisdom and one of foolishness,",
     ]
-    ImageDraw.Draw(prose).text((20, 20), "\n".join(lines * 3), "black", font(22, "spacemo"))
-    cyrillic = picture(grid_with([], 6, 6, letters="АБВГДЕЖЗИКЛМНОПРСТУФЦЧШЫЭЮЯ"))
+    ImageDraw.Draw(prose).text((20, 20), "\n".join(lines * 2), "black", font(22, "spacemo"))
+    cyrillic = picture(grid_with([], 5, 5, letters="АБВГДЕЖЗИКЛМНОПРСТУФЦЧШЫЭЮЯ"))
     for image in (prose, cyrillic, Image.new("RGB", (1, 1)), Image.new("RGB", (3000, 2))):
         (puzzle,) = read(saved(image))
         assert not puzzle.grid and "printed Latin letters" in puzzle.error
@@ -135,8 +143,9 @@ def test_letters_in_rings_and_a_heading_in_the_lists_own_type(read):
 
 
 def test_numbered_rows_and_columns(read, caplog):
-    labelled = [["", *"12345678"], *([str(number), *row] for number, row in enumerate(GRID, 1))]
-    assert read(saved(picture(labelled)))[0].grid == GRID and not caplog.text
+    grid = grid_with([], 5, 5)
+    labelled = [["", *"12345"], *([str(number), *row] for number, row in enumerate(grid, 1))]
+    assert read(saved(picture(labelled)))[0].grid == grid and not caplog.text
 
 
 def test_a_pattern_of_one_shape_is_no_grid(read):

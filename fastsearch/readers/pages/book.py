@@ -81,6 +81,7 @@ class Book:
         self._held = None
 
     def _surround(self, number: int, puzzle: Puzzle, grid: PageGrid, evidence: Evidence, columns: list[Column]) -> None:
+        columns = [[*map(evidence.settled, column)] for column in columns]
         listed = listed_columns(columns, evidence, grid.box.top)
         if not listed and (listed := likely_columns(columns)):
             self._reading.note(number, "no word of the list near the grid lies in it, so it may not be the list")
@@ -132,6 +133,8 @@ class Book:
             cells = ", ".join(f"{grid.cells[row][column]} at ({row}, {column})" for row, column in grid.doubtful)
             count = plural(len(grid.doubtful), "letter")
             self._reading.note(number, f"{count} read with doubt, by row and column from 0: {cells}; {_REMEDY}")
+        if grid.is_shape_unsure:
+            self._reading.note(number, f"the grid is read as a shape, so its holes may be lost letters; {_REMEDY}")
         if grid.letters_outside:
             count = plural(grid.letters_outside, "letter")
             self._reading.note(number, f"{count} just outside the grid, so a row or a column may be lost; {_REMEDY}")

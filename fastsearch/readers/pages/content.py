@@ -49,6 +49,9 @@ class Box(NamedTuple):
     def corners(self) -> list[complex]:
         return [complex(x, y) for x in (self.left, self.right) for y in (self.top, self.bottom)]
 
+    def turned(self, turn: complex) -> Box:
+        return Box.of_points(np.array(self.corners) * turn)
+
     def gaps(self, other: Box) -> tuple[float, float]:
         """The room between two boxes, across and down. It is negative where they overlap."""
         return (
@@ -58,12 +61,13 @@ class Box(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A character, a word or a phrase. Those of one `style` have one font."""
+    """A character, a word or a phrase. Those of one `style` have one font. `others` are less likely readings."""
 
     text: str
     box: Box
     style: str = ""
     is_doubtful: bool = False
+    others: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -76,6 +80,7 @@ class PageGrid:
     is_exact: bool
     doubtful: list[Cell] = field(default_factory=list)
     letters_outside: int = 0
+    is_shape_unsure: bool = False
 
     @property
     def letters(self) -> int:

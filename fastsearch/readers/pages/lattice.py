@@ -86,7 +86,7 @@ def _lattice_of(growth: Growth, centres: Array, sizes: Array, is_exact: bool) ->
     is_filled, is_crowded = letters != NO_LETTER, np.zeros(letters.shape, bool)
     is_crowded[tuple(cells[len(growth.letters) :].T)] = True
     box = _best_rectangle(np.where(is_filled, 1, np.where(is_crowded, -0.6, -1.01)))
-    whole = tuple(slice(places.min(), places.max() + 1) for places in np.nonzero(is_filled))
+    whole = around(is_filled)
     is_shaped = _is_shape(is_filled[whole], is_filled[box], len(growth.crowded), is_exact)
     inside = letters[whole if is_shaped else box]
     if min(inside.shape) < _least_side(is_exact):
@@ -104,9 +104,18 @@ def _is_shape(whole: Array, rectangle: Array, crowded: int, is_exact: bool) -> b
     """Whether the empty cells are holes. Otherwise they are lost letters, and what juts out is stray text."""
     jutting = whole.sum() - rectangle.sum()
     lacks_corners = rectangle[[0, -1]][:, [0, -1]].sum() <= 2 and rectangle.mean() < 1 - RAGGED
-    is_symmetric = (whole != whole[:, ::-1]).sum() < _LOPSIDED * (~whole).sum()
-    is_cut = jutting > RAGGED * rectangle.size or lacks_corners or (jutting > 3 and is_symmetric)
-    return bool(is_cut and crowded <= jutting / 2 + 1 and (is_exact or is_symmetric))
+    is_cut = jutting > RAGGED * rectangle.size or lacks_corners or (jutting > 3 and is_symmetric(whole))
+    is_believed = is_exact or is_symmetric(whole) or (lacks_corners and jutting > 3)
+    return bool(is_cut and crowded <= jutting / 2 + 1 and is_believed)
+
+
+def is_symmetric(is_filled: Array) -> bool:
+    return bool((is_filled != is_filled[:, ::-1]).sum() < _LOPSIDED * (~is_filled).sum())
+
+
+def around(is_filled: Array) -> tuple[slice, slice]:
+    rows, columns = (slice(places.min(), places.max() + 1) for places in np.nonzero(is_filled))
+    return rows, columns
 
 
 def _least_side(is_exact: bool) -> int:

@@ -8,6 +8,8 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -21,6 +23,8 @@ UNKNOWN = "\ufffd"
 _PIXELS = 4_000_000
 # A grid that is drawn, not typeset, is a picture of this share of the page, or has at least this many outlines.
 _LEAST_PICTURE, _LEAST_OUTLINES = 0.03, 150
+# In characters. A few that are upside down may be a playful grid's.
+_LEAST_ANSWERS = 12
 # PDFium may be used by only one thread at a time.
 _LOCK = threading.RLock()
 
@@ -66,8 +70,7 @@ class Pdf:
             pictured = sum(_area(each.get_bounds()) for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
             has_picture = pictured > _LEAST_PICTURE * _area(page.get_bbox())
             outlines = sum(map(raw.FPDFPath_CountSegments, page.get_objects([raw.FPDF_PAGEOBJ_PATH]))) // 8
-            turn = _turn(page, text)
-            characters = list(_characters(page, text, turn, has_picture))
+            characters, turn = _upright(page, list(_characters(page, text, has_picture)))
         is_garbled = sum(each.text == UNKNOWN for each in characters) > _LEAST_OUTLINES / 10
         return PdfPage(characters, turn, has_picture or is_garbled or outlines > _LEAST_OUTLINES)
 
@@ -92,20 +95,27 @@ def _scale(page: Any) -> float:
     return math.sqrt(_PIXELS / max(math.prod(page.get_size()), 1))
 
 
-def _turn(page: Any, text: Any) -> complex:
-    count = text.count_chars()
-    sample = [index for index in range(0, count, count // 50 + 1) if not raw.FPDFText_IsGenerated(text, index)]
-    quarters = [round(raw.FPDFText_GetCharAngle(text, index) / (math.pi / 2)) for index in sample] or [0]
-    turn: complex = (-1j) ** ((max(quarters, key=quarters.count) + page.get_rotation() // 90) % 4)
-    return turn
+def _upright(page: Any, characters: list[tuple[int, Text]]) -> tuple[list[Text], complex]:
+    """Turned so that most of the ink is upright, and by what. Text that is then upside down gives the answers away."""
+    areas = [0.0] * 4
+    for quarters, each in characters:
+        areas[quarters] += abs(_area(each.box))
+    usual = areas.index(max(areas))
+    turn: complex = (-1j) ** ((usual + page.get_rotation() // 90) % 4)
+    kept: list[Text] = []
+    for quarters, group in groupby(characters, itemgetter(0)):
+        run = [each for _, each in group]
+        if quarters != (usual + 2) % 4 or len(run) < _LEAST_ANSWERS:
+            kept += run
+    return kept if turn == 1 else [each._replace(box=each.box.turned(turn)) for each in kept], turn
 
 
-def _characters(page: Any, text: Any, turn: complex, has_picture: bool) -> Iterator[Text]:
-    """In the file's order, with its own spaces."""
+def _characters(page: Any, text: Any, has_picture: bool) -> Iterator[tuple[int, Text]]:
+    """In the file's order, with its own spaces, and each after its quarter turns."""
     left, bottom, right, top = page.get_bbox()
     quarters = page.get_rotation() // 90
     origin = [complex(left, -top), complex(left, -bottom), complex(right, -bottom), complex(right, -top)][quarters]
-    factor = _scale(page) * 1j**quarters * turn
+    factor = _scale(page) * 1j**quarters
     edges, font, handle = raw.FS_RECTF(), ctypes.create_string_buffer(128), text.raw
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -119,7 +129,9 @@ def _characters(page: Any, text: Any, turn: complex, has_picture: bool) -> Itera
         box = Box(min(a.real, b.real), min(a.imag, b.imag), max(a.real, b.real), max(a.imag, b.imag))
         raw.FPDFText_GetFontInfo(handle, index, font, len(font), None)
         is_known = code <= 0x10FFFF and not raw.FPDFText_HasUnicodeMapError(handle, index)
-        yield Text(_character(code) if is_known else UNKNOWN, box, font.value.decode("latin-1").split("+")[-1])
+        style = font.value.decode("latin-1").split("+")[-1]
+        turns = round(raw.FPDFText_GetCharAngle(handle, index) / (math.pi / 2)) % 4
+        yield turns, Text(_character(code) if is_known else UNKNOWN, box, style)
 
 
 def _is_unseen(handle: Any, index: int) -> bool:

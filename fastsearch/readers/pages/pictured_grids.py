@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastsearch.puzzle.geometry import Cell
-from fastsearch.readers.pages.cell_reading import SURE, read_cells
+from fastsearch.readers.pages.cell_reading import SURE, UNREAD, read_cells
 from fastsearch.readers.pages.columns import are_alike
 from fastsearch.readers.pages.content import Box
 from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
 from fastsearch.readers.pages.ink import blots, ink_of, is_mostly_light
-from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, find_lattices
+from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, around, find_lattices, is_symmetric
 from fastsearch.readers.pages.letters import ALPHABET, are_numbers, likelihoods
 from fastsearch.readers.pages.margins import EDGES, inside_labels
 from fastsearch.readers.pages.orientation import quarter_turns
@@ -31,6 +31,8 @@ _MOST_FAILURES = 6
 _LETTERLIKE = 0.55
 # So is one with this share of one letter: rules read as I, and rings as O.
 _MONOTONOUS = 0.8
+# At least this share of a shape's blots are letters.
+_MOST_OF_SHAPE = 0.8
 # A line beside the grid with this share of sure letters belongs to it, and one with the lesser share may.
 _WHOLE_LINE, _PART_OF_LINE = 0.7, 0.25
 
@@ -44,6 +46,7 @@ class PicturedGrid:
     size: float
     doubtful: list[Cell]
     letters_outside: int
+    is_shape_unsure: bool = False
 
 
 def pictured_grids(grey: Array) -> list[PicturedGrid]:
@@ -112,17 +115,36 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     size = lattice.size * max(float(np.percentile([*map(height_of, sample)], 75)) / LETTER, 0.5)
     centres = np.rot90(lattice.centres, turns)
     cutter = Cutter(grey, inks, centres, size)
+    if lattice.is_shaped:
+        return _read_shape(cutter, centres, np.rot90(is_filled, turns), size)
     centres, outside = _completed(cutter, centres)
     if outside and (not lattice.is_spaced or min(centres.shape) < _LEAST_RAGGED_SIDE):
         # Some lines of running text happen to line up.
         return None
-    is_cell = np.ones(centres.shape, bool)
-    if lattice.is_shaped:
-        is_cell = np.reshape([*map(is_letter_sized, cutter.cuts(centres, is_cell))], centres.shape)
-    cells, is_doubtful = read_cells(cutter, centres, is_cell)
+    cells, is_doubtful = read_cells(cutter, centres, np.ones(centres.shape, bool))
     inside = inside_labels(_with_numbers(cells, is_doubtful, cutter, centres))
-    doubtful = [(row, column) for row, column in np.argwhere(is_doubtful[inside]).tolist()]
-    return PicturedGrid(cells[inside].tolist(), centres[inside], size, doubtful, outside)
+    return PicturedGrid(cells[inside].tolist(), centres[inside], size, _places(is_doubtful[inside]), outside)
+
+
+def _read_shape(cutter: Cutter, centres: Array, is_member: Array, size: float) -> PicturedGrid | None:
+    """Without the drawing around it: marks that stand apart, or that neither the lattice nor the recogniser trusts."""
+    is_cell = np.reshape([*map(is_letter_sized, cutter.cuts(centres, np.ones_like(is_member)))], centres.shape)
+    if not is_cell.any():
+        return None
+    cells, is_doubtful = read_cells(cutter, centres, is_cell)
+    is_sure = np.pad(is_cell & ~is_doubtful, 1).astype(int)
+    neighbours = is_sure[:-2, 1:-1] + is_sure[2:, 1:-1] + is_sure[1:-1, :-2] + is_sure[1:-1, 2:]
+    is_drawing = (is_cell & (neighbours == 0)) | (is_doubtful & (~is_member | (cells == UNREAD)) & (neighbours < 4))
+    cells[is_drawing], is_doubtful[is_drawing], is_cell[is_drawing] = "", False, False
+    if (is_cell & is_member).sum() < _MOST_OF_SHAPE * is_member.sum():
+        return None
+    inside = around(is_cell)
+    is_unsure = bool(is_drawing.any()) or not is_symmetric(is_cell[inside])
+    return PicturedGrid(cells[inside].tolist(), centres[inside], size, _places(is_doubtful[inside]), 0, is_unsure)
+
+
+def _places(mask: Array) -> list[Cell]:
+    return [(row, column) for row, column in np.argwhere(mask).tolist()]
 
 
 def _with_numbers(cells: Array, is_doubtful: Array, cutter: Cutter, centres: Array) -> Array:

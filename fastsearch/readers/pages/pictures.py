@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from PIL import Image
@@ -10,7 +10,7 @@ from PIL import Image
 from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
 from fastsearch.readers.pages.decoding import working_copy
-from fastsearch.readers.pages.pictured_grids import pictured_grids
+from fastsearch.readers.pages.pictured_grids import PicturedGrid, pictured_grids
 from fastsearch.readers.pages.print_lines import Upright, printed_phrases
 
 
@@ -25,9 +25,18 @@ def read_picture(picture: Callable[[], Image.Image], typeset: Sequence[Text] = (
     grids = []
     for grid in found:
         box, scan = Box.of_cells(upright.of(grid.centres)), Scan(picture, grid.centres / scale)
-        grids.append(PageGrid(grid.cells, box, scan, False, grid.doubtful, grid.letters_outside))
+        grids.append(PageGrid(grid.cells, box, scan, False, grid.doubtful, grid.letters_outside, grid.is_shape_unsure))
     if not any(grid.is_legible for grid in grids):
         return Page(grids, [])
     phrases = [each._replace(box=Box.of_points(upright.of(np.array(each.box.corners) * scale))) for each in typeset]
-    known = [grid.box for grid in grids] + [phrase.box for phrase in phrases]
+    known = [box for grid in found for box in _rows_of(grid, upright)] + [phrase.box for phrase in phrases]
     return Page(grids, phrases + printed_phrases(grey, upright, known))
+
+
+def _rows_of(grid: PicturedGrid, upright: Upright) -> Iterator[Box]:
+    """Only as far as their letters go, because a list may lie in the corners that a shape leaves."""
+    centres = upright.of(grid.centres)
+    half = (centres[1, 1] - centres[0, 0]) / 2
+    for row, cells in zip(centres, grid.cells, strict=True):
+        if len(letters := row[np.array(cells) != ""]):
+            yield Box.of_points(np.concatenate([letters - half, letters + half]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -19,7 +20,8 @@ _FURTHEST = 2
 _MOST_LINES = 400
 # Of 255.
 _FAINTEST_EDGE = 16
-_SURE, _LEGIBLE = 0.8, 0.6
+_SURE, _LEGIBLE, _POSSIBLE = 0.8, 0.6, 0.02
+_MOST_READINGS = 32
 # The recogniser takes a ring or a box to tick for an O, but gives an O far less chance than this of being one.
 _MAY_BE_BULLET = 0.002
 # In heights of a line: letters further apart belong to different columns.
@@ -114,6 +116,15 @@ def _read(grey: Array, upright: Upright, box: Box) -> Iterator[Text]:
             run = run[1:]
         if len(run) and (odds := frames[run].max(axis=1)).mean() > _LEGIBLE:
             span = slice(run[0], run[-1] + 1)
-            text = "".join(names[each] for each in best[span][is_new[span]])
+            text, *others = _readings(frames[span][is_new[span]])
             left, right = (box.left + frame * FRAME * unit for frame in (run[0] - 1, run[-1] + 2))
-            yield Text(text, Box(left, box.top, right, box.bottom), is_doubtful=bool(odds.min() < _SURE))
+            yield Text(text, Box(left, box.top, right, box.bottom), "", bool(odds.min() < _SURE), tuple(others))
+
+
+def _readings(marks: Array) -> Iterator[str]:
+    """The likeliest first, then those with other characters where the recogniser hesitated, as between I and l."""
+    choices = []
+    for odds in marks:
+        possible = np.flatnonzero(odds >= min(_POSSIBLE, odds.max()))
+        choices.append([characters()[each] for each in possible[np.argsort(-odds[possible])] if each])
+    return map("".join, islice(product(*choices), _MOST_READINGS))

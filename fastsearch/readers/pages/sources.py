@@ -7,11 +7,9 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.pages.book import Book
-from fastsearch.readers.pages.content import Box, Page, Text
+from fastsearch.readers.pages.content import Page, Text
 from fastsearch.readers.reading import Reading
 from fastsearch.support.errors import InputError, UsageError, import_extra
 
@@ -69,9 +67,7 @@ def _pdf_page(pdf: Pdf, number: int, unread: dict[int, UsageError]) -> Page:
         unread[number] = error
         return page
     known = [each for each in page.phrases if UNKNOWN not in each.text]
-    return _from_pixels(
-        picture, [each._replace(box=Box.of_points(np.array(each.box.corners) / source.turn)) for each in known]
-    )
+    return _from_pixels(picture, [each._replace(box=each.box.turned(1 / source.turn)) for each in known])
 
 
 def _require_ocr(purpose: str) -> None:

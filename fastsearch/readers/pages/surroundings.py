@@ -13,8 +13,9 @@ from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.pages.columns import Column, are_alike, box_of, in_reading_order, line_height
 from fastsearch.readers.pages.content import Box, Text
+from fastsearch.readers.text.evidence import Evidence as GridEvidence
 from fastsearch.readers.text.evidence import evidence_for
-from fastsearch.readers.text.names import Name, name_of
+from fastsearch.readers.text.names import Name, label_of, name_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _ENTRY = regex.compile(r"[\p{L}\p{N}][^,;|/•·(:]*")
@@ -31,14 +32,25 @@ class Evidence:
     def __init__(self, grid: Grid, rules: Rules) -> None:
         # Lists often have accents that their grids lack.
         self._grid, self._rules = grid, replace(rules, ignore_accents=not rules.exact, min_length=1)
+        self._holds = GridEvidence(grid, rules).holds
         self._bits: dict[str, float] = {}
 
     def of_line(self, line: Text) -> float:
         """Its bits as phrases, as words or as a word with a clue; none unless about half of those lie in the grid."""
         if line.text not in self._bits:
-            splits = {tuple(pattern.findall(line.text)) for pattern in (_ENTRY, _WORD, _BEFORE_CLUE)}
+            name, rest = label_of(line.text)
+            text = "" if name is Name.ANSWERS else rest if name is Name.WORDS else line.text
+            splits = {tuple(pattern.findall(text)) for pattern in (_ENTRY, _WORD, _BEFORE_CLUE)}
             self._bits[line.text] = max(map(self._of_entries, splits))
         return self._bits[line.text]
+
+    def settled(self, line: Text) -> Text:
+        """A recognised line as the likeliest of its readings that lies in the grid."""
+        for text in (line.text, *line.others) if line.others or line.is_doubtful else ():
+            if self._holds(text):
+                # The evidence is blind to accents.
+                return line._replace(text=text, is_doubtful=line.is_doubtful and not text.isascii())
+        return line
 
     def _of_entries(self, entries: Sequence[str]) -> float:
         bits = evidence_for(self._grid, entries, self._rules)

@@ -160,7 +160,7 @@ def _at_tab_stops(phrases: list[list[Text]]) -> Iterator[list[Text]]:
 
     def begins_column(word: Text) -> bool:
         offsets = (starts - complex(word.box.left, word.box.top)) / word.box.height
-        return np.count_nonzero((abs(offsets.real) < _FLUSH) & (abs(offsets.imag) < _NEAR_LINES)) > 2
+        return int(np.count_nonzero((abs(offsets.real) < _FLUSH) & (abs(offsets.imag) < _NEAR_LINES))) > 2
 
     for words in phrases:
         is_short = len(words) <= _MOST_ENTRY_WORDS
