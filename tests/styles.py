@@ -48,9 +48,11 @@ class Style:
         if self.heading and self.heading[-1] != ":" and self.word_case is str.capitalize:
             self.heading += ":"
         self.words_first = not self.size and random.random() < 0.3
-        self.list = "lines" if self.is_counted else random.choice(list(LISTS)[: 8 if is_plain else None])
+        self.list = "lines" if self.is_counted else random.choice(list(LISTS)[: 9 if is_plain else None])
         self.remark = random.choice([None, None, None, *REMARKS])
         self.title_gap, self.gap = [""] * random.randint(0, 1), [""] * (random.random() < 0.75)
+        is_spaced = self.separator == " " and not self.size
+        self.row_label = random.choice(["", "{} ", "{:2}  ", "{}: "]) if is_spaced else ""
 
     def expected(self, puzzle):
         words = list(map(self.word_case, puzzle.words)) if self.with_words else None
@@ -63,7 +65,7 @@ class Style:
         lead = [title, *(self.title_gap if self.title == "numbered" else [""])] if title else []
         lead += [self.remark, ""] if self.remark else []
         grid = [self.size.format(len(rows), len(rows[0]))] if self.size else []
-        grid += [self.indent + self.separator.join(row) for row in rows]
+        grid += [self.indent + self.row_label.format(at) + self.separator.join(row) for at, row in enumerate(rows, 1)]
         if not words:
             return "\n".join([*lead, *grid, "", ""])
         listed = [str(len(words))] * self.is_counted + [self.heading] * bool(self.heading) + LISTS[self.list](words)
@@ -83,8 +85,9 @@ LISTS = {
     "bullets": lambda words: [f"• {word}" for word in words],
     "lengths": lambda words: [f"{word} ({len(word)})" for word in words],
     "tabs": lambda words: in_columns(words, 3, "\t".join),
+    "columns": lambda words: in_columns(words, 3, lambda row: "".join(word.ljust(12) for word in row)),
     "slashes": lambda words: [" / ".join(words)],
     "pairs": lambda words: in_columns(words, 2, " ".join),
-    "columns": lambda words: in_columns(words, 3, lambda row: "".join(word.ljust(12) for word in row)),
+    "places": lambda words: [f"{word} {number} {len(word)}" for number, word in enumerate(words)],
     "clues": lambda words: [f"{word} - ein kleines Tier" for word in words],
 }

@@ -287,6 +287,11 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
         ("1 3\nATC\nwrap\ncat", "p:3: this line is read as a word"),
         ('{"grid": [["CAT"], ["DOG"]]}', "p:1: each text in the inner lists is read as one cell"),
         ("    A\n  B C D\nE F   G H", "p:1: the gaps in this grid are read as holes"),
+        ("*****\n*CAT*\n*DOG*\n*****", "p:1: the border of '*' is read as part of the grid"),
+        ("".join(ROWS)[:36], "p:1: these letters are read as one row; --reshape 6x6"),
+        ("\n".join("".join(ROWS)[:36]), "p:1: these letters are read as a grid of 6 x 6"),
+        (f"9 7\n{PACKED}", "p:1: this size is read as the columns and then the rows"),
+        ("C,A,T,S,X,,cat\nD,O,G,X,X,,dog\n\nP,I,G,X,X,,pig\nH,E,N,X,X,,hen", "p:4: the blank line above separates"),
         ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),
     ],
 )

@@ -1,34 +1,28 @@
-"""Turns a choice into puzzles, gives every line a role, and tells of each guess."""
+"""Turns a choice into puzzles, and gives every line a role."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from math import isqrt
 
 from fastsearch.puzzle.cells import Grid, row_of, uneven_row
 from fastsearch.puzzle.model import Puzzle, checked_puzzle, failed_puzzle
 from fastsearch.readers.keys import printed_key
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
-from fastsearch.readers.text.choose import Choice
-from fastsearch.readers.text.lines import Kind, Line, letter_total, numbers_in
+from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.doubts import doubts_about
+from fastsearch.readers.text.lines import Kind, Line, numbers_in
 from fastsearch.readers.text.lists import without_header
 from fastsearch.readers.text.names import Name, label_of, wrap_of
 from fastsearch.readers.text.propose import splits
-from fastsearch.readers.text.propose.blocks import Block, Sort
+from fastsearch.readers.text.propose.blocks import Sort
 from fastsearch.readers.text.propose.sizes import Size, sizes_in
-from fastsearch.readers.text.propose.table import Doubt, Table
-from fastsearch.support.errors import InputError, excerpt, plural
+from fastsearch.readers.text.propose.table import Doubt
+from fastsearch.support.errors import InputError, plural
 
-_MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
-_JOINED = re.compile(r"\w([-/])(\w\1)+\w")
 _NAMED_NUMBER = re.compile(r"(?:\D+[:=] ?)?([0-9]{1,9})")
-_BORDERS = frozenset("*#+=")
-# Of a square that may have been written on one line.
-_SIDES = range(5, 51)
-_FEW_HOLES = 3
 _OPENING_BYTES = 16
 
 
@@ -83,7 +77,7 @@ def _account(choice: Choice, reading: Reading) -> Account:
     key = printed_key(answers, words) if "@" in answers else []
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
     account.unread = _unread(choice, account, bool(key))
-    account.doubts += _doubts(choice, table, title, reading)
+    account.doubts += doubts_about(choice, title, reading)
     hole = account.hole = _mark_of_holes(choice, reading)
     for grid in table.grids:
         location = reading.location((account.size.line if account.size else stack.rows[0]).number)
@@ -175,95 +169,6 @@ def _gives_size(line: Line, grid: Grid) -> bool:
     """In any language: "Rows: 8"."""
     found = _NAMED_NUMBER.fullmatch(line.text[:40])
     return found is not None and int(found.group(1)) in (len(grid), len(grid[0]))
-
-
-def _doubts(choice: Choice, table: Table, title: Block | None, reading: Reading) -> list[Doubt]:
-    """What was read one way, but could have been meant another."""
-    stack, grid, lines = choice.grid, table.grids[0], choice.grid.rows
-    doubts, top, first = [], lines[0].number, "".join(grid[0][:100])
-    if not first.isalpha() and any(map(str.isalpha, first)) and not (stack.is_named and lines[0].fields):
-        mark = _MARKUP.search(first)
-        if mark or (_JOINED.fullmatch(first) and all(row[1:2] == grid[0][1:2] for row in grid)):
-            doubts.append(
-                (top, f"{excerpt(mark.group() if mark else first[1])} is read as part of the grid, not as a separator")
-            )
-    edges = {cell for row in grid for cell in (row[0], row[-1])}
-    if len(grid) > 2 and len(edges) == 1 and (edge := edges.pop()) in _BORDERS:
-        doubts.append((top, f"the border of {excerpt(edge)} is read as part of the grid"))
-    side = isqrt(len(grid[0]))
-    if len(grid) == 1 and side**2 == len(grid[0]) and side in _SIDES and not (stack.is_named or stack.size):
-        doubts.append((top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"))
-    is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
-    if is_titled or (
-        not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2 and not stack.is_named
-    ):
-        doubts.append((top, "this line is read as a row; a blank line under it makes it a title"))
-    holed = [
-        (row, line) for row, line in zip(grid[::-1], lines[::-1], strict=False) if line.fields and "" in tuple(row)
-    ]
-    if 0 < sum(row.count("") for row, _ in holed) <= _FEW_HOLES and reading.layout == "auto" and not stack.is_named:
-        doubts.append((holed[-1][1].number, "an empty cell in this row is read as a hole"))
-    found = [block for block, chosen in choice.lists.items() if chosen.bits]
-    neighbours = [block.lines[-1] for block in choice.lead[-1:] if not lines[0].gap and block not in found]
-    neighbours += [block.lines[0] for block in choice.tail[:1] if block.touches and block not in found]
-    for line in neighbours:
-        is_like = letter_total(line) == len(grid[0]) and line.case == stack.case and line.text[-1].isalpha()
-        if is_like and not stack.size and not stack.evidence.holds(line.text):
-            doubts.append(
-                (line.number, "this line is as long as a row, but is not read as one unless --layout grids is given")
-            )
-    could_be_row = title and title.lines[0].text.isalpha() and stack.is_packed and title.lines[0].case == stack.case
-    if title and could_be_row and reading.words_given:
-        doubts.append((title.lines[0].number, "this line is read as a title; --layout grids reads it as a grid"))
-    if stack.size and any(block.lines[0].text == "wrap" for block in choice.tail[:1]):
-        doubts.append(
-            (choice.tail[0].lines[0].number, "this line is read as a word; WRAP in capitals makes the words wrap")
-        )
-    return doubts + _lists_like_grids(choice, reading) + _halves(choice)
-
-
-def _lists_like_grids(choice: Choice, reading: Reading) -> list[Doubt]:
-    """A list that the given words replace would vanish unseen."""
-    doubts = []
-    for block, chosen in choice.lists.items():
-        lines = block.lines
-        if chosen.bits or ties.listness(block) is ties.Listness.NAMED or not all(line.cells for line in lines):
-            continue
-        usual = max(sum(line.width == other.width for line in lines) for other in lines[:3])
-        if min(usual, lines[0].width) >= 4 and 5 * usual >= 4 * len(lines) and not reading.words_given:
-            doubts.append(
-                (lines[0].number, "this block is read as a word list; if it is a grid, give the words with --words")
-            )
-        elif (
-            reading.words_given
-            and block not in choice.beside
-            and (lines[0].case == choice.grid.case or (usual > 1 and 2 * usual > len(lines)))
-        ):
-            cause = "these lines are read as the puzzle's own words, which the given words replace"
-            doubts.append((lines[0].number, f"{cause}; --layout grids reads them as a grid"))
-    return doubts
-
-
-def _halves(choice: Choice) -> list[Doubt]:
-    """A stray line may have cut one grid: a row stands alone, or the two make no more than a square."""
-    upper, lower = choice.grid, choice.following
-    if not lower or choice.lists or upper.width != lower.width or upper.size or lower.size or upper.is_named:
-        return []
-    heights, between = (len(upper.rows), len(lower.rows)), lower.start - upper.stop
-    is_whole_file = upper.rows[0].number == 1 and sum(heights) == upper.width
-    if heights[0] == heights[1] and not is_whole_file:
-        return []
-    if not between and (min(heights) == 1 or sum(heights) == upper.width):
-        return [
-            (
-                lower.rows[0].number,
-                "the blank line above separates two grids of one width; remove it if they are one grid",
-            )
-        ]
-    if between == 1 and sum(heights) <= upper.width:
-        number = lower.rows[0].number - 1 - lower.rows[0].gap
-        return [(number, "this line separates two grids of one width; remove it if they are one grid")]
-    return []
 
 
 def why_no_grid(lines: list[Line], reading: Reading) -> InputError:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.account import Account, account_for, why_no_grid
-from fastsearch.readers.text.choose import choose
+from fastsearch.readers.text.choose.puzzle import choose
 from fastsearch.readers.text.lines import Line
 from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.readers.text.window import Window

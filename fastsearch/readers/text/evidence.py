@@ -17,6 +17,8 @@ from fastsearch.puzzle.rules import Rules
 _LETTERS = 18
 # In bits: what an absent word costs, what a path costs that the rules do not ask for, and the least that counts.
 _ABSENT, _UNASKED, _TELLING = 1.5, 5.0, 3.0
+# More than chance gives a short list; and what an unlikely reading needs, such as a sentence as a list.
+SOME_BITS, STRONG_BITS = 6, 20
 _MOST_WORDS = 200
 # Nothing else looks like a larger grid, and nearly any short word lies in it.
 _MOST_CELLS = 1 << 18

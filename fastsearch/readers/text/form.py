@@ -12,7 +12,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import steps as s
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.account import Account
-from fastsearch.readers.text.choose import Choice
+from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.lines import Line, numbers_in
 from fastsearch.readers.text.names import telling_words
 from fastsearch.readers.text.propose.blocks import Block, Sort

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.lines import Line, has_digit, letter_case, numbers_in
+from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_case, numbers_in
 from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
-from fastsearch.readers.text.propose.stacks import Stack
+from fastsearch.readers.text.propose.stack import Stack
 from fastsearch.readers.text.propose.table import Table
 
 SPACES = "spaces are read as separating words; --split lines reads each line as one phrase"
@@ -110,10 +110,22 @@ def _area(stack: Stack) -> int:
     return stack.width * len(stack.rows)
 
 
+def is_more_of_a_list(lines: Sequence[Line]) -> bool:
+    """Far into a list: whether the second of these lines is an entry like the first, and opens no rectangle."""
+    above, *rows = lines
+    if not (above.text[:1].isalpha() and rows[0].kind is Kind.PACKED and rows[0].text[0].isalpha()):
+        return False
+    is_even = len(rows) > 2 and len({len(row.cells) for row in rows[: 3 if rows[0].gap else 4]}) == 1
+    return not is_even or (not rows[0].gap and len(above.cells) == len(rows[0].cells))
+
+
 def stands_out(stack: Stack, neighbours: Sequence[Line]) -> bool:
     """Whether a rectangle among like lines is too large to be some words of one length."""
-    shorter = sum(len(line.text) < stack.width - 1 for line in neighbours if line.cells)
-    return min(len(stack.rows), stack.width) >= 5 and 3 * shorter >= 2 * sum(bool(line.cells) for line in neighbours)
+    side, widths = min(len(stack.rows), stack.width), [line.width for line in neighbours if line.cells]
+    if not stack.is_even and 8 * sum(line.width != stack.width for line in stack.rows if line.cells) > len(stack.rows):
+        return False
+    are_shorter = 3 * sum(width < stack.width - 1 for width in widths) >= 2 * len(widths)
+    return (side >= 5 and are_shorter) or (side >= 8 and max(widths) - min(widths) >= 5)
 
 
 def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], reading: Reading) -> bool:

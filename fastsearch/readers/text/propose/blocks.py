@@ -11,7 +11,7 @@ from itertools import groupby
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_ornament, letter_case, numbers_in
 from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
-from fastsearch.readers.text.propose.stacks import is_label
+from fastsearch.readers.text.propose.stack import is_label
 
 _NOT_WORDS = re.compile(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
 _MOST_EDGE_LINES = 3
@@ -148,7 +148,10 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
     name, rest = label_of(lines[0].text)
     if name is Name.WORDS and rest:
         yield (above := Block(Sort.LABEL, lines[:1]))
-        lines = [replace(classify(rest, lines[0].number, lines[0].offset), gap=0), *lines[1:]]
+        is_count = rest.isdigit() and len(lines) > 1
+        lines = (
+            lines[1:] if is_count else [replace(classify(rest, lines[0].number, lines[0].offset), gap=0), *lines[1:]]
+        )
     count = above.lines[0] if above and above.sort is Sort.NUMBERS and len(numbers_in(above.lines[0])) == 1 else None
     is_named = above is not None and above.sort is Sort.LABEL and name_of(above.lines[0].text) is Name.WORDS
     if count and numbers_in(count) == (len(lines),):

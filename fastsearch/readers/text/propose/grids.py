@@ -12,10 +12,11 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
 from fastsearch.readers.text.names import Name, label_of, wrap_of
 from fastsearch.readers.text.propose import rows as readers
-from fastsearch.readers.text.propose.refolded import bare_letters, refolded_table
+from fastsearch.readers.text.propose.refolded import refolded_table
 from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
-from fastsearch.readers.text.propose.stacks import Stack, following, is_label, stacks_at
+from fastsearch.readers.text.propose.stack import Stack, following, is_label
+from fastsearch.readers.text.propose.stacks import stacks_at
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.window import Window
 from fastsearch.support.errors import InputError, plural
@@ -151,11 +152,12 @@ def _run_on(window: Window, start: int, header: list[Line]) -> Stack | None:
         return None
     lines, left = list[Line](), size.rows * size.columns
     while left > 0 and (line := window.at(top + len(lines))) and "".join(line.text.split()).isalpha():
-        letters = len(bare_letters(line.text))
-        if letters % size.columns and (letters > 1 or (lines[:1] and len(lines[0].text) > 1)):
+        lengths = [len(part) for part in line.text.split()]
+        is_column = lengths == [1] and len((lines or [line])[0].text) == 1
+        if not is_column and (sum(lengths) % size.columns or any(one > 1 and one % size.columns for one in lengths)):
             return None
         lines.append(line)
-        left -= letters
+        left -= sum(lengths)
     if left or len(lines) == size.rows or (len(lines) == size.columns and lines[0].width == size.rows):
         return None
     read = partial(refolded_table, shape=(size.rows, size.columns))
@@ -230,11 +232,15 @@ def _misfits(window: Window, start: int, header: list[Line], size: Size) -> Iter
     if start and not rows and not any(numbers_in(size.line)):
         # "0 0" ends the input of many exercises.
         return
-    yield _sized(window, start, top, rows, size)
+    misfit = _sized(window, start, top, rows, size)
     for given in sizes_in(header):
-        if swapped := _fitting(window, start, len(header), given._replace(rows=given.columns, columns=given.rows)):
+        turned = given._replace(rows=given.columns, columns=given.rows, is_swapped=True)
+        if swapped := _fitting(window, start, len(header), turned):
             swapped.witnesses = window.between(swapped.stop, swapped.stop + 30)
-            yield swapped
+            is_exact = min(given.rows, given.columns) > 2 and not _rows_over(window, swapped)
+            yield from (swapped, misfit) if is_exact else (misfit, swapped)
+            return
+    yield misfit
 
 
 def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TypeAlias
 
 from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.puzzle.cells import row_of
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.lines import Line
+from fastsearch.readers.text.lines import Kind, Line
+from fastsearch.readers.text.propose.stack import (
+    Stack,
+)
 from fastsearch.readers.text.propose.table import Table, checked_rows
+from fastsearch.readers.text.window import Window
 
 Shape: TypeAlias = tuple[int, int]
 
@@ -19,14 +24,38 @@ _BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]+)[\]})]")
 # Shorter lines are words, and longer ones have too many shapes to try.
 _FEWEST_CELLS, _MOST_CELLS = 9, 2500
 _MOST_STRETCH = 3
+_LONGEST_WORD, _LONGEST_COLUMN = 30, 24
 
 
-def bare_letters(text: str) -> str:
-    """Of a line, after any label."""
-    return text if text.isalpha() else "".join(_LETTERS.findall(text.rpartition(": ")[2]))
+def refolded_stacks(window: Window, start: int, standing: list[Stack]) -> Iterator[Stack]:
+    """`standing` are the same lines as rows. These need the words, unless they are a Boggle board or a long column."""
+    line, reading = window.lines[start], window.reading
+    if not standing and line.kind is Kind.PACKED and line.width < _LONGEST_WORD and not reading.rules.boggle:
+        return
+    lines = standing[0].rows if standing else [line]
+    for height, width in _shapes(lines):
+        if (cells := height * width) != sum(len(bare_letters(one.text)) for one in lines):
+            return
+        is_board = reading.rules.boggle and len(lines) == 1 and line.width == cells
+        is_sure = height == width and (is_board or len(lines) == cells > _LONGEST_COLUMN)
+        is_guess = len(lines) != height and line.width in (1, cells) and not _BRACKETED.search(line.text)
+        doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
+        read = partial(refolded_table, shape=(height, width), doubt=doubt)
+        stack = Stack(start, start + len(lines), lines, reading, read, is_named=is_sure, needs_evidence=not is_sure)
+        stack.width = width
+        yield stack
 
 
-def shapes_of(line: Line) -> list[Shape]:
+def _shapes(lines: list[Line]) -> list[Shape]:
+    first = lines[0]
+    if len(lines) == 1:
+        return _shapes_of(first)
+    if len(first.text) == 1:
+        return list(_shapes_filled_by(len(lines)))
+    return [(len(lines), len(bare_letters(first.text)))] if len(lines) > 2 and _have_marks(lines) else []
+
+
+def _shapes_of(line: Line) -> list[Shape]:
     """That of a line's parts if they are equally long, or else each that its letters fill."""
     text = line.text.rpartition(": ")[2][: 10 * _MOST_CELLS]
     parts = _BRACKETED.findall(text)
@@ -35,14 +64,26 @@ def shapes_of(line: Line) -> list[Shape]:
         return []
     if min(len(lengths), lengths[0]) > 2:
         return [(len(lengths), lengths[0])]
-    return list(shapes_filled_by(sum(lengths))) if 1 in (len(lengths), lengths[0]) else []
+    return list(_shapes_filled_by(sum(lengths))) if 1 in (len(lengths), lengths[0]) else []
 
 
-def shapes_filled_by(cells: int) -> Iterator[Shape]:
+def _shapes_filled_by(cells: int) -> Iterator[Shape]:
     """The squarest first."""
     sides = range(3, cells // 3 + 1) if _FEWEST_CELLS <= cells <= _MOST_CELLS else ()
     shapes = sorted(((cells // side, side) for side in sides if not cells % side), key=max)
     return (shape for shape in shapes if max(shape) <= _MOST_STRETCH * min(shape))
+
+
+def _have_marks(rows: list[Line]) -> bool:
+    """Whether each has the same marks or gaps in the same places, other than a single separator."""
+    if rows[0].text.isalpha() or (rows[0].kind is Kind.SEPARATED and "&" not in rows[0].text):
+        return False
+    return len({_LETTERS.sub("", row.text) for row in rows}) == 1 == len({len(row.text) for row in rows})
+
+
+def bare_letters(text: str) -> str:
+    """Of a line, after any label."""
+    return text if text.isalpha() else "".join(_LETTERS.findall(text.rpartition(": ")[2]))
 
 
 def refolded_table(lines: list[Line], reading: Reading, shape: Shape, doubt: str | None = None) -> Table:

@@ -21,6 +21,8 @@ class Size(NamedTuple):
     is_square: bool = False
     cases: int | None = None
     words: int | None = None
+    # Whether the header gives the columns first.
+    is_swapped: bool = False
 
 
 def number_lines(window: Window, start: int) -> list[Line]:

@@ -1,0 +1,1 @@
+"""Chooses among the proposals. The words answer each question, or else `ties` does. Start with `puzzle`."""

@@ -1,0 +1,40 @@
+"""The text beside a grid."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from fastsearch.readers.text.lines import line_of_fields
+from fastsearch.readers.text.propose.blocks import Block, Sort, blocks_of
+from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.propose.table import Table
+
+
+def blocks_beside(grid: Stack, lead: list[Block]) -> list[Block]:
+    """The columns of text beside a grid. They take from `lead` the cells just above them."""
+    if not isinstance(grid.table, Table) or not grid.table.beside:
+        return []
+    columns = [text.split("\t") for text in grid.table.beside]
+    places = {index for row in grid.rows for index, text in enumerate(row.fields or ()) if len(text) > 2}
+    above: list[str] = []
+    touches = not grid.rows[0].gap
+    for block in reversed(lead.copy()):
+        if not touches or not all(line.fields for line in block.lines):
+            break
+        touches, kept = block.touches, []
+        taken: list[str] = []
+        for line in block.lines:
+            fields = line.fields or []
+            is_over = [index in places and (index > 0 or not any(fields[1:])) for index in range(len(fields))]
+            taken += [text for text, over in zip(fields, is_over, strict=True) if over]
+            rest = ["" if over else text for text, over in zip(fields, is_over, strict=True)]
+            kept += [replace(line_of_fields(rest, line.number, line.offset, True), gap=line.gap)] * any(rest)
+        above[:0], block.lines = taken, kept
+        if not kept:
+            lead.remove(block)
+    columns[0][:0] = above
+    first = grid.rows[0]
+    lines = [
+        [line_of_fields([text, ""], first.number, first.offset, True) for text in column if text] for column in columns
+    ]
+    return [block for column in lines for block in blocks_of(column) if block.sort is not Sort.NUMBERS]

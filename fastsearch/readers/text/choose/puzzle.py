@@ -1,0 +1,30 @@
+"""Chooses the next puzzle of a text. The choice depends on nothing before the window's start."""
+
+from __future__ import annotations
+
+from fastsearch.readers.text.choose.beside import blocks_beside
+from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.choose.grid import GridChooser
+from fastsearch.readers.text.choose.words import ListChooser, is_same_line
+from fastsearch.readers.text.window import Window
+
+
+def choose(window: Window) -> Choice | None:
+    """None if there is no grid."""
+    words = ListChooser(window.reading)
+    grids = GridChooser(window, words)
+    grid, following = grids.first_two()
+    if grid is None:
+        return None
+    stop = following.start if following else len(window.lines)
+    lead, between = grids.blocks(0, grid.start, grid), grids.blocks(grid.stop, stop, grid)
+    header = window.between(grid.start, grid.stop - len(grid.rows)) if grid.size else []
+    choice = Choice(grid, stop, lead, blocks_beside(grid, lead), between, following, header)
+    if following and between:
+        owned = words.blocks_owned(choice, following, grid_touches=not window.lines[following.start].gap)
+        if owned < len(between):
+            first = between[owned].lines[0]
+            choice.end = next(index for index in range(grid.stop, stop) if is_same_line(window.lines[index], first))
+        del between[owned:]
+    choice.lists = words.lists(choice)
+    return choice

@@ -1,0 +1,135 @@
+"""Which blocks are a grid's words, and so where its puzzle ends."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text import ties
+from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
+from fastsearch.readers.text.lines import Line, has_digit, letter_total
+from fastsearch.readers.text.lists import Splitting, choose_split
+from fastsearch.readers.text.propose import splits
+from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, look_of
+from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.ties import Listness, listness
+
+
+class ListChooser:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._splits: dict[tuple[Block, Stack], Splitting] = {}
+
+    def lists(self, choice: Choice) -> dict[Block, Splitting]:
+        """The blocks that are found or that look most like a list, and those that look like them."""
+        grid, lead = choice.grid, set(choice.lead)
+        texts = [block for block in (*choice.lead, *choice.beside, *choice.tail) if block.sort is Sort.TEXT]
+        levels = {block: listness(block) for block in texts}
+        levels.update((block, Listness.LIST) for block in choice.beside if levels.get(block) is Listness.TITLE)
+        least = Listness.LIST if self._reading.words_given else Listness.LINE_OF_WORDS
+        lone = {block for block in lead if levels.get(block, least) < least and len(block.lines) == 1}
+        others = [block for block in texts if block not in lone or self._list_bits(block, grid)]
+        may_be_lone = max(levels.values(), default=0) < Listness.LIST
+        found = [block for block in others if self._list_bits(block, grid, may_be_lone)]
+        core = [block for block in found if (may_be_lone or self._is_more_than_a_title(block, grid))]
+        if not core:
+            best = max((levels[block] for block in others), default=Listness.NONE)
+            core = [
+                block for block in others if levels[block] == best and (best >= least or (best and block not in lead))
+            ]
+        core = core or [block for block in lone if not self._reading.words_given and self.split(block, grid).bits]
+        looks = {look_of(block.lines) for block in core}
+        listed, is_past_core, in_core = [], False, set(core)
+        for block, below in zip(texts, [*texts[1:], None], strict=False):
+            is_past_core = is_past_core or block in in_core
+            if block in in_core or (core and self._goes_with(block, below, levels, looks, is_past_core, grid)):
+                listed.append(block)
+        return {block: self.split(block, grid) for block in listed}
+
+    def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
+        """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
+        entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
+        level = listness(block)
+        if level >= Listness.LIST or (level is not Listness.TITLE and block.lines[0].case != "mixed"):
+            return True
+        return len(entries) > 3 and 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
+
+    def _goes_with(
+        self,
+        block: Block,
+        below: Block | None,
+        levels: dict[Block, Listness],
+        looks: set[tuple[bool, str]],
+        is_past_core: bool,
+        grid: Stack,
+    ) -> bool:
+        """Whether a block without evidence of its own is more of the list."""
+        level, line = levels[block], block.lines[0]
+        if level >= Listness.LIST:
+            return level is Listness.NAMED or (look_of(block.lines) in looks and (is_past_core or len(block.lines) > 2))
+        if not letter_total(line):
+            return False
+        heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
+        entries = splits.by_delimiters(line)
+        if len(block.lines) == 1 and entries and all(map(grid.evidence.holds, entries)):
+            return is_past_core or (below is not None and below.touches and heads_a_list)
+        is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
+        is_last_entry = block.touches and line.text.count(" ") < 2 and not has_digit(line) and line.case != "mixed"
+        return (
+            level > Listness.NONE
+            and is_past_core
+            and not heads_a_list
+            and (is_like or is_last_entry or (block.touches and line.text.isalpha()))
+        )
+
+    def blocks_owned(self, choice: Choice, following: Stack, grid_touches: bool) -> int:
+        """How many of the blocks between two grids belong to the first."""
+        grid, lead, between, reading = choice.grid, choice.lead, choice.tail, self._reading
+        has_words = bool(choice.beside) or any(self._list_bits(block, grid) for block in lead)
+        has_words = has_words or ties.are_words_first(lead, between, reading)
+        by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
+        least = max((index + 1 for index, block in enumerate(between) if block.is_whole), default=0)
+        # One word is often in a grid by chance, so it counts only where no title and no other list is likelier.
+        lone_words_count = not reading.words_given and not (lead and not has_words and between[-1].sort is Sort.TEXT)
+
+        def pull(block: Block) -> float:
+            is_like = not by_shape or look_of(block.lines) == look_of(between[by_shape - 1].lines)
+            ours, theirs = (self._list_bits(block, one, lone_words_count and is_like) for one in (grid, following))
+            return ours if ours > 2 * theirs else -theirs if theirs > 2 * ours else 0.0
+
+        scores = [0.0, *accumulate(map(pull, between))]
+        cut = max(
+            range(len(scores)), key=lambda end: (scores[end] + SOME_BITS * (end == by_shape), -abs(end - by_shape))
+        )
+        # A list that goes to the next grid takes its heading and its title along.
+        while (
+            0 < cut < by_shape
+            and listness(between[cut - 1]) <= Listness.TITLE
+            and between[cut - 1].sort is not Sort.WRAP
+        ):
+            cut -= 1
+        while 0 < cut < len(between) and is_same_line(between[cut].lines[0], between[cut - 1].lines[0]):
+            cut -= 1
+        return max(cut, least)
+
+    def split(self, block: Block, grid: Stack) -> Splitting:
+        if (block, grid) not in self._splits:
+            # `generate` and `convert` write an entry a line.
+            found = choose_split(block.lines, [grid.evidence], self._reading, favours_lines=block.is_whole)
+            if found.bits < STRONG_BITS and listness(block) is Listness.NONE:
+                found = found._replace(bits=0.0)
+            self._splits[block, grid] = found
+        return self._splits[block, grid]
+
+    def _list_bits(self, block: Block, grid: Stack, may_be_lone: bool = False) -> float:
+        """A line of one or two words may be a title, though it be hidden in the grid too."""
+        is_lone = len(block.lines) == 1 and len(block.lines[0].text.split(maxsplit=2)) < 3
+        if block.sort is not Sort.TEXT or (is_lone and not may_be_lone and listness(block) < Listness.LIST):
+            return 0.0
+        return self.split(block, grid).bits
+
+
+def is_same_line(one: Line, other: Line) -> bool:
+    """A label and the words after its colon are two blocks of one line."""
+    return one is other or (one.number == other.number and one.offset == other.offset and one.text.endswith(other.text))

@@ -1,0 +1,104 @@
+"""What was read one way, but could have been meant another. Each doubt becomes a note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from math import isqrt
+
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text import ties
+from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.lines import Kind, letter_total
+from fastsearch.readers.text.propose.blocks import Block
+from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.propose.table import Doubt
+from fastsearch.support.errors import excerpt
+
+_MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
+_JOINED = re.compile(r"\w([-/])(\w\1)+\w")
+_BORDERS = frozenset("*#+=")
+# Of a square that may have been written on one line.
+_SIDES = range(5, 51)
+_FEW_HOLES = 3
+
+
+def doubts_about(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
+    yield from _about_cells(choice.grid, reading)
+    yield from _about_neighbours(choice, title, reading)
+    yield from _lists_like_grids(choice, reading)
+    yield from _halves(choice)
+
+
+def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
+    grid, lines = stack.grid, stack.rows
+    top, first = lines[0].number, "".join(grid[0][:100])
+    if not first.isalpha() and any(map(str.isalpha, first)) and not (stack.is_named and lines[0].fields):
+        mark = _MARKUP.search(first)
+        if mark or (_JOINED.fullmatch(first) and all(row[1:2] == grid[0][1:2] for row in grid)):
+            yield top, f"{excerpt(mark.group() if mark else first[1])} is read as part of the grid, not as a separator"
+    edges = {cell for row in grid for cell in (row[0], row[-1])}
+    if len(grid) > 2 and len(edges) == 1 and edges <= _BORDERS:
+        yield top, f"the border of {excerpt(edges.pop())} is read as part of the grid"
+    side = isqrt(len(grid[0]))
+    if len(grid) == 1 and side**2 == len(grid[0]) and side in _SIDES and not (stack.is_named or stack.size):
+        yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"
+    is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
+    is_joined = not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2
+    if (is_titled or is_joined) and not stack.is_named:
+        yield top, "this line is read as a row; a blank line under it makes it a title"
+    pairs = zip(grid[::-1], lines[::-1], strict=False)
+    holed = [(row, line) for row, line in pairs if line.fields and "" in tuple(row)]
+    if 0 < sum(row.count("") for row, _ in holed) <= _FEW_HOLES and reading.layout == "auto" and not stack.is_named:
+        yield holed[-1][1].number, "an empty cell in this row is read as a hole"
+
+
+def _about_neighbours(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
+    stack = choice.grid
+    found = [block for block, chosen in choice.lists.items() if chosen.bits]
+    if stack.size and stack.size.is_swapped and not found:
+        yield stack.size.line.number, "this size is read as the columns and then the rows, as the grid has them"
+    neighbours = [block.lines[-1] for block in choice.lead[-1:] if not stack.rows[0].gap and block not in found]
+    neighbours += [block.lines[0] for block in choice.tail[:1] if block.touches and block not in found]
+    for line in neighbours:
+        is_like = letter_total(line) == len(stack.grid[0]) and line.case == stack.case and line.text[-1].isalpha()
+        if is_like and not stack.size and not stack.evidence.holds(line.text):
+            yield line.number, "this line is as long as a row, but is not read as one unless --layout grids is given"
+    could_be_row = title and title.lines[0].text.isalpha() and stack.is_packed and title.lines[0].case == stack.case
+    if title and could_be_row and reading.words_given:
+        yield title.lines[0].number, "this line is read as a title; --layout grids reads it as a grid"
+    if stack.size and any(block.lines[0].text == "wrap" for block in choice.tail[:1]):
+        yield choice.tail[0].lines[0].number, "this line is read as a word; WRAP in capitals makes the words wrap"
+
+
+def _lists_like_grids(choice: Choice, reading: Reading) -> Iterator[Doubt]:
+    """A list that the given words replace would vanish unseen."""
+    for block, chosen in choice.lists.items():
+        lines = block.lines
+        if chosen.bits or ties.listness(block) is ties.Listness.NAMED or not all(line.cells for line in lines):
+            continue
+        usual = max(sum(line.width == other.width for line in lines) for other in lines[:3])
+        is_like_rows = lines[0].case == choice.grid.case or (usual > 1 and 2 * usual > len(lines))
+        if min(usual, lines[0].width) >= 4 and 5 * usual >= 4 * len(lines) and not reading.words_given:
+            yield lines[0].number, "this block is read as a word list; if it is a grid, give the words with --words"
+        elif reading.words_given and block not in choice.beside and is_like_rows:
+            cause = "these lines are read as the puzzle's own words, which the given words replace"
+            yield lines[0].number, f"{cause}; --layout grids reads them as a grid"
+
+
+def _halves(choice: Choice) -> Iterator[Doubt]:
+    """A stray line may have cut one grid: a row stands alone, or the two make no more than a square."""
+    upper, lower = choice.grid, choice.following
+    has_list_below = any(block not in choice.beside for block in choice.lists)
+    if not lower or has_list_below or upper.width != lower.width or upper.size or lower.size or upper.is_named:
+        return
+    heights, between, first = (len(upper.rows), len(lower.rows)), lower.start - upper.stop, lower.rows[0]
+    is_whole_file = upper.rows[0].number == 1 and sum(heights) == upper.width
+    is_cut = min(heights) == 1 or sum(heights) == upper.width or (bool(choice.beside) and sum(heights) < upper.width)
+    if heights[0] == heights[1] and not (is_whole_file or (choice.beside and is_cut)):
+        return
+    cause = "separates two grids of one width; remove it if they are one grid"
+    if not between and is_cut:
+        yield first.number, f"the blank line above {cause}"
+    elif between == 1 and sum(heights) <= upper.width:
+        yield first.number - 1 - first.gap, f"this line {cause}"

@@ -1,0 +1,132 @@
+"""A stack: some lines that could be a grid. And how lines hold together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fastsearch.puzzle.cells import Grid
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.evidence import Evidence
+from fastsearch.readers.text.lines import Kind, Line, case_of, has_digit, is_ornament
+from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.propose.sizes import Size
+from fastsearch.readers.text.propose.table import Table
+from fastsearch.readers.text.window import Window
+from fastsearch.support.errors import InputError
+
+
+@dataclass(eq=False)
+class Stack:
+    """Lines `start` to `stop` of the window as a grid: perhaps a header, then `rows`."""
+
+    start: int
+    stop: int
+    rows: list[Line]
+    reading: Reading
+    read: Callable[[list[Line], Reading], Table]
+    is_packed: bool = True
+    is_even: bool = True
+    # Whether lines like its own touch it, so that it may be some words of one length in a list.
+    is_crowded: bool = False
+    # Whether a heading or an option says that it is a grid.
+    is_named: bool = False
+    # Whether it is a grid only if words lie in it.
+    needs_evidence: bool = False
+    size: Size | None = None
+    # The lines that, as words, would speak for it against the first proposal.
+    witnesses: Sequence[Line] = field(default=())
+
+    @cached_property
+    def table(self) -> Table | InputError:
+        try:
+            for line in self.rows:
+                if line.kind is Kind.UNREADABLE:
+                    raise self.reading.error(line.text, line.number)
+            return self.read(self.rows, self.reading)
+        except InputError as error:
+            return error
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Without its bad rows, if it has any."""
+        if isinstance(self.table, Table):
+            return self.table.grids[0]
+        return tuple(line.cells for line in self.rows if line.cells and len(line.cells) == self.width)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.grid, self.reading.rules)
+
+    @cached_property
+    def width(self) -> int:
+        return Counter(line.width for line in self.rows[:5]).most_common(1)[0][0] if self.rows else 0
+
+    @cached_property
+    def case(self) -> str:
+        return case_of(self.rows)
+
+    @property
+    def is_one_line(self) -> bool:
+        """Perhaps with a line of dashes under it."""
+        rows = self.rows
+        if self.needs_evidence:
+            return False
+        return len(rows) == 1 or (len(rows) == 2 and rows[0].text.isalpha() and is_ornament(rows[1].text))
+
+    @property
+    def is_large(self) -> bool:
+        return min(len(self.rows), self.width) >= 4
+
+
+def without_ends(whole: Stack, top: int, bottom: int) -> Stack:
+    """So many lines at each end are words instead."""
+    rows, stop = whole.rows, len(whole.rows) - bottom
+    witnesses = rows[:top] + rows[stop:]
+    return replace(whole, start=whole.start + top, stop=whole.stop - bottom, rows=rows[top:stop], witnesses=witnesses)
+
+
+def is_label(line: Line) -> bool:
+    if line.text[:1] == "[" and label_of(line.text) in ((Name.GRID, ""), (Name.WORDS, "")):
+        return True
+    return line.text.rstrip("*_").endswith(":") and line.text.count(":") == 1 and line.cells[1:2] != ":"
+
+
+def following(window: Window, start: int) -> Iterator[Line]:
+    """The lines after this one that touch it, or that each have the same blank space above, and some below."""
+    second = window.at(start + 1)
+    index, first = start + 1, window.lines[start]
+    if second and second.gap and start and not first.gap and first.kind is window.lines[start - 1].kind:
+        return
+    while second and (line := window.at(index)) and line.gap == second.gap:
+        if line.gap and (below := window.at(index + 1)) and not below.gap:
+            return
+        yield line
+        index += 1
+
+
+def is_like(line: Line, row: Line) -> bool:
+    """Whether a line of another length could as well be a bad row as a word."""
+    if Kind.UNREADABLE in (line.kind, row.kind):
+        return True
+    if (line.kind is Kind.SEPARATED and line.cells) or line.case != row.case or has_digit(line) > has_digit(row):
+        return False
+    if line.kind is Kind.TEXT and line.text.count(" ") > 2 and len(line.text) > len(row.text) + 2:
+        return False
+    return not (is_label(line) or is_ornament(line.text) or wrap_of(line.text) or "\t" in line.text or _names(line))
+
+
+def _names(line: Line) -> bool:
+    return line.text.isalpha() and name_of(line.text) in (Name.GRID, Name.WORDS)
+
+
+def touches(window: Window, index: int, row: Line, gap: int) -> bool:
+    line = window.at(index)
+    return line is not None and line.gap <= gap and is_like(line, row)
+
+
+def touches_above(window: Window, start: int) -> bool:
+    first = window.lines[start]
+    return start > 0 and not first.gap and is_like(window.lines[start - 1], first)
