@@ -123,7 +123,10 @@ class Job:
         return output_to(path, [*self.collection.paths, *self._word_files, *also_read])
 
     def progress(self) -> AbstractContextManager[None]:
-        return progress(lambda: (plural(self.totals.puzzles, "puzzle"), *self.collection.progress()))
+        return progress(lambda: (self._so_far(), *self.collection.progress()))
+
+    def _so_far(self) -> str:
+        return plural(self.totals.puzzles, "puzzle") if self.totals.puzzles else "reading"
 
     def batches(self) -> Iterator[Batch]:
         return batches_of(self._typed or self.collection, self.searcher)
