@@ -49,6 +49,11 @@ CLEAN = {
     "columns of figures": f"{PACKED}\n\n{each('{1},{0},3,right', WORDS)}",
     "the clue first": f"{SPACED}\n\n{each('{0}. An animal that lives in the wild: {1}', WORDS)}",
     "words spelled out": f"{SPACED}\n\n{each('{2}', WORDS).replace(' ', ',')}",
+    "a solution under a bare heading": f"{SPACED}\n\n{LIST}\n\nSolution\n{SPACED.lower()}",
+    "a heading as long as a row": f"{PACKED}\nWORDS LIST\n{each('{0}. {1}', WORDS)}",
+    "a page on one line, with its solution": "<html><pre>{}</pre><p>{}</p><h2>Solution</h2><pre>{}</pre>".format(
+        SPACED, ", ".join(WORDS), SPACED.lower()
+    ).replace("\n", "<br>"),
     "a solution without a label": f"{SPACED}\n\n{LIST}\n\n" + each("{2}", [f"--{row[2:6]}----" for row in ROWS]),
 }  # fmt: skip
 NOTED = {
@@ -87,6 +92,10 @@ def test_what_is_left_out_or_guessed_is_named(name, caplog):
 def test_a_list_that_is_wholly_absent_stays_a_list(form):
     text = form.format(grid=PACKED, line=" ".join(ABSENT), lines="\n".join(ABSENT))
     assert read(text * 3) == [(ROWS, ABSENT)] * 3
+
+
+def test_a_title_with_a_hidden_word_is_no_list():
+    assert read(f"Tiger and Friends\n\n{SPACED}") == [(ROWS, None)]
 
 
 def test_a_repeated_grid_is_not_its_own_list():

@@ -11,7 +11,7 @@ from fastsearch.readers.text.choose.words import ListChooser
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
 from fastsearch.readers.text.lines import Line, has_digit, letter_total
 from fastsearch.readers.text.lists import choose_split
-from fastsearch.readers.text.names import Name, label_of
+from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, blocks_of, is_prose
 from fastsearch.readers.text.propose.grids import after_counted, grids_at, labelled_words
 from fastsearch.readers.text.propose.stack import Stack, is_label
@@ -78,7 +78,7 @@ class GridChooser:
     def _is_grid(self, stack: Stack, grid: Stack | None) -> bool:
         """`grid` is the one before, if this stack would end its puzzle."""
         if self._is_solution(stack, grid):
-            self._solutions.update(line.number for line in stack.rows)
+            self._solutions.update(line.offset for line in stack.rows)
             return False
         if stack.needs_evidence:
             return not self._as_words(stack, grid)
@@ -104,7 +104,8 @@ class GridChooser:
             bits = self._as_words(stack, grid) if grid or not stack.is_one_line else 0.0
             return bits <= SOME_BITS * bool(self._reading.words_given) or self._as_grid(stack, above) >= bits
         bits = self._as_grid(stack, above)
-        return bits > SOME_BITS * stack.is_one_line and bits > self._as_words(stack, grid)
+        is_unlikely = stack.is_one_line or (stack.is_crowded and stack.start > 0)
+        return bits > SOME_BITS * is_unlikely and bits > self._as_words(stack, grid)
 
     def _is_within_a_list(self, stack: Stack, is_deep: bool) -> bool:
         """A long list has runs of one length, and their neighbours may lie in them. Most of a real grid's do."""
@@ -162,18 +163,24 @@ class GridChooser:
         return [*lines, *takewhile(lambda line: line.gap <= gap, window.between(stack.stop, stack.stop + 5))]
 
     def _is_solution(self, stack: Stack, grid: Stack | None) -> bool:
-        """Under a label that names answers, or set apart from a neighbouring grid that it repeats with blanks."""
-        label = self._window.at(stack.start - 1)
-        if not label or (grid and stack.start == grid.stop):
+        """Under a label that names answers, or set apart from a neighbouring grid that it repeats."""
+        above = self._window.at(stack.start - 1)
+        if not above or (grid and stack.start == grid.stop):
             return False
-        if is_label(label) and (name := label_of(label.text)[0]) in (Name.ANSWERS, Name.GRID):
-            return name is Name.ANSWERS
-        if not is_label(label) and (self._reading.words_given or not any(map(letter_total, stack.rows))):
+        if is_label(above):
+            if (name := label_of(above.text)[0]) in (Name.ANSWERS, Name.GRID):
+                return name is Name.ANSWERS
+            return _blanks(stack) > 0 and any(
+                _blanks(stack) > _blanks(other) and _repeats(stack, other)
+                for other in (grid, self._later(stack))
+                if other
+            )
+        if not grid or self._reading.words_given or not any(map(letter_total, stack.rows)):
             return False
-        is_sparse = any(_is_blank(cell) for row in stack.grid[:_NEAR] for cell in row[:_NEAR])
-        if not is_label(label):
-            return is_sparse and grid is not None and _is_full(grid) and _repeats(stack, grid)
-        return is_sparse and any(_repeats(stack, other) for other in (grid, self._later(stack)) if other)
+        if above.gap and name_of(above.text) is Name.ANSWERS:
+            # Its empty rows and columns may be lost.
+            return _repeats(stack, grid) or 2 * _blanks(stack) > sum(map(len, stack.grid[:_NEAR]))
+        return _blanks(stack) > 0 == _blanks(grid) and _repeats(stack, grid)
 
 
 def _is_part_of_its_list(stack: Stack, grid: Stack) -> bool:
@@ -185,16 +192,15 @@ def _is_first_row(block: Block, stack: Stack) -> bool:
     return len(block.lines) == 1 and block.lines[0].text == stack.rows[0].text
 
 
-def _is_blank(cell: str) -> bool:
-    return not cell[:1].isalnum()
-
-
-def _is_full(grid: Stack) -> bool:
-    return not any(_is_blank(cell) for row in grid.grid for cell in row)
+def _blanks(stack: Stack) -> int:
+    """Of its first rows."""
+    rows = (row for row in stack.grid[:_NEAR] if not (isinstance(row, str) and row.isalnum()))
+    return sum(not cell[:1].isalnum() for row in rows for cell in row)
 
 
 def _repeats(solution: Stack, grid: Stack) -> bool:
     ours, theirs = ([cell for row in stack.grid for cell in row] for stack in (solution, grid))
-    if len(ours) != len(theirs) or sum(map(_is_blank, ours)) <= sum(map(_is_blank, theirs)):
-        return False
-    return all(_is_blank(one) or one.lower() == other.lower() for one, other in zip(ours, theirs, strict=True))
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(
+        not one[:1].isalnum() or one.lower() == other.lower() for one, other in pairs
+    )

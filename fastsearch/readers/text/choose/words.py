@@ -29,6 +29,9 @@ class ListChooser:
         levels.update((block, Listness.LIST) for block in choice.beside if levels.get(block) is Listness.TITLE)
         least = Listness.LIST if self._reading.words_given else Listness.LINE_OF_WORDS
         lone = {block for block in lead if levels.get(block, least) < least and len(block.lines) == 1}
+        titles = {block for block in lone if block.lines[0].case == "mixed" and not self._is_mostly_found(block, grid)}
+        lone -= titles
+        texts = [block for block in texts if block not in titles]
         others = [block for block in texts if block not in lone or self._list_bits(block, grid)]
         may_be_lone = max(levels.values(), default=0) < Listness.LIST
         found = [block for block in others if self._list_bits(block, grid, may_be_lone)]
@@ -49,11 +52,14 @@ class ListChooser:
 
     def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
         """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
-        entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
         level = listness(block)
         if level >= Listness.LIST or (level is not Listness.TITLE and block.lines[0].case != "mixed"):
             return True
-        return len(entries) > 3 and 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
+        return self._is_mostly_found(block, grid, fewest=4)
+
+    def _is_mostly_found(self, block: Block, grid: Stack, fewest: int = 1) -> bool:
+        entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
+        return len(entries) >= fewest and 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
 
     def _goes_with(
         self,

@@ -101,10 +101,10 @@ def _sort_of(line: Line, has_digits: bool) -> Sort:
 def blocks_of(
     lines: Sequence[Line], solutions: Collection[int] = (), has_digits: bool = False, is_sized: bool = False
 ) -> list[Block]:
-    """`solutions` are the numbers of lines that repeat a grid. Beside a grid of digits, numbers may be words."""
+    """`solutions` are the offsets of lines that repeat a grid. Beside a grid of digits, numbers may be words."""
     blocks: list[Block] = []
     for line in lines:
-        sort = Sort.ANSWERS if line.number in solutions else _sort_of(line, has_digits)
+        sort = Sort.ANSWERS if line.offset in solutions else _sort_of(line, has_digits)
         last = blocks[-1] if blocks else None
         if sort is Sort.WRAP and line.text.isalpha() and (last or not is_sized):
             sort = Sort.TEXT

@@ -119,7 +119,7 @@ def is_like(line: Line, row: Line) -> bool:
 
 
 def _names(line: Line) -> bool:
-    return line.text.isalpha() and name_of(line.text) in (Name.GRID, Name.WORDS)
+    return line.text.replace(" ", "", 1).isalpha() and name_of(line.text) in (Name.GRID, Name.WORDS)
 
 
 def touches(window: Window, index: int, row: Line, gap: int) -> bool:
