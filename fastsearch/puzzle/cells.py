@@ -58,6 +58,12 @@ def may_hold_whole_rows(grid: Grid) -> bool:
     return len(grid) > 1 and all(len(cell) > 2 and cell.isascii() for row in grid for cell in row)
 
 
+def is_slashed(text: str) -> bool:
+    """Whether it is packed rows of one length, with a slash between them."""
+    rows = text.split("/")
+    return len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 1 and "\n" not in text
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows * columns > limits.GRID_CELLS:
         raise InputError(f"a grid of {rows:,} x {columns:,} is past the limit of {limits.GRID_CELLS:,} cells")

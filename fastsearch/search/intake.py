@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from io import IOBase
 from itertools import count
-from typing import Any, Protocol, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias, cast
 
 import numpy as np
 
 from fastsearch.packed.batch import Batch, WordLists, array_batches, batched
-from fastsearch.puzzle.cells import WHOLE_ROWS, GridLike, check_size, may_hold_whole_rows
+from fastsearch.puzzle.cells import WHOLE_ROWS, GridLike, check_size, is_slashed, may_hold_whole_rows
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
-from fastsearch.readers.collection import Collection
+from fastsearch.readers.collection import Collection, read
 from fastsearch.readers.reading import Reading
 from fastsearch.search.searcher import Searcher
 from fastsearch.support.arrays import U8
@@ -33,11 +34,15 @@ Puzzles: TypeAlias = Iterable[PuzzleLike] | Frame
 
 
 def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
+    if isinstance(puzzles, IOBase):
+        puzzles = read(cast(IO[Any], puzzles))
     if isinstance(puzzles, Collection):
         searcher.expect(puzzles.size())
         return puzzles.batches(searcher.shared is not None, searcher.rules)
     if isinstance(puzzles, str | os.PathLike):
         raise UsageError("expected many puzzles, not one string; fastsearch.read(path) reads a file")
+    if hasattr(puzzles, "collect_schema") and not _is_frame(puzzles):
+        raise UsageError("expected a frame, not a lazy one; call its collect() first")
     if _is_frame(puzzles):
         from fastsearch.readers.tables.frames import batches_in
 
@@ -49,11 +54,11 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
 
 def batch_of(puzzle: PuzzleLike | Frame, searcher: Searcher) -> Batch:
     """A batch of just this puzzle."""
-    if not _is_frame(puzzle):
+    if not _is_frame(puzzle) and not isinstance(puzzle, IOBase):
         return next(batched([_puzzle_of(puzzle)]))
     batches = list(batches_of(puzzle, searcher))  # type: ignore[arg-type]
     if sum(map(len, batches)) != 1:
-        raise UsageError("expected one puzzle, and a frame has one in each row; solve_many takes any number")
+        raise UsageError("expected one puzzle, but this file or frame has more; solve_many takes any number")
     return batches[0]
 
 
@@ -76,7 +81,7 @@ def _puzzle_of(value: Any) -> Puzzle:
     is_file = isinstance(value, str) and not value.isalpha() and os.path.isfile(value)  # noqa: PTH113
     if is_file or isinstance(value, os.PathLike | Collection):
         raise UsageError("expected a grid, not a file; Solver(words).solve_many(fastsearch.read(path)) solves a file")
-    puzzle = Puzzle(value)
+    puzzle = Puzzle(value.split("/") if isinstance(value, str) and is_slashed(value) else value)
     if may_hold_whole_rows(puzzle.grid):
         note(f"{WHOLE_ROWS}; solve_many takes a list of grids")
     return puzzle

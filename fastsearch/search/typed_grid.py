@@ -1,10 +1,11 @@
-"""A grid typed on one line, with a slash between its rows."""
+"""A grid typed on one line, with a slash between its rows. Between packed rows, any separator will do."""
 
 from __future__ import annotations
 
+import re
 from math import isqrt
 
-from fastsearch.puzzle.cells import Grid, row_of, to_grid
+from fastsearch.puzzle.cells import SEPARATORS, Grid, are_cells, row_of, to_grid
 from fastsearch.puzzle.model import Puzzle, checked_puzzle
 from fastsearch.support.errors import InputError, plural
 from fastsearch.support.notes import note
@@ -16,6 +17,8 @@ def typed_puzzle(text: str, size: tuple[int, int] | None, boggle: bool) -> Puzzl
     """`size` gives a shape to a grid of one row."""
     # A die shows Qu, and a lone Q is read as that.
     rows = (text.replace("Qu", "Q") if boggle else text).strip("/\n").replace("\n", "/").split("/")
+    parts = list(filter(None, re.split(f"[{SEPARATORS}]", rows[0])))
+    rows = parts if len(rows) == 1 and parts and not are_cells(parts) else rows
     try:
         grid = to_grid([row.strip() for row in rows])
         cells = len(grid) * len(grid[0])

@@ -125,3 +125,30 @@ def test_dicts():
     assert (result.id, result.count, result.puzzle.meta) == ("3", 1, {"by": "me"})
     with pytest.raises(InputError, match=r'^this dict has no "grid"'):
         fastsearch.solve({"words": WORDS})
+
+
+@pytest.mark.parametrize("grid", [ROWS, SLASHED, CELLS], ids=["rows", "slashes", "cells"])
+@pytest.mark.parametrize("saved_as", ["columns.json", "lists.json", "t.parquet", "t.xlsx"])
+def test_what_pandas_saves(tmp_path, caplog, grid, saved_as):
+    pandas, path = pytest.importorskip("pandas"), tmp_path / saved_as
+    frame = pandas.DataFrame({"id": [7, 8, 9], "grid": [grid] * 3, "words": [LISTED] * 3})
+    if saved_as == "columns.json":
+        frame.to_json(path)
+    elif saved_as == "lists.json":
+        path.write_text(json.dumps(frame.to_dict("list")))
+    elif saved_as == "t.parquet":
+        frame.drop(columns="id").set_axis(pandas.RangeIndex(7, 10, name="id")).to_parquet(path, row_group_size=2)
+    else:
+        frame.to_excel(path, index=False)
+    read = [(puzzle.id, list(puzzle.grid), puzzle.words) for puzzle in fastsearch.read(path)]
+    assert read == [(id, ROWS, WORDS) for id in "789"]
+    assert not notes_in(caplog)
+
+
+def test_an_open_file_is_read_as_a_file_and_slashes_as_rows():
+    text = json.dumps({"grid": ROWS, "words": WORDS})
+    assert [result.count for result in fastsearch.Solver().solve_many(io.StringIO(f"{text}\n{text}"))] == [4, 4]
+    assert fastsearch.solve(io.StringIO(text)).count == 4
+    assert list(fastsearch.solve(SLASHED, WORDS).puzzle.grid) == ROWS
+    with pytest.raises(fastsearch.UsageError, match="collect"):
+        fastsearch.Solver().table(pytest.importorskip("polars").LazyFrame({"grid": [ROWS]}))

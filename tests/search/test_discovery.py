@@ -115,3 +115,8 @@ def test_a_typed_grid(text, size, boggle, grid):
 def test_a_mistyped_grid(text, size):
     with pytest.raises(InputError, match=r"^--grid: "):
         typed_puzzle(text, size, False)
+
+
+@pytest.mark.parametrize("typed", ["CAT/XXX/DOG", "CAT XXX DOG", "CAT, XXX, DOG", "C A T/X X X/D O G"])
+def test_a_typed_grid_takes_any_separator(typed):
+    assert typed_puzzle(typed, None, False).grid == ("CAT", "XXX", "DOG")

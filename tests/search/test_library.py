@@ -1,7 +1,10 @@
 """The public names, used as docs/python.md describes them."""
 
 import json
+import os
 import pickle
+import subprocess
+import sys
 from itertools import islice, repeat
 from xml.etree import ElementTree
 
@@ -135,3 +138,32 @@ def test_a_notebook_gets_a_picture():
 def test_a_wrong_call_raises(call, error):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_child_forked_while_another_thread_builds_the_index_goes_on():
+    script = """
+import os, signal, threading
+from fastsearch import Solver
+from fastsearch.search.engines.aho_corasick import AhoCorasick
+
+parent, building, forked, build = os.getpid(), threading.Event(), threading.Event(), AhoCorasick.build
+
+def held_up(engine):
+    if os.getpid() == parent:
+        building.set()
+        forked.wait()
+    build(engine)
+
+AhoCorasick.build, solver, grid = held_up, Solver(["cat", "dog", "emu"]), ["CAT" * 10] * 30
+threading.Thread(target=solver.solve, args=[grid], daemon=True).start()
+assert building.wait(30)
+if not os.fork():
+    signal.alarm(30)
+    print(solver.solve(grid).count, flush=True)
+    os._exit(0)
+forked.set()
+os.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert int(done.stdout) == fastsearch.solve(["CAT" * 10] * 30, ["cat"]).count

@@ -17,7 +17,7 @@ from fastsearch.readers.json.columns import Columns
 from fastsearch.readers.json.grids import grid_of, wrap_of
 from fastsearch.readers.json.lists import words_of
 from fastsearch.readers.json.members import Members
-from fastsearch.readers.json.roles import Record, grid_rank, lifted, names_in, other_fields, value_at
+from fastsearch.readers.json.roles import Record, column_of, grid_rank, lifted, names_in, other_fields, value_at
 from fastsearch.readers.json.shapes import SAMPLE, Shape, ShapeFinder
 from fastsearch.readers.keys import key_of, key_value
 from fastsearch.readers.reading import Reading
@@ -54,6 +54,10 @@ class RecordReader:
             yield self._puzzle({"grid": value}, {"grid": value}, {"grid": "grid"}, Shape(), line, outer)
             return
         shape = self._shape_of(value, line, outer) or Shape()
+        if shape.are_columns:
+            rows = zip(*map(column_of, value.values()), strict=True)
+            yield from self._listed([dict(zip(value, row, strict=True)) for row in rows], line, outer)
+            return
         for depth in range(len(shape.within) + 1):
             if isinstance(inner := value_at(value, shape.within[:depth]), Repeating):
                 self.reading.note(line, f"the key {excerpt(inner.repeated)} is given twice; only the last is read")

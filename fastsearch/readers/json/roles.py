@@ -68,6 +68,11 @@ def other_fields(record: Record, names: Mapping[str, str], given: Given) -> Reco
     }
 
 
+def column_of(value: Any) -> list[Any]:
+    """The items of a list, or of an object that labels them."""
+    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+
+
 def value_at(value: Any, path: Path) -> Any:
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid
 from fastsearch.readers.json.candidates import Candidates, fields_of, is_copy, looks_like_grid
 from fastsearch.readers.json.lists import Pick
-from fastsearch.readers.json.roles import Given, Path, Record, fits, grid_rank, role_of, value_at
+from fastsearch.readers.json.roles import Given, Path, Record, column_of, fits, grid_rank, role_of, value_at
 from fastsearch.readers.reading import Reading
 from fastsearch.support.errors import excerpt
 
@@ -32,6 +32,8 @@ class Shape:
     words: Path | None = None
     pick: Pick = None
     members: tuple[str, ...] = ()
+    # Whether the members are the columns of a table, as pandas writes one.
+    are_columns: bool = False
     note: str | None = None
     # For a puzzle that is left without words.
     hint: str | None = None
@@ -93,6 +95,8 @@ class ShapeFinder:
 
     def _choose(self, records: Sequence[Record]) -> Shape | None:
         record = records[0]
+        if self._is_table(record):
+            return Shape(members=tuple(record), are_columns=True)
         named = self._named_grids(fields_of(record))
         sure = [path for path in named if grid_rank(value_at(record, path))]
         if sure and len(sure[0]) == 1:
@@ -109,6 +113,15 @@ class ShapeFinder:
         if self._count(record, by_look=True) == _MANY:
             return self._wrapper(record, with_bare_grids=True)
         return self._with_words(records, (alike or named)[:1], is_named=True)
+
+    def _is_table(self, record: Record) -> bool:
+        columns = [column_of(value) for value in record.values()]
+        if len({len(column) for column in columns}) != 1 or not columns[0]:
+            return False
+        named = [column for name, column in zip(record, columns, strict=True) if role_of(name, self._given) == "grid"]
+        grids = (self._candidates.grid({"": value}, ("",)) for value in named[0][:SAMPLE]) if named else ()
+        # The rows of one grid can pass for grids only if its cells can pass for rows.
+        return any(grid and len(grid[0]) > LONGEST_SEPARATED_CELL for grid in grids)
 
     def _named_grids(self, fields: dict[Path, Any]) -> list[Path]:
         return [p for p, value in fields.items() if role_of(p[-1], self._given) == "grid" and fits("grid", value)]

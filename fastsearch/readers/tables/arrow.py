@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -31,6 +32,7 @@ def arrow_items(batches: Iterable[Any], reading: Reading) -> Iterator[Puzzle | B
     reader, first = RecordReader(reading, "row"), 1
     names: list[str] = []
     for batch in batches:
+        batch = _with_range_index(batch, first - 1)
         names = names or distinct_names(batch.schema.names, reading)
         most = rows_in_slice(batch.nbytes / max(1, len(batch)))
         for start in range(0, len(batch), most):
@@ -38,6 +40,16 @@ def arrow_items(batches: Iterable[Any], reading: Reading) -> Iterator[Puzzle | B
             columns = ArrowColumns(dict(zip(names, some.columns, strict=True)), len(some))
             yield from read_table_rows(columns, np.arange(first, first + len(some)), reader)
             first += len(some)
+
+
+def _with_range_index(batch: Any, rows_before: int) -> Any:
+    """pandas stores an index of evenly spaced numbers as a description. One with a name is a column like any other."""
+    with suppress(LookupError, TypeError, ValueError, OverflowError):
+        for index in batch.schema.pandas_metadata["index_columns"]:
+            if isinstance(index, dict) and index["name"]:
+                numbers = index["start"] + index["step"] * np.arange(rows_before, rows_before + len(batch))
+                batch = batch.append_column(index["name"], pa.array(numbers))
+    return batch
 
 
 def rows_in_slice(row_bytes: float) -> int:

@@ -8,7 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.readers.json.records import RecordReader
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.tables.delimited import TextColumns, holds_grids
+from fastsearch.readers.tables.rows import distinct_names
 from fastsearch.readers.tables.workbook import Sheet, visible_sheets
 from fastsearch.readers.text.entry import list_in_rows, read_rows
 from fastsearch.readers.text.evidence import evidence_for
@@ -16,6 +19,7 @@ from fastsearch.support.errors import InputError
 
 # A grid is tried with this many lists on each side of it, and with the one that matches it in order.
 _NEAR = 3
+_TABLE_SAMPLE = 9
 
 
 @dataclass(eq=False)
@@ -55,11 +59,25 @@ def read_workbook(data: bytes, reading: Reading) -> Iterator[Puzzle]:
 
 
 def _tried(place: int, sheet: Sheet) -> _Tried:
+    if table := _table_on(sheet):
+        return _Tried(place, sheet, table, [])
     quiet, words = sheet._replace(reading=replace(sheet.reading, quiet=True)), []
     if not any(sum(len(cell) == 1 for cell in row.content) > 1 for row in sheet.rows):
         with suppress(InputError):
             words = list_in_rows(sheet.rows, quiet.reading) if sheet.rows else []
     return _Tried(place, sheet, _puzzles_on(quiet if words else sheet), words)
+
+
+def _table_on(sheet: Sheet) -> list[Puzzle]:
+    """Its puzzles, if it has one in each row, under the names of its columns."""
+    rows, reading = [(row.number, list(row.content)) for row in sheet.rows if any(row.content)], sheet.reading
+    opening = [cells for _, cells in rows[:_TABLE_SAMPLE]]
+    if len(rows) < 2 or not (reading.layout == "table" or (reading.layout == "auto" and holds_grids(opening, reading))):
+        return []
+    reader = RecordReader(reading, "row")
+    columns = TextColumns(distinct_names(opening[0], reading), [cells for _, cells in rows])
+    items = (item for index in range(1, len(rows)) for item in reader.read(columns.record(index), rows[index][0]))
+    return [item for item in items if isinstance(item, Puzzle)]
 
 
 def _puzzles_on(sheet: Sheet) -> list[Puzzle]:
