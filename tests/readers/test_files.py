@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -251,10 +251,14 @@ def test_lists_may_lie_elsewhere_and_serve_a_whole_archive(tmp_path):
     assert [puzzle.words for puzzle in collection] == [["cat"], ["dog"], ["dog"]]
 
 
-@pytest.mark.parametrize("words", [None, ["maple", "oak"]])
 @pytest.mark.parametrize(
-    "text", [PUZZLE * 3, "\n".join([*ROWS, "", "MAPLE", "BIRCH", "CEDAR"]), "\n".join([*ROWS, "", *ROWS[::-1], "", *WORDS])]
-)  # fmt: skip
+    ("text", "words"),
+    [
+        *product([PUZZLE * 3, "\n".join([*ROWS, "", *ROWS[::-1], "", *WORDS])], [None, ["maple", "oak"]]),
+        ("\n".join([*ROWS, "", "MAPLE", "BIRCH", "CEDAR"]), None),
+        ("\n".join([*ROWS, "", "QQQQQ", "XXXXZ", "XOAKX"]), ["maple", "oak"]),
+    ],
+)
 def test_a_list_of_the_puzzles_solves_as_the_lazy_form_does(tmp_path, text, words):
     save(tmp_path, {"p": text})
     solver, puzzles = fastsearch.Solver(words), fastsearch.read("p")

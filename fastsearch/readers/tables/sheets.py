@@ -111,14 +111,14 @@ def _evidence(puzzle: Puzzle, listed: _Tried, reading: Reading) -> float:
 
 
 def _pair(grids: list[_Tried], lists: list[_Tried], reading: Reading) -> None:
-    """Each grid without words takes the list with the most evidence, else the only one, else the next sheet."""
+    """Each grid without words takes the nearest list with strong evidence, else the only one, else the next sheet."""
     places = [tried.place for tried in lists]
     for number, tried in enumerate(grids if lists else ()):
         after = bisect(places, tried.place)
         near = [*lists[after : after + _NEAR], *lists[max(0, after - _NEAR) : after], *lists[number : number + 1]]
         for puzzle in _wordless(tried):
             scores = [_evidence(puzzle, listed, reading) for listed in near]
-            best = near[scores.index(max(scores))]
+            best = next(listed for listed, score in zip(near, scores, strict=True) if 2 * score >= max(scores))
             best.is_evident |= any(scores)
             if any(scores) or len(lists) == 1 or best.place == tried.place + 1:
                 best.grids.append(puzzle)
