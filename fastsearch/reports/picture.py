@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 
 from fastsearch.packed.solved import SolvedBatch, Totals
+from fastsearch.puzzle.extras import Solution
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import Match
 from fastsearch.puzzle.rules import Rules
 from fastsearch.puzzle.scan import Scan
 from fastsearch.reports.base import Report, ReportOptions
 from fastsearch.support.arrays import Array
-from fastsearch.support.errors import UsageError, import_extra
+from fastsearch.support.errors import UsageError, excerpt, import_extra
+from fastsearch.support.notes import note
 from fastsearch.support.output import Output
 
 _COLOURS = ("#e6194b", "#0a7fd4", "#17a03a", "#f07800", "#9b30d0", "#009c9c", "#e020b0", "#8a6d00")
@@ -52,9 +54,11 @@ class PictureReport(Report):
             elif scan.picture is not self._scan.picture:
                 raise UsageError("the format png holds one page, and there are more; fastsearch render draws them all")
             colours: dict[str, str] = {}
-            for match in result.matches:
+            for match in Solution.of(result, self.rules).answers:
                 colour = colours.setdefault(match.word, _COLOURS[len(colours) % len(_COLOURS)])
                 _ring(self._picture, scan.centres, match, colour)
+            if result.missing and self.options.lists_missing(solved):
+                note(f"{result.id}: not found in the grid, so not ringed: {', '.join(map(excerpt, result.missing))}")
 
     def finish(self, totals: Totals) -> None:
         if self._picture is None:

@@ -104,6 +104,65 @@ def test_the_words_are_ringed_on_the_picture_as_it_is_seen(cli, tmp_path):
     assert ring == pytest.approx([*middle(0.6, -0.4), *middle(1.4, 4.4)], abs=CELL / 8)
 
 
+def test_a_word_is_ringed_at_its_own_place_and_one_without_a_place_is_named(cli, tmp_path):
+    page = saved(picture(grid_with(["SEAGULL", "", "SEA"]), ["Sea", "Seagull", "Fish & chips"]))
+    run = cli("solve", "p.png", "-o", "s.png", files={"p.png": page})
+    assert "not ringed: 'Fish & chips'\n" in run.err
+    solved = np.asarray(Image.open(tmp_path / "s.png"), int)
+    rings = [(solved == ImageColor.getrgb(colour)).all(axis=2).nonzero()[0] for colour in ("#e6194b", "#0a7fd4")]
+    assert all(np.ptp(rows) < CELL for rows in rings)
+
+
+def below_grid(grid, lines):
+    """Each line is its text, its place from the grid's lower left corner, and its anchor."""
+    top = picture(grid)
+    image = Image.new("RGB", (top.width + 80, top.height + 110), "white")
+    image.paste(top)
+    for text, x, y, anchor in lines:
+        ImageDraw.Draw(image).text((40 + x, top.height - 30 + y), text, "black", font(22), anchor=anchor)
+    return saved(image)
+
+
+@pytest.mark.parametrize(
+    ("columns", "gap", "anchor"),
+    [
+        ([["Cat", "Elephant", "Dog"], ["Hen", "Sea lion", "Fox"], ["Pig", "Otter"]], 20, "ls"),
+        ([["Cat", "Elephant", "Dog"], ["Hen", "Sea lion", "Fox"], ["Pig", "Otter"]], 8, "ls"),
+        ([["Cat", "Elephant", "Dog"], ["Hen", "Sea lion", "Fox"], ["Pig", "Otter"]], 14, "ms"),
+        ([["Cat", "Polar bear", "Dog"], ["Hen", "Walrus", "Fox"]], 20, "ls"),
+        ([["Horse", "Goose", "Moose"], ["Sea lion", "Otter", "Fox"]], 14, "ls"),
+    ],
+)
+def test_columns_that_stand_close(read, columns, gap, anchor):
+    words, lines, x = [word for column in columns for word in column], [], 0
+    for column in columns:
+        width = max(map(font(22).getlength, column))
+        lines += [(word, x + width / 2 * (anchor == "ms"), 28 * row, anchor) for row, word in enumerate(column)]
+        x += width + gap
+    hidden = [word.upper().replace(" ", "") for word in words if word not in ("Polar bear", "Walrus")]
+    assert read(below_grid(grid_with(hidden, 8), lines))[0].words == words
+
+
+@pytest.mark.parametrize(
+    ("title", "size", "face"),
+    [
+        (["At the Zoo"], 28, "notosbo"),
+        (["Zoo"], 27, "notos"),
+        (["Zoo"], 20, "notosbo"),
+        (["A Day", "at the Zoo"], 28, "notos"),
+    ],
+)
+def test_instructions_close_under_the_title_are_no_part_of_it(read, title, size, face):
+    page = picture(GRID, WORDS)
+    image = Image.new("RGB", (page.width, page.height + 90), "white")
+    image.paste(page, (0, 90))
+    pen = ImageDraw.Draw(image)
+    for above, line in enumerate(reversed(title)):
+        pen.text((70, 80 - 34 * above), line, "black", font(size, face), anchor="ls")
+    pen.text((70, 110), "Words run across, down or diagonally,\nnever backwards.", "black", font(20), anchor="ls")
+    assert read(saved(image))[0].title == " ".join(title)
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

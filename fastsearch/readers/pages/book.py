@@ -9,6 +9,7 @@ import regex
 from fastsearch.puzzle.cells import row_of
 from fastsearch.puzzle.model import Puzzle, checked_puzzle
 from fastsearch.readers.pages.answers import SeenGrids
+from fastsearch.readers.pages.close_columns import parted
 from fastsearch.readers.pages.columns import Column, columns_of
 from fastsearch.readers.pages.content import Page, PageGrid, Text
 from fastsearch.readers.pages.surroundings import (
@@ -42,7 +43,11 @@ class Book:
 
     def add(self, number: int, page: Page) -> Iterator[Puzzle]:
         has_digits = any(cell.isdigit() for grid in page.grids for row in grid.cells for cell in row)
-        phrases = [each._replace(text=_BULLETS.sub("", each.text)) for each in page.phrases]
+        grids = [grid for grid in _in_reading_order(page.grids) if not self._seen.is_repeat(grid)]
+        puzzles = [checked_puzzle(tuple(map(row_of, grid.cells)), self._reading.location(number)) for grid in grids]
+        evidences = [Evidence(puzzle.grid, self._reading.rules) for puzzle in puzzles]
+        apart = parted(page.phrases, lambda text: any(each.holds(text) for each in evidences))
+        phrases = [each._replace(text=_BULLETS.sub("", each.text)) for each in apart]
         columns = columns_of(each for each in phrases if _may_be_listed(each.text, has_digits))
         self._tell_if_split(number, page)
         earlier, self._unused = self._unused, []
@@ -53,9 +58,6 @@ class Book:
                 yield from self.finish()
             return
         yield from self.finish()
-        grids = [grid for grid in _in_reading_order(page.grids) if not self._seen.is_repeat(grid)]
-        puzzles = [checked_puzzle(tuple(map(row_of, grid.cells)), self._reading.location(number)) for grid in grids]
-        evidences = [Evidence(puzzle.grid, self._reading.rules) for puzzle in puzzles]
         shares: list[list[Column]] = [[] for _ in grids]
         for column in columns if grids else ():
             # A list goes to the grid that holds its words, and other text to the nearest.

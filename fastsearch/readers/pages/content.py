@@ -14,6 +14,9 @@ from fastsearch.support.arrays import Array
 
 # A picture with a greater share of its cells in doubt is not read at all.
 _MOST_DOUBT = 0.12
+MOST_READINGS = 32
+# In widths of an average letter: more than a space between words, even a typewriter's.
+WIDE_SPACE = 1.4
 
 
 class Box(NamedTuple):
@@ -61,13 +64,19 @@ class Box(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A character, a word or a phrase. Those of one `style` have one font. `others` are less likely readings."""
+    """A character, a word or a phrase. Those of one `style` have one font. `others` are less likely readings.
+
+    A picture names no fonts: its phrases have a measured `size` of letter and width of `stroke`, and their `words`.
+    """
 
     text: str
     box: Box
     style: str = ""
     is_doubtful: bool = False
     others: tuple[str, ...] = ()
+    size: float = 0
+    stroke: float = 0
+    words: tuple[Text, ...] = ()
 
 
 @dataclass(eq=False)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 import cv2
 import numpy as np
 
-from fastsearch.readers.pages.content import Box, Text
+from fastsearch.readers.pages.content import MOST_READINGS, WIDE_SPACE, Box, Text
+from fastsearch.readers.pages.line_ink import LineInk
 from fastsearch.readers.pages.recogniser import FRAME, LINE_HEIGHT, TILE, characters, probabilities, text_map
 from fastsearch.support.arrays import Array
 
@@ -21,7 +22,6 @@ _MOST_LINES = 400
 # Of 255.
 _FAINTEST_EDGE = 16
 _SURE, _LEGIBLE, _POSSIBLE = 0.8, 0.6, 0.02
-_MOST_READINGS = 32
 # The recogniser takes a ring or a box to tick for an O, but gives an O far less chance than this of being one.
 _MAY_BE_BULLET = 0.002
 # In heights of a line: letters further apart belong to different columns.
@@ -111,14 +111,36 @@ def _read(grey: Array, upright: Upright, box: Box) -> Iterator[Text]:
     best, names = frames.argmax(axis=1), characters()
     is_new = (best != 0) & (np.diff(best, prepend=0) != 0)
     marks = np.flatnonzero(is_new & (best != len(names) - 1))
+    ink = LineInk(line)
+
+    def text_of(run: Array, left: int, right: int) -> Text:
+        span = slice(run[0], run[-1] + 1)
+        text, *others = _readings(frames[span][is_new[span]])
+        place = Box(box.left + left * unit, box.top, box.left + right * unit, box.bottom)
+        size, stroke = ink.type_between(left, right)
+        is_doubtful = bool(frames[run].max(axis=1).min() < _SURE)
+        return Text(text, place, "", is_doubtful, tuple(others), size * unit, stroke * unit)
+
     for run in np.split(marks, np.flatnonzero(np.diff(marks) * FRAME > _COLUMN_GAP * LINE_HEIGHT) + 1):
         if len(run) and frames[run[0], _bullets()].sum() > _MAY_BE_BULLET:
             run = run[1:]
-        if len(run) and (odds := frames[run].max(axis=1)).mean() > _LEGIBLE:
-            span = slice(run[0], run[-1] + 1)
-            text, *others = _readings(frames[span][is_new[span]])
-            left, right = (box.left + frame * FRAME * unit for frame in (run[0] - 1, run[-1] + 2))
-            yield Text(text, Box(left, box.top, right, box.bottom), "", bool(odds.min() < _SURE), tuple(others))
+        if len(run) and frames[run].max(axis=1).mean() > _LEGIBLE:
+            words = tuple(text_of(*word) for word in _words(run, best == len(names) - 1, ink))
+            yield text_of(run, (run[0] - 1) * FRAME, (run[-1] + 2) * FRAME)._replace(words=words)
+
+
+def _words(run: Array, is_space: Array, ink: LineInk) -> Iterator[tuple[Array, int, int]]:
+    """The frames of each word's letters, and where its ink begins and ends. A wide space may have gone unread."""
+    middles = (run * FRAME + FRAME // 2).tolist()
+    reach = LINE_HEIGHT // 2
+    gaps = [ink.gap(*ends) for ends in pairwise([middles[0] - reach, *middles, middles[-1] + reach])]
+    wide = WIDE_SPACE * (gaps[-1][0] - gaps[0][1]) / len(run)
+    cuts = [
+        index
+        for index, (left, right) in enumerate(gaps[1:-1], 1)
+        if right - left > wide or is_space[run[index - 1] : run[index]].any()
+    ]
+    return ((run[start:stop], gaps[start][1], gaps[stop][0]) for start, stop in pairwise([0, *cuts, len(run)]))
 
 
 def _readings(marks: Array) -> Iterator[str]:
@@ -127,4 +149,4 @@ def _readings(marks: Array) -> Iterator[str]:
     for odds in marks:
         possible = np.flatnonzero(odds >= min(_POSSIBLE, odds.max()))
         choices.append([characters()[each] for each in possible[np.argsort(-odds[possible])] if each])
-    return map("".join, islice(product(*choices), _MOST_READINGS))
+    return map("".join, islice(product(*choices), MOST_READINGS))

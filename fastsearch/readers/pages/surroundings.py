@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 from statistics import median, mode
 
 import regex
@@ -24,6 +25,8 @@ _ADDRESS = regex.compile(r"©|www\.|://|\w\.(?:com|org|net)\b", regex.IGNORECASE
 _LEAST_LINES, _MOST_WORDS = 3, 3
 # In heights of a line.
 _WIDEST_SKIP = 5
+# The lines of one title differ by less than this, in the size of their letters and in the width of their strokes.
+_LIKE_SIZE, _LIKE_STROKE = 1.17, 1.3
 
 
 class Evidence:
@@ -32,7 +35,7 @@ class Evidence:
     def __init__(self, grid: Grid, rules: Rules) -> None:
         # Lists often have accents that their grids lack.
         self._grid, self._rules = grid, replace(rules, ignore_accents=not rules.exact, min_length=1)
-        self._holds = GridEvidence(grid, rules).holds
+        self.holds = GridEvidence(grid, rules).holds
         self._bits: dict[str, float] = {}
 
     def of_line(self, line: Text) -> float:
@@ -47,7 +50,7 @@ class Evidence:
     def settled(self, line: Text) -> Text:
         """A recognised line as the likeliest of its readings that lies in the grid."""
         for text in (line.text, *line.others) if line.others or line.is_doubtful else ():
-            if self._holds(text):
+            if self.holds(text):
                 # The evidence is blind to accents.
                 return line._replace(text=text, is_doubtful=line.is_doubtful and not text.isascii())
         return line
@@ -138,9 +141,24 @@ def title_of(grid: Box, columns: list[Column]) -> str | None:
     """The largest text above the grid."""
     legible = [each for each in columns if len(each[0].text) > 1 and not each[0].is_doubtful]
     above = [each for each in legible if box_of(each).bottom <= grid.top]
-    best = max(above, key=lambda each: (round(line_height(each), 1), each[0].box.top), default=[])
-    lines = [line.text for line in best if line.style == best[0].style]
-    return " ".join(lines) if 0 < len(lines) <= _LEAST_LINES else None
+    best = max(map(_heading, above), key=lambda each: (round(_size(each[0]), 1), each[0].box.top), default=[])
+    return " ".join(line.text for line in best) if 0 < len(best) <= _LEAST_LINES else None
+
+
+def _heading(column: Column) -> Column:
+    """Its first lines in its largest type. Instructions may follow them closely."""
+    least = max(map(_size, column)) / _LIKE_SIZE
+    first, *rest = dropwhile(lambda line: _size(line) < least, column)
+
+    def is_like(line: Text) -> bool:
+        return _size(line) >= least and line.style == first.style and line.stroke * _LIKE_STROKE >= first.stroke
+
+    return [first, *takewhile(is_like, rest)]
+
+
+def _size(line: Text) -> float:
+    # Capitals fill about this much of a line's box.
+    return line.size / 0.6 or line.box.height
 
 
 def distance(column: Column, grid: Box) -> float:
@@ -148,4 +166,4 @@ def distance(column: Column, grid: Box) -> float:
 
 
 def _words(line: Text) -> int:
-    return len(line.text.split())
+    return sum(any(map(str.isalnum, word)) for word in line.text.split())
