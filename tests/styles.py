@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from tests.layouts import SCRIPTS
 
 STEPS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
-TITLES = ["Animals", "Sea life", "Im Wald", "Les fruits rouges", "Зимний лес", "Things in my garden"]
+TITLES = [
+    "Animals",
+    "Sea life",
+    "Im Wald",
+    "Les fruits rouges",
+    "Зимний лес",
+    "Things in my garden",
+    "Cats & Dogs",
+    "Mum's Top 10",
+]
 HEADINGS = ["Words:", "Wörter:", "Szavak:", "Слова:", "Sanat", "Cuvinte de găsit", "## Kelimeler", "Etsi nämä sanat:"]
 REMARKS = ["Finde alle Begriffe im Gitter.", "Name ________ Date ______", "Made with a free puzzle maker"]
 
@@ -48,7 +57,7 @@ class Style:
         if self.heading and self.heading[-1] != ":" and self.word_case is str.capitalize:
             self.heading += ":"
         self.words_first = not self.size and random.random() < 0.3
-        self.list = "lines" if self.is_counted else random.choice(list(LISTS)[: 9 if is_plain else None])
+        self.list = "lines" if self.is_counted else random.choice(list(LISTS)[: 11 if is_plain else None])
         self.remark = random.choice([None, None, None, *REMARKS])
         self.title_gap, self.gap = [""] * random.randint(0, 1), [""] * (random.random() < 0.75)
         is_spaced = self.separator == " " and not self.size
@@ -86,8 +95,9 @@ LISTS = {
     "lengths": lambda words: [f"{word} ({len(word)})" for word in words],
     "tabs": lambda words: in_columns(words, 3, "\t".join),
     "columns": lambda words: in_columns(words, 3, lambda row: "".join(word.ljust(12) for word in row)),
+    "padded numbers": lambda words: [f"{number:2}. {word}" for number, word in enumerate(words, 1)],
+    "clues": lambda words: [f"{word} - ein {('kleines', 'großes')[len(word) % 2]} Tier" for word in words],
     "slashes": lambda words: [" / ".join(words)],
     "pairs": lambda words: in_columns(words, 2, " ".join),
     "places": lambda words: [f"{word} {number} {len(word)}" for number, word in enumerate(words)],
-    "clues": lambda words: [f"{word} - ein kleines Tier" for word in words],
 }

@@ -78,6 +78,10 @@ class Reading:
             last = " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
             note(f"{self.error(message, line)}{quoted and ': '}{quoted}{last}")
 
+    def has_said_enough(self, message: str) -> bool:
+        """Whether one more such note would be left out."""
+        return self.quiet or self._said[message] >= _NOTES_OF_A_KIND
+
     def chose(self, layout: str) -> None:
         if self._is_due(layout):
             detail(f"layout: {layout} ({self.name})")

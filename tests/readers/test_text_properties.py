@@ -106,3 +106,33 @@ def test_reading_from_a_mark_gives_the_rest(tmp_path, use_kernels):
             if isinstance(mark, Mark):
                 rest = fastsearch.read(tmp_path / "p").items(False, cuts=Cuts(1 << 30, mark))
                 assert list(rest) == [item for item in items[place:] if not isinstance(item, Mark)], seed
+
+
+def spaced(rows):
+    return "\n".join(map(" ".join, rows))
+
+
+FORMS = {
+    "words that touch": lambda rows, words, _: "\n".join([*rows, *words, "", ""]),
+    "a count in the header": lambda rows, words, _: "\n".join([f"12 12 {len(words)}", *rows, *words, ""]),
+    "labelled titles": lambda rows, words, n: f"# {n * 2654435761:x}\n{spaced(rows)}\n\n{', '.join(words)}\n\n",
+    "spaces, by shape": lambda rows, words, _: f"{spaced(rows)}\n\n{' '.join(w + 'Q' for w in words)}\n\n",
+    "dashes": lambda rows, *_: "\n".join([*rows, "", ""]).replace("E", "-").replace("A", "-"),
+    "stars": lambda rows, *_: f"{spaced(rows)}\n\n".replace("E", "*"),
+    "some digits": lambda rows, *_: f"{spaced(rows)}\n\n".replace("E", "3"),
+    "only digits": lambda rows, *_: "\n".join(["".join(str(ord(c) % 10) for c in row) for row in rows] + ["", ""]),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_compiled_reader_takes_these_forms(tmp_path, use_kernels, caplog, name):
+    random, path, count = Random(name), tmp_path / "p", 30 + ROUNDS // 15
+    puzzles = [planted(random, shape=(12, 12)) for _ in range(count)]
+    longer = ["".join(random.choices(SCRIPTS[0], k=random.choice([4, 5, 6, 7, 8, 9, 10, 11]))) for _ in range(5)]
+    texts = (FORMS[name](one.grid, random.sample(one.words + longer, 10), n) for n, one in enumerate(puzzles))
+    path.write_text("".join(texts))
+    use_kernels(False)
+    careful = told(path, None, caplog)
+    use_kernels(True)
+    assert told(path, None, caplog) == careful
+    assert len(careful[0]) == count < 2 * in_batches(path, None)

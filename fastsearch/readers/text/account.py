@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from fastsearch.puzzle.cells import Grid, row_of, uneven_row
-from fastsearch.puzzle.model import Puzzle, checked_puzzle, failed_puzzle
-from fastsearch.readers.keys import printed_key
+from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle, failed_puzzle
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
@@ -74,7 +73,7 @@ def _account(choice: Choice, reading: Reading) -> Account:
     title = ties.title_among([block for block in choice.lead if block not in choice.lists])
     account.title = title.lines[0] if title else None
     answers = " ".join(line.text for block in blocks if block.sort is Sort.ANSWERS for line in block.lines)
-    key = printed_key(answers, words) if "@" in answers else []
+    key = _printed_key(answers, words)
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
     account.unread = _unread(choice, account, bool(key))
     account.doubts += doubts_about(choice, title, reading)
@@ -86,6 +85,14 @@ def _account(choice: Choice, reading: Reading) -> Account:
         puzzle.words, puzzle.key, puzzle.wrap = words or None, key or None, wrap
         account.puzzles.append(puzzle)
     return account
+
+
+def _printed_key(answers: str, words: list[str]) -> list[KeyEntry]:
+    if "@" not in answers:
+        return []
+    from fastsearch.readers.keys import printed_key
+
+    return printed_key(answers, words)
 
 
 def title_of(line: Line) -> str:

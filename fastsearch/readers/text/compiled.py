@@ -25,6 +25,7 @@ from fastsearch.support.texts import Texts
 # What the careful reader takes for each byte.
 _BYTE_SECONDS = 8e-7
 _BLOCK, _NARROW_CODES = 128, 128
+_NO_LETTERS = {".": s.FILLER} | dict.fromkeys(s.MARKS, s.MARK) | dict.fromkeys("0123456789", s.DIGIT)
 
 
 def pays(size: int) -> bool:
@@ -64,7 +65,7 @@ def _classes(block: int) -> list[int]:
 
     def class_of(letter: str) -> int:
         if not letter.isalpha() or tidy(letter) != letter or len(letters_of(letter * 2)) != 2:
-            return s.FILLER if letter == "." else s.OTHER
+            return _NO_LETTERS.get(letter, s.OTHER)
         return s.UPPER if letter.isupper() else s.LOWER if letter.islower() and letter != "ß" else s.CASELESS
 
     return [class_of(chr(point)) for point in range(block * _BLOCK, (block + 1) * _BLOCK)]

@@ -45,7 +45,7 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
         yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"
     is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
     is_joined = not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2
-    if (is_titled or is_joined) and not stack.is_named:
+    if ((is_titled and stack.is_packed) or is_joined) and not stack.is_named:
         yield top, "this line is read as a row; a blank line under it makes it a title"
     pairs = zip(grid[::-1], lines[::-1], strict=False)
     holed = [(row, line) for row, line in pairs if line.fields and "" in tuple(row)]

@@ -14,7 +14,7 @@ from fastsearch.readers.text import ties
 from fastsearch.readers.text.account import Account
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.lines import Line, numbers_in
-from fastsearch.readers.text.names import telling_words
+from fastsearch.readers.text.names import Name, label_of, telling_words
 from fastsearch.readers.text.propose.blocks import Block, Sort
 from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.support.arrays import U8
@@ -22,7 +22,9 @@ from fastsearch.support.arrays import U8
 _NUMBER = re.compile(r"[0-9]+")
 # The careful reader would see more in such a line than a fixed text.
 _NOT_LITERAL = re.compile(r"[\0-\x06{]|^\s*[\[<]")
-_FREE_TEXT = re.compile(r"(.*?)((?:[^\W\d_]+[-' ])*[^\W\d_]+)")
+_NUMBERED_TITLE = re.compile(r".*\d(?:[.:)]| [-–—])? ")
+_FREE_TEXT = re.compile(r"[^\W_](?:[^\W_]|[-'’&]| (?! ))*(?<! )[!?]?")
+_CLUE_MARK = re.compile(r"(?: [-–—=] |: |\t| \()(?=[^\W\d_])")
 _ROW_LABEL = re.compile(r" *0*([01])(\D*?[^ ] ?| ) *")
 _SPACES = chr(s.SPACES)
 _CASES = {"upper": s.UPPER | s.CASELESS, "lower": s.LOWER | s.CASELESS, "mixed": s.LETTER}
@@ -45,7 +47,7 @@ def form_of(account: Account, data: bytes, first_number: int, reading: Reading) 
         return None
     if choice.beside or len(choice.lists) > 1 or not all(isinstance(row, str) for row in choice.grid.grid):
         return None
-    if any(doubt != LABELS for _, doubt in account.doubts):
+    if any(doubt != LABELS and not is_settled(doubt, reading) for _, doubt in account.doubts):
         return None
     texts = dict(enumerate((f"{text}\n" for text in data.decode().removesuffix("\n").split("\n")), first_number))
     try:
@@ -53,6 +55,11 @@ def form_of(account: Account, data: bytes, first_number: int, reading: Reading) 
     except ValueError:
         return None
     return Form(program, account)
+
+
+def is_settled(doubt: str, reading: Reading) -> bool:
+    """A guess at how a list is split holds for the like puzzles that follow, once it has been told often enough."""
+    return doubt in (ties.SPACES, ties.GAPS) and reading.has_said_enough(doubt)
 
 
 @cache
@@ -134,11 +141,13 @@ class _Builder:
         separator = rest[: rest.index(row[1])]
         suffix = rest.removeprefix(separator + separator.join(row[1:]))
         between = "".join(self._texts[number] for number in range(rows[0].number + 1, rows[:2][-1].number))
-        label = _ROW_LABEL.fullmatch(prefix) if self._account.doubts else None
+        label = _ROW_LABEL.fullmatch(prefix) if LABELS in (doubt for _, doubt in self._account.doubts) else None
         if _NUMBER.search(prefix * (not label) + suffix + between) or min(prefix + separator + suffix + between) < "\t":
             raise ValueError
         cases = _CASES[stack.case if stack.is_packed and not is_solution else "mixed"]
-        cases |= s.FILLER * (not label)
+        if not label:
+            cells = set("".join(map(str, stack.grid)))
+            cases |= s.FILLER | s.MARK * (not cells.isdisjoint(s.MARKS)) | s.DIGIT * any(map(str.isdigit, cells))
         flags = s.IS_SOLUTION * is_solution | s.IS_ONE_ROW * (len(rows) == 1)
         pitch = 0 if between or label or len(separator.encode()) > 1 else len(separator) + 1
         if label:
@@ -156,38 +165,52 @@ class _Builder:
         prefix, rest = text[:start], text[start + len(entries[0]) :]
         separator = rest[: rest.index(entries[1])] if len(entries) > 1 else ""
         suffix = text[text.rindex(entries[-1]) + len(entries[-1]) :]
-        is_vouched_for = ties.listness(block) is ties.Listness.NAMED
+        is_vouched_for = ties.listness(block) is ties.Listness.NAMED or bool(stack.size and stack.size.words)
         flags = s.IS_VOUCHED_FOR * is_vouched_for
         if not (prefix.strip() or separator or is_vouched_for):
             is_first = block in self._choice.lead
             touches = not (stack.rows[0] if is_first else first).gap
-            flags |= s.TOUCHES_GRID * (touches and stack.is_packed)
+            flags |= s.TOUCHES_GRID * (touches and stack.is_packed) | s.IS_BELOW * (not is_first)
             flags |= s.IF_EVEN * (is_first or self._reading.words_given is not False)
             flags |= s.IF_NEARLY_EVEN * (stack.is_packed and first.case == stack.case)
+        if not separator and (clue := _CLUE_MARK.match(suffix)):
+            suffix, flags = clue.group(), flags | s.HAS_CLUES
         prefix, separator, suffix = map(_numbered, (prefix, separator, suffix))
+        if chr(s.ANY_NUMBER) in prefix:
+            # Numbers are padded to one width.
+            prefix = _SPACES + prefix.strip(" ") + f" {_SPACES}" * prefix.endswith(" ")
         if len(separator) > 1 and not separator.strip(" "):
             # Columns.
             separator, suffix = f"  {_SPACES}", _SPACES + suffix.lstrip(" ")
         self._add(s.WORDS, prefix, separator, suffix, flags=flags)
 
     def _add_title(self, text: str) -> None:
-        """Its numbers may differ, and so may the words at its end."""
-        stack, title = self._choice.grid, self._account.puzzles[0].title or ""
+        """Its numbers may differ, and so may its words, or those after its number."""
+        title = self._account.puzzles[0].title or ""
         before, _, after = text.rpartition(title)
         if not title or title not in text:
             raise ValueError
-        found = _FREE_TEXT.fullmatch(title[:200])
-        fixed, free = found.groups() if found and len(title) < 200 else (title, "")
-        is_bare = not (before + fixed).strip()
-        is_one_case = free in (free.upper(), free.lower())
-        must_be_mixed = is_bare and (stack.is_packed or not stack.rows[0].gap or not is_one_case)
-        has_name = not telling_words().isdisjoint(free.lower().split())
-        if has_name or free.count(" ") > (1 if is_one_case else 3) or (must_be_mixed and is_one_case):
-            fixed, free = title, ""
         self._add(s.LITERAL, _numbered(before))
         self._add(s.OPEN_TITLE)
-        self._add(s.LITERAL, _numbered(fixed))
-        if free:
-            self._add(s.FREE_TEXT, flags=s.IS_MIXED * must_be_mixed)
+        numbered = _NUMBERED_TITLE.match(title[:200])
+        for fixed in ("", numbered.group() if numbered else ""):
+            if (flags := self._flags_of_free_text(before + fixed, title[len(fixed) :])) is not None:
+                self._add(s.LITERAL, _numbered(fixed))
+                self._add(s.FREE_TEXT, flags=flags)
+                break
+        else:
+            self._add(s.LITERAL, _numbered(title))
         self._add(s.CLOSE_TITLE)
         self._add(s.LITERAL, _numbered(after))
+
+    def _flags_of_free_text(self, before: str, text: str) -> int | None:
+        """None unless the kernel would take this text, and so others like it."""
+        stack, is_one_case = self._choice.grid, text in (text.upper(), text.lower())
+        words = re.findall(r"[^\W\d_]+", text[:200].lower())
+        if len(text) > 200 or not _FREE_TEXT.fullmatch(text) or not telling_words().isdisjoint(words):
+            return None
+        if before.startswith("# ") or label_of(before)[0] is Name.TITLE:
+            return s.IS_LABELLED
+        must_be_mixed = not before.strip() and (stack.is_packed or not stack.rows[0].gap or not is_one_case)
+        is_short = text.count(" ") <= (1 if is_one_case else 3) and max(map(len, words), default=0) > 2
+        return s.IS_MIXED * must_be_mixed if is_short and not (must_be_mixed and is_one_case) else None

@@ -13,6 +13,9 @@ from fastsearch.support.arrays import I32, I64, U8
 
 _LF, _CR, _SPACE, _HYPHEN, _APOSTROPHE, _STOP, _ZERO = b"\n\r -'.0"
 _SIDE, _CELLS, _LONGEST_WORD = limits.BATCH_SIDE, limits.BATCH_CELLS, 63
+_LONGEST_TITLE, _IN_A_TITLE = 200, tuple(map(ord, " -'’&!?"))
+# So many lines under packed rows could be bad rows, and the first few decide whether the rows stand out from them.
+_MAY_BE_ROWS, _NEIGHBOURS = 9, 5
 
 
 @helper
@@ -159,9 +162,19 @@ def _grid(
         height, width, filled, place = height + 1, target - filled, target, after
         start = _match(text, place, end, patterns, wide(form.steps[step + s.BETWEEN]), state)
     state[s.HEIGHT], state[s.WIDTH] = height, width
-    if state[s.ROW_NUMBER] >= 0 and min(height, width) < 4:
+    if (state[s.ROW_NUMBER] >= 0 and min(height, width) < 4) or (cases & s.DIGIT and width < s.NARROWEST_DIGITS):
         return -1
     return place if height > 1 or (height and flags & s.IS_ONE_ROW) else -1
+
+
+@helper
+def _name_hash(hashed: int, point: int) -> int:
+    return 31 * hashed + point & s.NAME_HASHES - 1
+
+
+@helper
+def _is_name(form: Program, hashed: int) -> int:
+    return _byte(form.names, hashed >> 3) >> (hashed & 7) & 1
 
 
 @helper
@@ -174,10 +187,10 @@ def _phrase(
         point, size = _character(text, place)
         kind = wide(table[at(point)]) & 255
         if kind & s.LETTER:
-            letters, cases, part, hashed = letters + 1, cases | kind, part + 1, 31 * hashed + point & s.NAME_HASHES - 1
+            letters, cases, part, hashed = letters + 1, cases | kind, part + 1, _name_hash(hashed, point)
         else:
             state[s.UNCLASSIFIED] = state[s.UNCLASSIFIED] if kind else point
-            names |= _byte(form.names, hashed >> 3) >> (hashed & 7) & 1
+            names |= _is_name(form, hashed)
             is_joiner = point in (_HYPHEN, _APOSTROPHE) or (point == _SPACE and may_space and part > 1)
             if not (is_joiner and part and _byte(text, place + 1) > 64):
                 return (place if part > (1 if spaces or letters < 2 else 0) else -1), letters, cases & 3, spaces, names
@@ -189,6 +202,40 @@ def _phrase(
 
 
 @helper
+def _free_text(text: U8, place: int, form: Program, flags: int, table: I32, state: I64) -> int:
+    """Where a title ends, or -1 if it could be a heading, a list, a size or a row."""
+    cases = spaces = names = part = longest = hashed = 0
+    start = stop = place
+    while place - start < _LONGEST_TITLE:
+        point, size = _character(text, place)
+        kind = wide(table[at(point)]) & 255
+        if kind & s.LETTER:
+            cases, part, hashed = cases | kind, part + 1, _name_hash(hashed, point)
+        else:
+            state[s.UNCLASSIFIED] = state[s.UNCLASSIFIED] if kind else point
+            names, longest, part, hashed = names | _is_name(form, hashed), max(longest, part), 0, 0
+            is_inner = point in _IN_A_TITLE and place > start and not (point == _SPACE and stop < place)
+            if not (kind == s.DIGIT or is_inner):
+                break
+        place, spaces = place + size, spaces + (stop < place)
+        stop = stop if point == _SPACE else place
+    is_mixed = cases & 3 == s.UPPER | s.LOWER
+    is_like_one = longest > 2 and spaces <= (3 if is_mixed else 1) and (is_mixed or not flags & s.IS_MIXED)
+    return stop if stop > start and not names and (is_like_one or flags & s.IS_LABELLED) else -1
+
+
+@helper
+def _after_clue(text: U8, place: int) -> int:
+    """The start of the next line, or -1 at damaged text."""
+    while _byte(text, place) != _LF:
+        point, size = _character(text, place)
+        if point < _SPACE and point != _CR:
+            return -1
+        place += size
+    return place + 1
+
+
+@helper
 def _words(
     text: U8, place: int, end: int, form: Program, step: int, table: I32, out: Packed, first: int
 ) -> tuple[int, int]:
@@ -196,7 +243,8 @@ def _words(
     patterns, state, flags = form.patterns, out.state, form.steps[step + s.FLAGS]
     separator, words = wide(form.steps[step + s.SEPARATOR]), first
     may_space = _byte(patterns, separator) != _SPACE or _byte(patterns, separator + 1) > 0
-    first_case = last_case = phrases = longest = commonest = doubt = 0
+    first_case = last_case = phrases = longest = commonest = like_rows = doubt = 0
+    width = state[s.WIDTH]
     out.lengths[:] = 0
     while place < end:
         cursor = after = _match(text, place, end, patterns, wide(form.steps[step + s.PREFIX]), state)
@@ -214,17 +262,22 @@ def _words(
             if taken == first:
                 first_case = cases
             doubt |= spaces > 2 or (names and taken < first + 3 and not flags & s.IS_VOUCHED_FOR)
+            like_rows += (letters >= width - 1) * (taken < first + _NEIGHBOURS)
+            like_rows += 2 * (letters == width) * (taken < first + _MAY_BE_ROWS)
             taken, after, case, phrases = taken + 1, stop, cases, phrases + (spaces > 0)
             longest, commonest = max(longest, letters), max(commonest, wide(out.lengths[at(letters)]))
             cursor = _match(text, stop, end, patterns, separator, state) if _byte(patterns, separator) else -1
         after = _match(text, after, end, patterns, wide(form.steps[step + s.SUFFIX]), state)
+        if after >= 0 and flags & s.HAS_CLUES:
+            after = _after_clue(text, after)
         if after < 0 or taken == words:
             break
         place, words, last_case = after, taken, case
     count = words - first
     doubt |= count < (1 if flags & s.IS_VOUCHED_FOR else 3) or 2 * phrases >= count
     doubt |= first_case != last_case and state[s.COUNT] < 0
-    doubt |= flags & s.TOUCHES_GRID and 5 * longest >= 4 * state[s.WIDTH]
+    if flags & s.TOUCHES_GRID and 5 * longest >= 4 * width:
+        doubt |= like_rows > 1 or count <= _MAY_BE_ROWS or not flags & s.IS_BELOW or width < _MAY_BE_ROWS
     doubt |= flags & s.IF_EVEN and commonest >= count - (max(1, count // 5) if flags & s.IF_NEARLY_EVEN else 0)
     return (-1 if doubt else place), words
 
@@ -285,16 +338,7 @@ def read_forms(
             elif kind == s.WORDS:
                 place, words = _words(text, place, end, form, step, alphabet.table, out, words)
             elif kind == s.FREE_TEXT:
-                place, _, cases, spaces, names = _phrase(
-                    text, place, True, form, alphabet.table, state, out.titles, titles
-                )
-                is_mixed = cases == s.UPPER | s.LOWER
-                if (
-                    names
-                    or spaces > (3 if is_mixed else 1)
-                    or (form.steps[step + s.FLAGS] & s.IS_MIXED and not is_mixed)
-                ):
-                    place = -1
+                place = _free_text(text, place, form, wide(form.steps[step + s.FLAGS]), alphabet.table, state)
             elif kind == s.OPEN_TITLE:
                 opened = place
             else:

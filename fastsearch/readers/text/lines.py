@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
@@ -42,6 +42,8 @@ class Line:
     gap: int = 0
     # Whether quotes or a table's cells bound the fields, so that a delimiter in one is text.
     is_bounded: bool = False
+    # Its entries under each split that has been tried, since many proposals try the same.
+    entries: dict[object, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def case(self) -> str:
@@ -147,14 +149,14 @@ def split_fields(raw: str) -> list[str] | None:
         delimiter = max(DELIMITERS, key=unquoted.count)
         try:
             fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
-            return [field.strip() for field in fields]
+            return [part.strip() for part in fields]
         except csv.Error:
             pass
-    return [field.strip() for field in text.split(delimiter)] if delimiter in text else None
+    return [part.strip() for part in text.split(delimiter)] if delimiter in text else None
 
 
 def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool) -> Line:
-    filled = [field for field in fields if field]
+    filled = [part for part in fields if part]
     if not filled:
         return Line(number, offset, Kind.BLANK, "")
     if _holds_cells(filled):

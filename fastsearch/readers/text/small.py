@@ -15,7 +15,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import compiled
 from fastsearch.readers.text.careful import careful_puzzles
 from fastsearch.readers.text.compiled import CompiledReader, Taken, reads_sample
-from fastsearch.readers.text.form import Form, form_of
+from fastsearch.readers.text.form import Form, form_of, is_settled
 from fastsearch.readers.text.lines import lines_of
 from fastsearch.readers.text.window import Window
 from fastsearch.support.arrays import I64, offsets_of, run_starts
@@ -90,11 +90,9 @@ def _form_in(data: bytes, reading: Reading) -> Form | None:
     except (StopIteration, InputError):
         return None
     after = window.at(account.choice.end) if account.choice else None
-    form = (
-        None
-        if account.unread or account.doubts
-        else form_of(account, data[: after.offset if after else None], 1, reading)
-    )
+    if account.unread or not all(is_settled(doubt, reading) for _, doubt in account.doubts):
+        return None
+    form = form_of(account, data[: after.offset if after else None], 1, reading)
     if form:
         reading.chose(account.layout)
     return form

@@ -15,14 +15,19 @@ ANY_NUMBER, ROWS, COLUMNS, COUNT, ROW_NUMBER, SPACES = range(1, 7)
 # The other items of `Packed.state`: the last grid's shape, a solution's, and the characters met.
 HEIGHT, WIDTH, SOLVED_HEIGHT, SOLVED_WIDTH, LETTERS, UNCLASSIFIED, STATE_SIZE = range(7, 14)
 # A character's class. Zero is for one that has not been looked at.
-UPPER, LOWER, CASELESS, FILLER, OTHER = 1, 2, 4, 8, 16
+UPPER, LOWER, CASELESS, FILLER, MARK, DIGIT, OTHER = 1, 2, 4, 8, 16, 32, 64
+MARKS = "-*_?"
 LETTER = UPPER | LOWER | CASELESS
 # Of a grid.
 IS_SOLUTION, IS_ONE_ROW, COUNTS_FROM_ONE = 1, 2, 4
 # Of a list: a heading or a count vouches for it; it touches packed rows; it could pass for a grid, or a ragged one.
 IS_VOUCHED_FOR, TOUCHES_GRID, IF_EVEN, IF_NEARLY_EVEN = 1, 2, 4, 8
-# Of a title: it must not be all in one case.
-IS_MIXED = 1
+# A clue follows each entry; the list comes after its grid.
+HAS_CLUES, IS_BELOW = 16, 32
+# Of a title: it must not be all in one case; a label makes it one, whatever it looks like.
+IS_MIXED, IS_LABELLED = 1, 2
+# Narrower rows of digits could be sizes.
+NARROWEST_DIGITS = 6
 NAME_HASHES = 1 << 21
 
 

@@ -19,6 +19,7 @@ from fastsearch.readers.text.propose.stack import Stack, following, is_label
 from fastsearch.readers.text.propose.stacks import stacks_at
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.window import Window
+from fastsearch.support import limits
 from fastsearch.support.errors import InputError, plural
 
 # How far a size may stand above its grid, with words between.
@@ -208,12 +209,12 @@ def _with_rows_over(window: Window, stack: Stack) -> Iterator[Stack]:
 
 
 def _is_far_above_its_grid(window: Window, top: int, header: list[Line]) -> bool:
-    sizes = list(sizes_in(header))
-    for index in range(top + 1, top + _LONGEST_LEAD):
+    sizes = [size for size in sizes_in(header) if size.rows > 1 and size.rows * size.columns <= limits.GRID_CELLS]
+    for index in range(top + 1, top + _LONGEST_LEAD * bool(sizes)):
         line = window.at(index)
         if not line or len(numbers_in(window.lines[index - 1])) > 1:
             break
-        if any(size.rows > 1 and _fitting(window, index, 0, size._replace(line=line)) for size in sizes):
+        if any(line.has_width(size.columns) and _fitting(window, index, 0, size._replace(line=line)) for size in sizes):
             return True
     return False
 

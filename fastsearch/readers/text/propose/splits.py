@@ -25,6 +25,15 @@ _MARK = re.compile(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\
 _CLUE = re.compile(r"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->")
 
 
+def _remembered(split: Split) -> Split:
+    def entries(line: Line) -> list[str]:
+        if split not in line.entries:
+            line.entries[split] = split(line)
+        return line.entries[split]
+
+    return entries
+
+
 def _fields(line: Line) -> list[str]:
     if line.is_bounded and line.fields:
         return [part for field in line.fields for part in _LENGTH.sub("", field).split("\t")]
@@ -44,32 +53,38 @@ def _entries(parts: Sequence[str]) -> list[str]:
     return [entry for entry in entries if not is_ornament(entry)]
 
 
+@_remembered
 def by_delimiters(line: Line) -> list[str]:
     if line.text.isalpha():
         return [line.text]
     return [line.text] if line.is_bounded and len(line.fields or ()) <= 1 else _entries(_fields(line))
 
 
+@_remembered
 def by_gaps(line: Line) -> list[str]:
     if line.text.isalpha():
         return [line.text]
     return _entries([part for field in _fields(line) for part in WIDE_GAP.split(field)])
 
 
+@_remembered
 def by_spaces(line: Line) -> list[str]:
     return _entries(" ".join(by_delimiters(line)).rpartition(": ")[2].split())
 
 
+@_remembered
 def by_marks(line: Line) -> list[str]:
     """Slashes, dashes and the like, and delimiters inside a quoted field."""
     return _entries([part for entry in by_delimiters(line) for part in _MARK.split(entry)])
 
 
+@_remembered
 def after_colon(line: Line) -> list[str]:
     """Groups such as "Pets: cat, dog"."""
     return _entries(_DELIMITER.split(line.text.rpartition(":")[2]))
 
 
+@_remembered
 def columns_of(line: Line) -> list[str]:
     """A word and its clues."""
     return _entries([part for entry in by_delimiters(line) for part in _CLUE.split(entry)])
