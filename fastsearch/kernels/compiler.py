@@ -43,7 +43,13 @@ def _for_numba(function: Any) -> FunctionType:
 def _compiled_helper(function: FunctionType) -> Any:
     if function in OPERATIONS:
         return getattr(intrinsics, function.__name__)
-    return numba.njit(forceinline=True, **_OPTIONS)(_for_numba(function)) if function in HELPERS else function
+    if function not in HELPERS:
+        return function
+    compiled = numba.njit(forceinline=True, **_OPTIONS)(_for_numba(function))
+    # numba would compile it again for each constant that it is called with, and for each first guess at a variable.
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda args, named: template_for(tuple(map(numba.types.unliteral, args)), named)
+    return compiled
 
 
 def _numba_type(kind: Kind) -> Any:
