@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from itertools import starmap
+from dataclasses import replace
+from itertools import groupby, starmap
 
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.documents import docx_rows, markup_of, markup_rows
@@ -13,11 +14,14 @@ from fastsearch.readers.files.document import Document, Kind
 from fastsearch.readers.files.sources import InputFile
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.entry import TextRow, list_in_rows
+from fastsearch.readers.text.entry import TextRow, list_in_rows, read_rows
+from fastsearch.readers.text.evidence import SOME_BITS, Evidence
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
 _CONTROL = re.compile(rb"[\0-\x08]")
+# The bytes of a list that is looked through for a grid, and the fewest rows and columns of that.
+_LARGEST_PUZZLE, _SMALLEST_SIDE = 1 << 14, 4
 
 
 def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
@@ -48,6 +52,31 @@ def _too_many(name: str) -> InputError:
     return InputError(f"the list is past the limit of {limits.WORDS:,} words", name)
 
 
+def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
+    """Of a whole puzzle file that is given as a list. Most of them must lie in its grid."""
+    lines = data.decode(errors="replace").split("\n")
+    runs = groupby(filter(None, (len(line.strip()) for line in lines)))
+    if not any(length >= _SMALLEST_SIDE and len(list(run)) >= _SMALLEST_SIDE for length, run in runs):
+        return []
+    try:
+        rows = starmap(TextRow, enumerate(lines, 1))
+        puzzles = list(read_rows(rows, replace(reading, layout="auto", words_given=False, quiet=True)))
+    except InputError:
+        return []
+    if not puzzles or any(puzzle.error for puzzle in puzzles) or not _holds_its_words(puzzles[0], reading):
+        return []
+    reading.note(None, "this file holds a grid as well; only its word list is used")
+    return [word for puzzle in puzzles for word in puzzle.words or ()]
+
+
+def _holds_its_words(puzzle: Puzzle, reading: Reading) -> bool:
+    # In a list that is sorted by length, the longer words start with the shorter.
+    rows = ["".join(row).lower() for row in puzzle.grid]
+    words = [word for word in puzzle.words or () if not any(row.startswith(word.lower()) for row in rows)]
+    evidence = Evidence(puzzle.grid, reading.rules)
+    return 2 * sum(map(evidence.holds, words)) > len(words) and evidence.score(words) > SOME_BITS
+
+
 def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[Puzzle]] = tuple) -> list[str]:
     if document.workbook is not None:
         from fastsearch.readers.tables.workbook import sheets_of
@@ -65,6 +94,8 @@ def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[
         raise reading.error(f"the list is past the limit of {limits.LIST_BYTES >> 20} MB")
     if max(map(data.count, b"\n,;\t ")) > 2 * limits.WORDS:
         raise _too_many(reading.name)
+    if len(data) < _LARGEST_PUZZLE and not stream.is_json and (own := _words_of_puzzles(data, reading)):
+        return own
     if data.translate(None, b"\r\n").isalpha():
         return data.decode().split()
     if control := _CONTROL.search(data):

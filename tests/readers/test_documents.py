@@ -39,6 +39,7 @@ PAGES = {
     "layout tables": f"<table><tr><td colspan=2>Trees<tr><td><table><tr><td>{TABLE}</table><td>{BROKEN}</table>",
     "a list that spans the rows": TABLE.replace("</tr>", f"<td rowspan=7>{BROKEN}</td></tr>", 1),
     "a tall cell before the rows": TABLE.replace("<tr>", "<tr><td rowspan=7></td>", 1) + LIST,
+    "words that are links": f"{TABLE}<ul>{each('<li><a href=x>{}</a>', WORDS)}</ul>",
     "a table of words": f"{TABLE}<table><tr><td>maple<td>birch<tr><td>cherry<td>linden</table>",
     "what is not shown": (
         f"<!DOCTYPE html><title>oak</title><script>write('{TABLE}')</script><!-- {TABLE} --><nav>{LIST}</nav>"
@@ -53,6 +54,13 @@ PAGES = {
 def test_html_is_read_as_it_is_seen(tmp_path, caplog, name):
     assert read_saved(tmp_path, "p", PAGES[name]) == [(ROWS, WORDS)]
     assert not caplog.text
+
+
+def test_links_to_other_pages_are_neither_title_nor_words(tmp_path, caplog):
+    links = each("<li><a href=x>{}</a>", ["farm", "space", "sea"])
+    (tmp_path / "p").write_text(f"<div>Home About</div><h1>Trees</h1>{TABLE}{LIST}<h3>More</h3><ul>{links}</ul>")
+    assert [(puzzle.title, puzzle.words) for puzzle in fastsearch.read(tmp_path / "p")] == [("Trees", WORDS)]
+    assert "3 lines, of which this is the first, are not read" in caplog.text
 
 
 def test_cells_with_no_rows_make_a_square_with_a_note(tmp_path, caplog):

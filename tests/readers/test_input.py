@@ -15,6 +15,7 @@ WORDS = ["melon", "fig", "red plum", "cherry"]
 LIST = "\n".join(WORDS)
 FRUIT = [(ROWS, WORDS)]
 BARE = [(ROWS, None)]
+BY_LENGTH = "ate eat tea east eats seat teas sate least slate stale steal tales teals latest metals stales castles".upper().split()
 OWN, GIVEN = False, True
 
 
@@ -110,6 +111,18 @@ READ = {
     "lettered rows": ("  1 2 3\nA C A T\nB D O G\nC P I G", GIVEN, [(["CAT", "DOG", "PIG"], None)]),
     "rows as programs print them": ("['C', 'A', 'T']\n[D, O, G]\n{'P','I','G'},\n[H][E][N]", GIVEN, [(["CAT", "DOG", "PIG", "HEN"], None)]),
     "a title after words beside": ("C,A,T,,cat\nD,O,G,,dog\n,,,,\nFarm,,,,\nC,O,W,,cow\nP,I,G,,pig", OWN, [(["CAT", "DOG"], ["cat", "dog"]), (["COW", "PIG"], ["cow", "pig"])]),
+    "a Python literal": (repr([list(row) for row in ROWS]), GIVEN, BARE),
+    "a Python literal, a row on each line": (repr([list(row) for row in ROWS]).replace("], ", "],\n "), GIVEN, BARE),
+    "an assignment": ("grid = [\n" + "".join(f"  {list(row)},\n" for row in ROWS) + f"]\nwords = {WORDS}", OWN, FRUIT),
+    "tabs and spaces mixed": ("C  A\t T S\nD O \tG X", GIVEN, [(["CATS", "DOGX"], None)]),
+    "phrases in columns": (f"{PACKED}\n\nMelon       Fig\nRed plum    Cherry\nPassion     Kiwi", OWN, [(ROWS, ["Melon", "Fig", "Red plum", "Cherry", "Passion", "Kiwi"])]),
+    "absent words before found ones": (f"{PACKED}\n\nkiwi\nlime\n\n{LIST}", OWN, [(ROWS, ["kiwi", "lime", *WORDS])]),
+    "a remark on one word": (f"{PACKED}\n\nmelon\nfig\nred plum (found)\ncherry", OWN, FRUIT),
+    "an end mark": (f"{PACKED}\n\nMELON\nFIG\nCHERRY\nEND", OWN, [(ROWS, ["MELON", "FIG", "CHERRY"])]),
+    "answers without a colon": (f"{PACKED}\n\n{LIST}\n\nAnswers\nmelon 1 2 E\ncherry 3 2 E", OWN, FRUIT),
+    "a header over clues beside": (beside(COMMAS.split("\n"), ["Word,Clue", *(f"{word},It is a sweet one" for word in WORDS)], ",,"), OWN, FRUIT),
+    "a list sorted by length": (f"{SPACED}\n\n" + "\n".join(BY_LENGTH), OWN, [(ROWS, BY_LENGTH)]),
+    "groups of nearly even words": (f"{PACKED}\n\n# One\nMELON\nFIG\nCHERRY\n\n# Two\nKIWI\nLIME\nPEAR\nDATE\nPEACH", OWN, [(ROWS, ["MELON", "FIG", "CHERRY", "KIWI", "LIME", "PEAR", "DATE", "PEACH"])]),
     "a size on two lines": (f"7\n9\n{PACKED}\n4\n{LIST}", OWN, FRUIT),
     "zeros at the end": (f"7 9\n{PACKED}\n4\n{LIST}\n0 0", OWN, FRUIT),
     "NO WRAP": (f"7 9\n{PACKED}\nNO WRAP\n{LIST}", OWN, FRUIT),
@@ -195,6 +208,10 @@ LISTS = {
     "letters for numbers": ("a) cat\nb) dog\nE. coli", ["cat", "dog", "E. coli"]),
     "as Python prints it": ("['cat', 'ice cream', 'dog']", ["cat", "ice cream", "dog"]),
     "quotes and bold": ("“cat”\n- **dog**\no\tpig\no'clock", ["cat", "dog", "pig", "o'clock"]),
+    "boxes": ("[ ] cat\n[x] ice cream\n1. [ ] dog", ["cat", "ice cream", "dog"]),
+    "ticks and blanks": ("cat ✓\nice cream ____\ndog ...... 3\nc_w", ["cat", "ice cream", "dog", "c_w"]),
+    "a whole puzzle": (f"{PACKED}\n\nmelon\nfig\ncherry", ["melon", "fig", "cherry"]),
+    "sorted by length": ("cats\ndogs\npigs\nhens\n\ncat\ndog\npig", ["cats", "dogs", "pigs", "hens", "cat", "dog", "pig"]),
     "a title over numbers": ("Week 3 spellings\n1. cat\n2. dog", ["cat", "dog"]),
     "markup": ("[bold]\n=1+1", ["[bold]", "=1+1"]),
     "a workbook": (xlsx({"A": [["cat", "dog"], ["pig"]]}), ["cat", "dog", "pig"]),
@@ -292,6 +309,8 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
         ("\n".join("".join(ROWS)[:36]), "p:1: these letters are read as a grid of 6 x 6"),
         (f"9 7\n{PACKED}", "p:1: this size is read as the columns and then the rows"),
         ("C,A,T,S,X,,cat\nD,O,G,X,X,,dog\n\nP,I,G,X,X,,pig\nH,E,N,X,X,,hen", "p:4: the blank line above separates"),
+        (f"{SPACED}\n\nKiwi\nBanana\nFruit of the vine\nMelon\nFig\nCherry\nPear\nDate", "p:9: 3 lines, of which"),
+        (f"{PACKED}\n\n{LIST}\n# passion", "p:13: this line is not read"),
         ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),
     ],
 )
@@ -305,6 +324,17 @@ def test_a_guess_is_never_silent(read, caplog, content, said):
 def test_a_few_words_before_each_grid_are_its_list_at_any_length(read, words, copies):
     puzzles = read(f"{words}\n\n{PACKED}\n\n" * copies, False)
     assert [puzzle.words for puzzle in puzzles] == [["fig", "melon", "cherry"]] * copies
+
+
+@pytest.mark.parametrize("grid", [PACKED, SPACED], ids=["packed", "spaced"])
+@pytest.mark.parametrize(
+    "entry",
+    ["{} 1{n} pts", "{} ........ {n}", "{} ..... ✓", "{} ✓", "{} _____", "{} x{n}", "x {}", "[ ] {}", "- [x] {}", "{} ... a fruit"],
+)  # fmt: skip
+def test_what_decorates_each_entry_is_dropped(read, caplog, grid, entry):
+    words = ["Melon", "Fig", "Red plum", "Cherry", "Passion", "Kiwi"]
+    (puzzle,) = read("\n".join([grid, "", *(entry.format(word, n=n) for n, word in enumerate(words))]), OWN)
+    assert (puzzle.words, caplog.text) == (words, "")
 
 
 def test_json_may_ask_for_wrapping(read):

@@ -22,7 +22,9 @@ _SPACED = {"p", "table", "pre", "textarea", "ul", "ol", "dl", "hr", "blockquote"
 _BLOCKS = {"div", "li", "dt", "dd", "tr", "td", "th", "caption", "center", "form", "fieldset", "line", *_SPACED}
 _BLOCKS |= {"section", "article", "main", "aside", "header", "footer", "figure", "figcaption", "details", "summary"}
 _MAY_BE_CELLS = {"span", "a", "button", "label", "input", "img", "kbd", "code"}
-_MARKS = {"li": "-", **dict.fromkeys(_HEADINGS, "#")}
+_MARKS = {"li": "-", **dict.fromkeys(_HEADINGS, "##"), "h1": "#"}
+# Links to other pages have a bullet of their own, so that they do not look like more of the word list.
+_LINK_MARK = "→"
 _SMALLEST_SQUARE, _LONGEST_LONE_ROW = 9, 40
 
 
@@ -129,10 +131,16 @@ def _stacked(blocks: list[_Block], is_numbered: bool) -> Iterator[TextRow]:
         # A row of a grid may be a list, a table or a paragraph of its own.
         is_row = len(rows) == 1 and (text is None or are_cells(text.split()))
         if text and len(text) > 1 and not is_row and element.tag in _MARKS:
-            rows = [TextRow(rows[0].number, f"{f'{number}.' if is_numbered else _MARKS[element.tag]} {text}")]
+            mark = _LINK_MARK if _is_link(element) else f"{number}." if is_numbered else _MARKS[element.tag]
+            rows = [TextRow(rows[0].number, f"{mark} {text}")]
         is_spaced = element.tag in _HEADINGS or (element.tag in _SPACED and not is_row) or len(rows) > 1
         gap = [TextRow(element.line, "")] * (is_spaced or (element.tag == "line" and not rows))
         yield from (*gap, *rows, *gap)
+
+
+def _is_link(item: Element) -> bool:
+    parts = [child for child in item.children if isinstance(child, Element) or child.text.strip()]
+    return item.tag == "li" and all(isinstance(part, Element) and "href" in part.attributes for part in parts)
 
 
 def _tidy(rows: Iterator[TextRow]) -> list[TextRow]:

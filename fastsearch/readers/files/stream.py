@@ -19,7 +19,8 @@ from fastsearch.support.errors import InputError
 _KEPT = 1 << 18
 # This much of the start tells what a text is.
 _HEAD = 4096
-_JSON_START = re.compile(rb'\s*(\{\s*("|\}|$)|\[\s*([\[\]{"]|$))')
+# Not a box to tick, nor a list as Python prints it.
+_JSON_START = re.compile(rb'\s*(\{\s*("|\}|$)|\[\s*([{"]|\]\s*([\[{]|$)|$)|(\[\s*){2,}([-\d"{\]]|null|true|false|$))')
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _UNFINISHED_ENDING = re.compile(rb"(\r|\xc2|\xe2\x80?)\Z")
 # Each is replaced by as many bytes, so offsets stay those of the file.

@@ -11,17 +11,20 @@ from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle, failed_puz
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.choose.words import is_same_line
 from fastsearch.readers.text.doubts import doubts_about
+from fastsearch.readers.text.evidence import SOME_BITS, Evidence
 from fastsearch.readers.text.lines import Kind, Line, numbers_in
 from fastsearch.readers.text.lists import without_header
-from fastsearch.readers.text.names import Name, label_of, wrap_of
+from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose import splits
-from fastsearch.readers.text.propose.blocks import Sort
+from fastsearch.readers.text.propose.blocks import Block, Sort
 from fastsearch.readers.text.propose.sizes import Size, sizes_in
 from fastsearch.readers.text.propose.table import Doubt
 from fastsearch.support.errors import InputError, plural
 
 _NAMED_NUMBER = re.compile(r"(?:\D+[:=] ?)?([0-9]{1,9})")
+_WORD = re.compile(r"[^\W\d_]+")
 _OPENING_BYTES = 16
 
 
@@ -70,12 +73,13 @@ def _account(choice: Choice, reading: Reading) -> Account:
         cause = f"there is no size here, such as 12 15, which --layout {reading.layout} needs"
         raise reading.error(cause, stack.rows[0].number)
     words = _words(choice, account, reading)
-    title = ties.title_among([block for block in choice.lead if block not in choice.lists])
+    suspects = _may_be_words(choice)
+    title = ties.title_among([block for block in choice.lead if block not in choice.lists and block not in suspects])
     account.title = title.lines[0] if title else None
     answers = " ".join(line.text for block in blocks if block.sort is Sort.ANSWERS for line in block.lines)
     key = _printed_key(answers, words)
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
-    account.unread = _unread(choice, account, bool(key))
+    account.unread = _unread(choice, account, suspects, bool(key))
     account.doubts += doubts_about(choice, title, reading)
     hole = account.hole = _mark_of_holes(choice, reading)
     for grid in table.grids:
@@ -150,8 +154,28 @@ def _words(choice: Choice, account: Account, reading: Reading) -> list[str]:
     raise reading.error(f"the count says {count:,}, but the list has {plural(len(words), 'word')}", line.number)
 
 
-def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
-    """One line above something that is read is its heading. Rules, sizes and counts have roles too."""
+def _may_be_words(choice: Choice) -> set[Block]:
+    """The lines cut from the top of a list that cannot pass for its title or its heading."""
+    suspects: set[Block] = set()
+    for block in choice.lists:
+        for place, head in enumerate(block.heads):
+            is_like = ties.is_like_an_entry(head, block) and head not in choice.lead[:1]
+            if head not in choice.lists and (is_like or _holds_a_word(head.lines[0], choice.grid.evidence)):
+                suspects.update(block.heads[place:] if is_like else [head])
+    return suspects
+
+
+def _holds_a_word(line: Line, evidence: Evidence) -> bool:
+    """Whether the line lies in the grid, or more of its words do than chance explains."""
+    words = [word for word in _WORD.findall(line.text[:200]) if not name_of(word)]
+    found = list(filter(evidence.holds, words))
+    if len("".join(words)) > 2 and evidence.holds("".join(words)):
+        return True
+    return bool(found) and evidence.bits(found, absent=0) >= SOME_BITS
+
+
+def _unread(choice: Choice, account: Account, suspects: set[Block], has_key: bool) -> list[Line]:
+    """One line above something that is read is its heading, unless it may be a word. Sizes and rules have roles too."""
     blocks = [*choice.lead, *choice.beside, *choice.tail]
     read = [index for index, block in enumerate(blocks) if block in choice.lists or block.sort is Sort.ANSWERS]
     last_read = max([len(choice.lead), *read])
@@ -163,11 +187,14 @@ def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
             has_role = has_key or is_solution or (len(block.lines) == 1 and not label_of(first.text)[1])
         elif block.sort is Sort.NUMBERS:
             has_role = account.size is not None or any(one.count is first for one in choice.lists)
+        elif block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP):
+            has_role = True
+        elif len(block.lines) > 1 or first is account.title or first.text[0] == "{" or block in suspects:
+            has_role = False
         else:
-            is_heading = (
-                len(block.lines) == 1 and first.text[0] != "{" and (index < last_read or block.sort is Sort.LABEL)
-            )
-            has_role = block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP) or is_heading
+            is_placed = index < last_read or block.sort is Sort.LABEL
+            is_above_words = any(is_same_line(first, one.lines[0]) for one in choice.lists)
+            has_role = is_placed and (is_above_words or not _holds_a_word(first, choice.grid.evidence))
         unread += [] if has_role else [line for line in block.lines if line is not account.title]
     return [line for line in unread if not _gives_size(line, choice.grid.grid)]
 

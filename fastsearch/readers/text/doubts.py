@@ -19,7 +19,7 @@ _MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
 _JOINED = re.compile(r"\w([-/])(\w\1)+\w")
 _BORDERS = frozenset("*#+=")
 # Of a square that may have been written on one line.
-_SIDES = range(5, 51)
+_SHORTEST_SIDE = 5
 _FEW_HOLES = 3
 
 
@@ -41,7 +41,7 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
     if len(grid) > 2 and len(edges) == 1 and edges <= _BORDERS:
         yield top, f"the border of {excerpt(edges.pop())} is read as part of the grid"
     side = isqrt(len(grid[0]))
-    if len(grid) == 1 and side**2 == len(grid[0]) and side in _SIDES and not (stack.is_named or stack.size):
+    if len(grid) == 1 and side**2 == len(grid[0]) and side >= _SHORTEST_SIDE and not (stack.is_named or stack.size):
         yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"
     is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
     is_joined = not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2

@@ -80,6 +80,7 @@ _ASSIGNMENT = re.compile(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(
 _ROWS_IN_BRACKETS = re.compile(r"[\]})], ?[\[{(][^\]})]*,")
 _FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
 _RULE = re.compile(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
+_SPACED_LETTERS = re.compile(r"\w +\w")
 _DIGIT = re.compile(r"\d")
 _NUMBERS = re.compile(r"[0-9]{1,18}(?:(?:\s{0,9}[xX×*,;]\s{0,9}|\s{1,9})[0-9]{1,18}){0,3}")
 _ORNAMENT = re.compile(r"[-=_*~+:#./\\$%@!<>\[\]{}—–•· \u2500-\u257f]*")
@@ -125,6 +126,9 @@ def classify(raw: str, number: int, offset: int) -> Line:
         return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
     if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
         return Line(number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts")
+    if "\t" in text and _SPACED_LETTERS.search(text) and max(map(len, parts := text.split())) == 1:
+        # Tabs and spaces alike separate these cells.
+        text = raw = " ".join(parts)
     if fields := split_fields(raw):
         return line_of_fields(fields, number, offset, '"' in raw)
     return _plain_line(text, raw, number, offset)
@@ -193,7 +197,12 @@ def _holds_cells(parts: list[str]) -> bool:
         return False
     sizes = "".join(str(min(letter_count(part), 4)) for part in parts)
     singles = sizes.count("1")
-    if "1111" in sizes or ("11" in sizes and 2 * singles > len(sizes)):
+    if "1111" in sizes:
+        return True
+    if max(sizes) > "2" and not any(part[0].isalnum() and size == "1" for part, size in zip(parts, sizes, strict=True)):
+        # A word among marks, such as a box to tick.
+        return False
+    if "11" in sizes and 2 * singles > len(sizes):
         return True
     # Cells of several letters, such as QU, in a narrow grid.
     is_short = max(sizes) <= "2" or (max(sizes) == "3" and 2 * singles > len(sizes))

@@ -56,9 +56,14 @@ def _spread(lines: Sequence[Line]) -> Sequence[Line]:
 
 def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
     """A few phrases among single words are no reason to split them all."""
-    if 2 * sum(not line.text.isalpha() for line in lines) < len(lines):
+    others = [line for line in lines if not line.text.isalpha()]
+    if 0 < 2 * sum(splits.without_clues(line) != splits.by_delimiters(line) for line in others) <= len(lines):
+        yield splits.without_clues
+    if 2 * len(others) < len(lines):
         return
     yield splits.by_delimiters
+    if shared := splits.without_shared(lines):
+        yield shared
     for split in (splits.by_marks, splits.after_colon):
         if 2 * sum(split(line) != splits.by_delimiters(line) for line in lines) >= len(lines):
             yield split
@@ -90,7 +95,7 @@ def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] 
         name, rest = label_of(line.text) if ":" in line.text else (None, "")
         if name is Name.WORDS:
             kept += _lines([rest], line.number)
-        elif line.text.startswith("# ") or (line.text.endswith(":") and len(line.text) > 1):
+        elif line.text.startswith(("# ", "## ")) or (line.text.endswith(":") and len(line.text) > 1):
             reading.note(line.number, "this line is read as a heading, not as a word")
         elif line.kind not in (Kind.BLANK, Kind.FRAME):
             kept.append(line)

@@ -28,6 +28,7 @@ _WRAPS = {
     **dict.fromkeys(("NO_WRAP", "NO WRAP", "NO-WRAP", "NOWRAP", "no_wrap"), "none"),
     **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
 }
+END_MARKS = frozenset(("END", "EOF", "THE END"))
 _LABELLED = re.compile(r"\[\w+\]$|\w+ ?=|[^:]*:")
 _LONGEST = 200
 
@@ -35,7 +36,7 @@ _LONGEST = 200
 @cache
 def telling_words() -> frozenset[str]:
     """Those that may make a line of plain words a heading or an option."""
-    return frozenset((*_WORDS_FOR[Name.WORDS].split(), "wrap", "nowrap"))
+    return frozenset((*_WORDS_FOR[Name.WORDS].split(), "wrap", "nowrap", "end", "eof"))
 
 
 def name_of(heading: str) -> Name | None:

@@ -36,7 +36,7 @@ def listness(block: Block) -> Listness:
     if block.is_named or (block.count and numbers_in(block.count) == (len(block.lines),)):
         return Listness.NAMED
     entries = splits.entries_of(lines, splits.by_marks if " / " in lines[0].text else splits.by_gaps)
-    is_titled = look_of(lines) == (False, "mixed") and any(" " in entry for entry in entries)
+    is_titled = look_of(lines) == ("", "mixed") and any(" " in entry for entry in entries)
     if len(entries) > (2 if is_titled else 1):
         return Listness.LIST
     words = lines[0].text.split()
@@ -119,6 +119,12 @@ def is_more_of_a_list(lines: Sequence[Line]) -> bool:
     return not is_even or (not rows[0].gap and len(above.cells) == len(rows[0].cells))
 
 
+def goes_on_longer(stack: Stack, below: Sequence[Line]) -> bool:
+    """Whether the lines under a stack grow from its width, as in a list that is sorted by length."""
+    widths = [len(line.cells) for line in below if not line.gap]
+    return len(widths) == len(below) > 1 and widths == sorted(widths) and 0 < widths[0] - stack.width <= 2
+
+
 def stands_out(stack: Stack, neighbours: Sequence[Line]) -> bool:
     """Whether a rectangle among like lines is too large to be some words of one length."""
     side, widths = min(len(stack.rows), stack.width), [line.width for line in neighbours if line.cells]
@@ -164,6 +170,9 @@ def is_next_grid(stack: Stack, grid: Stack, lacks_words: bool, between: list[Blo
         return is_alike and (not stack.is_packed or (has_list and grid.is_one_line))
     if stack.is_crowded:
         return is_alike and (grid.is_crowded or not could_hold(grid, stack))
+    if has_list and not stack.is_even and could_hold(grid, stack) and stack.width < grid.width - 2:
+        # One more group of words.
+        return False
     if reading.words_given:
         odd = sum(line.width != stack.width for line in stack.rows)
         return stack.is_even or (is_alike and (odd <= max(1, len(stack.rows) // 5) or not could_hold(grid, stack)))
@@ -229,8 +238,16 @@ def _continues(blocks: list[Block]) -> bool:
     return not is_title and len(blocks) > 1 and listness(blocks[1]) >= Listness.LIST
 
 
+def is_like_an_entry(head: Block, words: Block) -> bool:
+    """Whether a line was cut from a list only because one under it reads like an instruction."""
+    line = head.lines[0]
+    usual = max(one.text.count(" ") for one in words.lines[:SAMPLE])
+    is_plain = line.text.count(" ") <= usual and name_of(line.text) is None
+    return is_plain and head is not words.heads[-1] and look_of(head.lines) == look_of(words.lines)
+
+
 def title_among(blocks: Sequence[Block]) -> Block | None:
-    """The first that is no remark and no heading of a grid or a list, or else the first sentence."""
+    """A document's main heading, the first line that is no remark or other heading, or else the first sentence."""
 
     def rank(block: Block) -> int:
         line = block.lines[0]
@@ -238,9 +255,11 @@ def title_among(blocks: Sequence[Block]) -> Block | None:
         if block.sort not in (Sort.TEXT, Sort.LABEL) or "___" in line.text:
             return 0
         if name is Name.TITLE and label_of(line.text)[1]:
-            return 3
+            return 4
         if name is Name.WORDS or (name is Name.GRID and not has_digit(line) and block.sort is Sort.LABEL):
             return 0
+        if line.text.startswith("# ") and (line.gap or block is blocks[0]):
+            return 3
         return 1 if is_remark(line) and line.text[0] != "#" else 2
 
     return max(filter(rank, blocks), key=rank, default=None)

@@ -96,7 +96,8 @@ class GridChooser:
             return True
         later = None if grid and not stack.is_one_line else self._later(stack)
         by_shape = self._is_grid_by_shape(stack, grid, above, later)
-        is_plain = stack.is_even and not stack.is_crowded and not any(is_label(one.lines[0]) for one in above[-1:])
+        is_headed = bool(above) and (is_label(above[-1].lines[0]) or (above[-1].sort is Sort.LABEL and len(above) > 1))
+        is_plain = stack.is_even and not stack.is_crowded and not is_headed
         is_like_others = all(ties.are_alike(stack, other) for other in (grid, later) if other)
         if by_shape and self._reading.words_given and is_plain and is_like_others:
             return True
@@ -110,6 +111,9 @@ class GridChooser:
     def _is_within_a_list(self, stack: Stack, is_deep: bool) -> bool:
         """A long list has runs of one length, and their neighbours may lie in them. Most of a real grid's do."""
         window = self._window
+        below = window.between(stack.stop, stack.stop + 3) if stack.is_crowded and not stack.size else []
+        if ties.goes_on_longer(stack, below):
+            return True
         is_inside = stack.is_crowded and stack.start > 0 and not stack.rows[0].gap
         if not (is_inside or (is_deep and (stack.is_crowded or not stack.is_large))):
             return False
@@ -136,7 +140,13 @@ class GridChooser:
     def _later(self, stack: Stack) -> Stack | None:
         """The next stack that could be a grid with this one as its title or its words."""
         stacks = self._stacks_from(stack.stop, stack.stop + (_NEXT if ties.is_imposing(stack) else _FAR))
-        return next((one for one in stacks if not one.is_one_line and (one.is_large or not one.is_crowded)), None)
+        likely = (one for one in stacks if not one.is_one_line)
+        return next((one for one in likely if not one.is_crowded or (one.is_large and self._is_clear(one))), None)
+
+    def _is_clear(self, stack: Stack) -> bool:
+        """Of a stack that touches lines like its own: whether it is more than a run in a long list."""
+        is_shapely = stack.is_even or ties.stands_out(stack, self._neighbours(stack))
+        return is_shapely and not self._is_within_a_list(stack, is_deep=False)
 
     def _is_grid_by_shape(self, stack: Stack, grid: Stack | None, above: list[Block], later: Stack | None) -> bool:
         reading = self._reading

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import accumulate
 
 from fastsearch.readers.reading import Reading
@@ -10,8 +11,9 @@ from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
 from fastsearch.readers.text.lines import Line, has_digit, letter_total
 from fastsearch.readers.text.lists import Splitting, choose_split
+from fastsearch.readers.text.names import END_MARKS
 from fastsearch.readers.text.propose import splits
-from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, look_of
+from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Look, Sort, look_of
 from fastsearch.readers.text.propose.stack import Stack
 from fastsearch.readers.text.ties import Listness, listness
 
@@ -26,7 +28,9 @@ class ListChooser:
         grid, lead = choice.grid, set(choice.lead)
         texts = [block for block in (*choice.lead, *choice.beside, *choice.tail) if block.sort is Sort.TEXT]
         levels = {block: listness(block) for block in texts}
-        levels.update((block, Listness.LIST) for block in choice.beside if levels.get(block) is Listness.TITLE)
+        # Beside a grid, a line is a list of one word unless it heads a column.
+        alone = (block for block in choice.beside if not block.is_head)
+        levels.update((block, Listness.LIST) for block in alone if levels.get(block) is Listness.TITLE)
         least = Listness.LIST if self._reading.words_given else Listness.LINE_OF_WORDS
         lone = {block for block in lead if levels.get(block, least) < least and len(block.lines) == 1}
         titles = {block for block in lone if block.lines[0].case == "mixed" and not self._is_mostly_found(block, grid)}
@@ -48,7 +52,10 @@ class ListChooser:
             is_past_core = is_past_core or block in in_core
             if block in in_core or (core and self._goes_with(block, below, levels, looks, is_past_core, grid)):
                 listed.append(block)
-        return {block: self.split(block, grid) for block in listed}
+        lists = {block: self.split(block, grid) for block in listed}
+        for block in core:
+            lists.update(dict.fromkeys(_ends_that_belong(block, lists[block], grid), lists[block]))
+        return {block: lists[block] for block in levels if block in lists}
 
     def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
         """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
@@ -66,14 +73,15 @@ class ListChooser:
         block: Block,
         below: Block | None,
         levels: dict[Block, Listness],
-        looks: set[tuple[bool, str]],
+        looks: set[Look],
         is_past_core: bool,
         grid: Stack,
     ) -> bool:
         """Whether a block without evidence of its own is more of the list."""
         level, line = levels[block], block.lines[0]
         if level >= Listness.LIST:
-            return level is Listness.NAMED or (look_of(block.lines) in looks and (is_past_core or len(block.lines) > 2))
+            could_be_title = not is_past_core and len(block.lines) <= 2 and line.offset < grid.rows[0].offset
+            return level is Listness.NAMED or (look_of(block.lines) in looks and not could_be_title)
         if not letter_total(line):
             return False
         heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
@@ -84,6 +92,7 @@ class ListChooser:
         is_last_entry = block.touches and line.text.count(" ") < 2 and not has_digit(line) and line.case != "mixed"
         return (
             level > Listness.NONE
+            and line.text not in END_MARKS
             and is_past_core
             and not heads_a_list
             and (is_like or is_last_entry or (block.touches and line.text.isalpha()))
@@ -134,6 +143,14 @@ class ListChooser:
         if block.sort is not Sort.TEXT or (is_lone and not may_be_lone and listness(block) < Listness.LIST):
             return 0.0
         return self.split(block, grid).bits
+
+
+def _ends_that_belong(block: Block, chosen: Splitting, grid: Stack) -> Iterator[Block]:
+    """Of the lines that shape cut from a list: each that is found when it is split alike, and those in between."""
+    for ends in (block.heads[::-1], block.feet):
+        entries = [chosen.split(end.lines[0]) for end in ends]
+        found = (place for place, some in enumerate(entries, 1) if some and all(map(grid.evidence.holds, some)))
+        yield from ends[: max(found, default=0)]
 
 
 def is_same_line(one: Line, other: Line) -> bool:

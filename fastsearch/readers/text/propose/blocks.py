@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, zip_longest
+from typing import TypeAlias
 
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_ornament, letter_case, numbers_in
-from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
 from fastsearch.readers.text.propose.stack import is_label
 
 _NOT_WORDS = re.compile(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
 _MOST_EDGE_LINES = 3
 SAMPLE = 24
+
+Look: TypeAlias = tuple[str, str]
 
 
 class Sort(Enum):
@@ -37,6 +40,10 @@ class Block:
     count: Line | None = None
     # Whether labels say where it starts and ends.
     is_whole: bool = False
+    # The lines that were cut from its ends for being unlike it, and whether it is such a line above another block.
+    heads: list[Block] = field(default_factory=list)
+    feet: list[Block] = field(default_factory=list)
+    is_head: bool = False
 
     @property
     def touches(self) -> bool:
@@ -44,12 +51,17 @@ class Block:
         return not self.lines[0].gap
 
 
+def _longest_run(text: str) -> int:
+    """The most words that follow each other without a wide gap."""
+    return max(run.count(" ") for run in text[:400].split("  ")) + 1
+
+
 def is_remark(line: Line) -> bool:
     """A sentence, a credit or a blank to fill in."""
     text = line.text
     if text.isalpha():
         return False
-    words = text.count(" ") + 1
+    words = _longest_run(text)
     is_sentence = words >= (3 if text[-1] in ".!?" else 6) and words > 3 * text.count("\t") and line.case == "mixed"
     return (is_sentence and not text.istitle()) or (
         _NOT_WORDS.search(text[:200]) is not None and not MARKER.match(text)
@@ -61,7 +73,7 @@ def is_prose(line: Line) -> bool:
     if line.text.isalpha() or (line.is_bounded and len(line.fields or ()) == 1 and line.text[-1] not in ".!?"):
         return False
     first = next(iter(columns_of(line)), "")
-    if first.count(" ") >= 3 and letter_case(first) == "mixed" and not first.istitle():
+    if _longest_run(first) > 3 and letter_case(first) == "mixed" and not first.istitle():
         return True
     return (
         is_remark(line)
@@ -75,9 +87,15 @@ def is_prose(line: Line) -> bool:
     )
 
 
-def look_of(lines: Sequence[Line]) -> tuple[bool, str]:
-    """Whether most lines are numbered or bulleted, and the case of most."""
-    looks = [(MARKER.match(line.text) is not None, line.case) for line in lines[:SAMPLE]]
+def _bullet_of(line: Line) -> str:
+    """All numbering is alike."""
+    marker = MARKER.match(line.text)
+    return "" if not marker else "1" if marker[0].strip()[-1] in ".):" or marker[0][0].isdigit() else marker[0][0]
+
+
+def look_of(lines: Sequence[Line]) -> Look:
+    """The bullet of most lines, and their case."""
+    looks = [(_bullet_of(line), line.case) for line in lines[:SAMPLE]]
     return max(looks, key=looks.count)
 
 
@@ -103,8 +121,9 @@ def blocks_of(
 ) -> list[Block]:
     """`solutions` are the offsets of lines that repeat a grid. Beside a grid of digits, numbers may be words."""
     blocks: list[Block] = []
-    for line in lines:
-        sort = Sort.ANSWERS if line.offset in solutions else _sort_of(line, has_digits)
+    for line, below in zip_longest(lines, lines[1:]):
+        is_answer = line.offset in solutions or (line.gap and below and _heads_answers(line, below))
+        sort = Sort.ANSWERS if is_answer else _sort_of(line, has_digits)
         last = blocks[-1] if blocks else None
         if sort is Sort.WRAP and line.text.isalpha() and (last or not is_sized):
             sort = Sort.TEXT
@@ -118,6 +137,12 @@ def blocks_of(
     for block in _single_spaced(blocks):
         cut += _cut(block, next((one for one in reversed(cut[-2:]) if one.sort is not Sort.RULE), None))
     return cut
+
+
+def _heads_answers(line: Line, below: Line) -> bool:
+    """Without a colon it may be a word, unless places follow."""
+    has_places = not below.gap and has_digit(below) and not below.text[0].isdigit() and not has_digit(line)
+    return has_places and line.text.count(" ") < 2 and name_of(line.text) is Name.ANSWERS
 
 
 def _goes_on_answering(answers: Block, line: Line, sort: Sort) -> bool:
@@ -159,13 +184,12 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
         return
     feet = _unlike_at_the_end(lines)
     heads = 0 if is_named else _unlike_at_the_start(lines[: len(lines) - feet])
-    for line in lines[:heads]:
-        yield Block(Sort.TEXT, [line])
     heading = lines[heads - 1] if heads else above.lines[0] if above and len(above.lines) == 1 else None
     is_named = is_named or (heading is not None and not is_prose(heading) and name_of(heading.text) is Name.WORDS)
-    yield Block(Sort.TEXT, lines[heads : len(lines) - feet], is_named, count)
-    for line in lines[len(lines) - feet :]:
-        yield Block(Sort.TEXT, [line])
+    body = Block(Sort.TEXT, lines[heads : len(lines) - feet], is_named, count)
+    body.heads = [Block(Sort.TEXT, [line], is_head=True) for line in lines[:heads]]
+    body.feet = [Block(Sort.TEXT, [line]) for line in lines[len(lines) - feet :]]
+    yield from (*body.heads, body, *body.feet)
 
 
 def _is_unlike(line: Line, rest: Sequence[Line]) -> bool:
@@ -189,7 +213,7 @@ def _unlike_at_the_end(lines: list[Line]) -> int:
     while count < min(_MOST_EDGE_LINES, len(lines) - 1):
         last, rest = lines[-1 - count], lines[max(0, len(lines) - 1 - count - SAMPLE) : -1 - count]
         has_own_case = len(rest) > 1 and last.case not in {line.case for line in (lines[0], *rest)}
-        if not has_own_case and not _is_unlike(last, rest):
+        if not has_own_case and last.text not in END_MARKS and not _is_unlike(last, rest):
             break
         count += 1
     return count

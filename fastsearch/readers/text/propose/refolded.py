@@ -21,6 +21,7 @@ Shape: TypeAlias = tuple[int, int]
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]+)[\]})]")
+_NESTED = re.compile(r"[\[{(]\s*[\[{(]\W?\w\W?\t")
 # Shorter lines are words, and longer ones have too many shapes to try.
 _FEWEST_CELLS, _MOST_CELLS = 9, 2500
 _MOST_STRETCH = 3
@@ -37,7 +38,8 @@ def refolded_stacks(window: Window, start: int, standing: list[Stack]) -> Iterat
         if (cells := height * width) != sum(len(bare_letters(one.text)) for one in lines):
             return
         is_board = reading.rules.boggle and len(lines) == 1 and line.width == cells
-        is_sure = height == width and (is_board or len(lines) == cells > _LONGEST_COLUMN)
+        is_nested = len(lines) == 1 and _NESTED.search(line.text[:100]) is not None
+        is_sure = is_nested or (height == width and (is_board or len(lines) == cells > _LONGEST_COLUMN))
         is_guess = len(lines) != height and line.width in (1, cells) and not _BRACKETED.search(line.text)
         doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
         read = partial(refolded_table, shape=(height, width), doubt=doubt)

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import TypeAlias
 
 from fastsearch.readers.text.lines import WIDE_GAP, Line, is_ornament
 
 Split: TypeAlias = Callable[[Line], list[str]]
 
-_BULLET = r"[•·▪▫◦‣●○■□☐✓✔➢►→\uf0a7\uf0b7]"
+_BULLET = r"[•·▪▫◦‣●○■□☐☑☒✓✔✗✘➢►→\uf0a7\uf0b7]"
+_BOX = r"(?:\[[ xX✓_]?\]|\( \))"
+_LEADER = r"(?:\s(?:[._] ?){3}|\s…|\.{4})[._… ]*"
 MARKER = re.compile(
-    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|(?:[-*+–—] )?\[[ x]?\]|[-*+–—>]\s|_+\s)\s*"
+    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|{_BOX}|[-*+–—>]\s|_+\s)"
+    rf"\s*(?:{_BOX}\s*)?"
 )
-_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET})")
+_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET}|{_BOX})")
+# A tick, a blank to fill in, or dots that lead to a number.
+_TRAILER = re.compile(rf"(?<=\w)(?:{_LEADER}\d{{0,4}}|{_LEADER}[^\w\s]|(?:\s{{1,99}}(?:{_BULLET}|{_BOX}|_+))+)$")
 _QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
 _LENGTH = re.compile(r"(?<=[^\s(\[]) {0,9}[(\[]\d{1,3}(?:[-,\t ]{1,2}\d{1,3}){0,9}(?: \w{3,12})?[)\]]")
 _BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
@@ -22,7 +28,9 @@ _BRACKETED_LIST = re.compile(r"\[([^\[\]]*\t[^\[\]]*)\];?")
 _BEFORE_NUMBERS = re.compile(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
 _DELIMITER = re.compile("[\t;,|]")
 _MARK = re.compile(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
-_CLUE = re.compile(r"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->")
+_CLUE = re.compile(rf"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->|{_LEADER}")
+_FIGURES = re.compile(r"\d+")
+_LONGEST_TRAILED = 200
 
 
 def _remembered(split: Split) -> Split:
@@ -43,12 +51,14 @@ def _fields(line: Line) -> list[str]:
 
 
 def _entries(parts: Sequence[str]) -> list[str]:
-    """Without numbering, bullets and quotes."""
+    """Without numbering, bullets, ticks and quotes."""
     entries = []
     for field in map(str.strip, parts):
         for part in _NEXT_MARKER.split(field) if MARKER.match(field) else [field]:
             marker = MARKER.match(part)
             entry = part[marker.end() if marker else 0 :].strip()
+            if not entry[-1:].isalpha() and len(entry) < _LONGEST_TRAILED:
+                entry = _TRAILER.sub("", entry)
             entries.append(quoted.group(1) if (quoted := _QUOTED.fullmatch(entry)) else entry)
     return [entry for entry in entries if not is_ornament(entry)]
 
@@ -102,6 +112,27 @@ def without_figures(line: Line) -> list[str]:
     """A word with its length, its count or its coordinates."""
     found = _BEFORE_NUMBERS.match(line.text[:200])
     return _entries(_DELIMITER.split(found.group(1))) if found else by_delimiters(line)
+
+
+def without_clues(line: Line) -> list[str]:
+    """Of a list in which only some words have a remark."""
+    entries = by_delimiters(line)
+    return entries if line.is_bounded else [_CLUE.split(entry)[0].strip() or entry for entry in entries]
+
+
+def without_shared(lines: Sequence[Line]) -> Split | None:
+    """Drops what all the lines start or end with, whatever its figures: "x cat", "cat 10 points"."""
+    parts = [_FIGURES.sub("0", entry).split() for line in lines for entry in by_delimiters(line)]
+    if len(parts) < 3:
+        return None
+    front, back = _shared_start(parts), _shared_start([one[::-1] for one in parts])
+    if not 0 < front + back < min(map(len, parts)):
+        return None
+    return lambda line: [" ".join(entry.split()[front : -back or None]) or entry for entry in by_delimiters(line)]
+
+
+def _shared_start(rows: list[list[str]]) -> int:
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*rows, strict=False))))
 
 
 def spelled_out(line: Line) -> list[str]:
