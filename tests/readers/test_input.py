@@ -161,6 +161,7 @@ REFUSED = {
     "a control character": ("CAT\nX\x1bX", "p:2: this row holds the control character U+001B"),
     "prose": ("Dear reader, this is not a puzzle.\nIt is a letter to you.", "p:1: no grid was found"),
     "a word list": (LIST, "p:1: no grid was found"),
+    "a word list with one in capitals": ("the\nof\nI\nwith\nyou", "no grid was found"),
     "blank lines": ("\n \n", "p: the file is empty"),
     "an old encoding": ("CAT\nNIÑ".encode("cp1252"), "p:2: this line is not UTF-8; name the file's encoding"),
     "UTF-16 without a BOM": ("CAT\nDOG".encode("utf-16-le"), "give --encoding utf-16-le"),

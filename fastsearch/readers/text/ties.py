@@ -122,7 +122,7 @@ def is_more_of_a_list(lines: Sequence[Line]) -> bool:
 def goes_on_longer(stack: Stack, below: Sequence[Line]) -> bool:
     """Whether the lines under a stack grow from its width, as in a list that is sorted by length."""
     widths = [len(line.cells) for line in below if not line.gap]
-    return len(widths) == len(below) > 1 and widths == sorted(widths) and 0 < widths[0] - stack.width <= 2
+    return len(widths) == len(below) > 0 and widths == sorted(widths) and 0 < widths[0] - stack.width <= 2
 
 
 def stands_out(stack: Stack, neighbours: Sequence[Line]) -> bool:

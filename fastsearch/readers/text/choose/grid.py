@@ -114,7 +114,7 @@ class GridChooser:
         below = window.between(stack.stop, stack.stop + 3) if stack.is_crowded and not stack.size else []
         if ties.goes_on_longer(stack, below):
             return True
-        is_inside = stack.is_crowded and stack.start > 0 and not stack.rows[0].gap
+        is_inside = stack.start > 0 and not stack.rows[0].gap and (stack.is_crowded or _is_entry(stack, window))
         if not (is_inside or (is_deep and (stack.is_crowded or not stack.is_large))):
             return False
         after = window.at(stack.stop)
@@ -196,6 +196,14 @@ class GridChooser:
 def _is_part_of_its_list(stack: Stack, grid: Stack) -> bool:
     could_be = stack.is_crowded and stack.width > 3 and ties.could_hold(grid, stack)
     return could_be and all(grid.evidence.holds(line.text) for line in stack.rows)
+
+
+def _is_entry(stack: Stack, window: Window) -> bool:
+    """Whether it is one word between others, though in another letter case."""
+    if not (stack.is_one_line and stack.is_packed):
+        return False
+    around = window.between(stack.start - 1, stack.stop + 1)
+    return len(around) == 3 and all(line.text.isalpha() for line in around) and not around[-1].gap
 
 
 def _is_first_row(block: Block, stack: Stack) -> bool:
