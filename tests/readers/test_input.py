@@ -123,6 +123,8 @@ READ = {
     "a header over clues beside": (beside(COMMAS.split("\n"), ["Word,Clue", *(f"{word},It is a sweet one" for word in WORDS)], ",,"), OWN, FRUIT),
     "a list sorted by length": (f"{SPACED}\n\n" + "\n".join(BY_LENGTH), OWN, [(ROWS, BY_LENGTH)]),
     "groups of nearly even words": (f"{PACKED}\n\n# One\nMELON\nFIG\nCHERRY\n\n# Two\nKIWI\nLIME\nPEAR\nDATE\nPEACH", OWN, [(ROWS, ["MELON", "FIG", "CHERRY", "KIWI", "LIME", "PEAR", "DATE", "PEACH"])]),
+    "named sizes over packed rows": (f"rows=7\ncols=9\n{PACKED}\n{LIST}", OWN, FRUIT),
+    "letters and Roman numbers": (f"{PACKED}\n\nI. melon\nII. fig\nIII. red plum\nIV. cherry", OWN, FRUIT),
     "a size on two lines": (f"7\n9\n{PACKED}\n4\n{LIST}", OWN, FRUIT),
     "zeros at the end": (f"7 9\n{PACKED}\n4\n{LIST}\n0 0", OWN, FRUIT),
     "NO WRAP": (f"7 9\n{PACKED}\nNO WRAP\n{LIST}", OWN, FRUIT),
@@ -161,7 +163,7 @@ REFUSED = {
     "a control character": ("CAT\nX\x1bX", "p:2: this row holds the control character U+001B"),
     "prose": ("Dear reader, this is not a puzzle.\nIt is a letter to you.", "p:1: no grid was found"),
     "a word list": (LIST, "p:1: no grid was found"),
-    "a word list with one in capitals": ("the\nof\nI\nwith\nyou", "no grid was found"),
+    "a word list with one in capitals": ("the\nof\nwater\nI\nwith\nas\nanother\nyou", "no grid was found"),
     "blank lines": ("\n \n", "p: the file is empty"),
     "an old encoding": ("CAT\nNIÑ".encode("cp1252"), "p:2: this line is not UTF-8; name the file's encoding"),
     "UTF-16 without a BOM": ("CAT\nDOG".encode("utf-16-le"), "give --encoding utf-16-le"),
@@ -330,7 +332,7 @@ def test_a_few_words_before_each_grid_are_its_list_at_any_length(read, words, co
 @pytest.mark.parametrize("grid", [PACKED, SPACED], ids=["packed", "spaced"])
 @pytest.mark.parametrize(
     "entry",
-    ["{} 1{n} pts", "{} ........ {n}", "{} ..... ✓", "{} ✓", "{} _____", "{} x{n}", "x {}", "[ ] {}", "- [x] {}", "{} ... a fruit"],
+    ["{} 1{n} pts", "{} ........ {n}", "{} ..... ✓", "{} ✓", "{} _____", "{} x{n}", "x {}", "#{n} {}", "[ ] {}", "- [x] {}", "{} ... a fruit"],
 )  # fmt: skip
 def test_what_decorates_each_entry_is_dropped(read, caplog, grid, entry):
     words = ["Melon", "Fig", "Red plum", "Cherry", "Passion", "Kiwi"]

@@ -112,7 +112,7 @@ def _sort_of(line: Line, has_digits: bool) -> Sort:
     name, _ = label_of(text)
     if name is Name.ANSWERS:
         return Sort.ANSWERS
-    is_comment = text.startswith(("#", "//")) and not line.is_bounded
+    is_comment = text.startswith(("#", "//")) and not line.is_bounded and not MARKER.match(text)
     return Sort.LABEL if is_label(line) or is_comment or name is Name.TITLE else Sort.TEXT
 
 

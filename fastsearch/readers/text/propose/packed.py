@@ -67,7 +67,7 @@ def _uneven(window: Window, start: int) -> Iterator[Stack]:
             if is_gapped or not is_like(line, rows[-1]) or len(odd) == _MOST_BAD_ROWS:
                 break
             odd.append(line)
-        elif len(rows) == 1 and not is_like(first, line):
+        elif len(rows) == max(len(odd), 1) and not is_like(first, line):
             return
         far = far + 1 if abs(len(line.cells) - width) > width // 5 else 0
         rows.append(line)

@@ -15,7 +15,7 @@ _BULLET = r"[•·▪▫◦‣●○■□☐☑☒✓✔✗✘➢►→\uf0a7\u
 _BOX = r"(?:\[[ xX✓_]?\]|\( \))"
 _LEADER = r"(?:\s(?:[._] ?){3}|\s…|\.{4})[._… ]*"
 MARKER = re.compile(
-    rf"(?:\(?\d{{1,7}}[.):](?!\d)|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|{_BOX}|[-*+–—>]\s|_+\s)"
+    rf"(?:\(?\d{{1,7}}[.):](?!\d)|#\d{{1,7}}\s|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|{_BOX}|[-*+–—>]\s|_+\s)"
     rf"\s*(?:{_BOX}\s*)?"
 )
 _NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET}|{_BOX})")
@@ -29,7 +29,7 @@ _BEFORE_NUMBERS = re.compile(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
 _DELIMITER = re.compile("[\t;,|]")
 _MARK = re.compile(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
 _CLUE = re.compile(rf"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->|{_LEADER}")
-_FIGURES = re.compile(r"\d+")
+_FIGURES = re.compile(r"\d+|^(?:[a-zA-Z]|[ivxIVX]+)(?=[.)] )")
 _LONGEST_TRAILED = 200
 
 
@@ -121,7 +121,7 @@ def without_clues(line: Line) -> list[str]:
 
 
 def without_shared(lines: Sequence[Line]) -> Split | None:
-    """Drops what all the lines start or end with, whatever its figures: "x cat", "cat 10 points"."""
+    """Drops what all the lines start or end with, whatever its figures: "b. cat", "cat 10 points"."""
     parts = [_FIGURES.sub("0", entry).split() for line in lines for entry in by_delimiters(line)]
     if len(parts) < 3:
         return None
