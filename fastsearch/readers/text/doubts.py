@@ -56,6 +56,8 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
 def _about_neighbours(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
     stack = choice.grid
     found = [block for block, chosen in choice.lists.items() if chosen.bits]
+    if stack.is_crowded and not stack.size and not stack.is_named and choice.lists and not found:
+        yield stack.rows[-1].number, "this line is read as the last row; a blank line under the grid settles it"
     if stack.size and stack.size.is_swapped and not found:
         yield stack.size.line.number, "this size is read as the columns and then the rows, as the grid has them"
     neighbours = [block.lines[-1] for block in choice.lead[-1:] if not stack.rows[0].gap and block not in found]

@@ -53,7 +53,7 @@ def grids_at(window: Window, start: int) -> list[Stack]:
 def after_counted(window: Window, grid: Stack) -> int:
     """Where the words end that a count promises under a grid with a size. No other grid starts among them."""
     start, size = grid.stop, grid.size
-    if not size or size.is_square:
+    if not size:
         return start
     start += any(wrap_of(line.text) for line in window.between(start, start + 1))
     count = size.words
@@ -62,6 +62,13 @@ def after_counted(window: Window, grid: Stack) -> int:
     for index in range(start, start + (count or 0)):
         if not (line := window.at(index)) or line.kind is not Kind.PACKED or numbers_in(line):
             return grid.stop
+    if (
+        count
+        and size.is_square
+        and 2 * sum(line.width == count for line in window.between(start, start + count)) > count
+    ):
+        # The size of the next grid.
+        return grid.stop
     return start + count if count else grid.stop
 
 
