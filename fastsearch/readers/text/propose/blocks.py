@@ -53,7 +53,7 @@ class Block:
 
 def _longest_run(text: str) -> int:
     """The most words that follow each other without a wide gap."""
-    return max(run.count(" ") for run in text[:400].split("  ")) + 1
+    return 1 + (max(run.count(" ") for run in text[:400].split("  ")) if "  " in text else text.count(" "))
 
 
 def is_remark(line: Line) -> bool:
@@ -71,6 +71,8 @@ def is_remark(line: Line) -> bool:
 def is_prose(line: Line) -> bool:
     """Whether it is a remark, or any run of words that no list would have as its first entry."""
     if line.text.isalpha() or (line.is_bounded and len(line.fields or ()) == 1 and line.text[-1] not in ".!?"):
+        return False
+    if line.text.count(" ") < 2 and not _NOT_WORDS.search(line.text[:200]):
         return False
     first = next(iter(columns_of(line)), "")
     if _longest_run(first) > 3 and letter_case(first) == "mixed" and not first.istitle():
