@@ -1,11 +1,11 @@
 """The options that several commands take."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from fastsearch.puzzle.rules import DEFAULT_MAX_STEPS, Rules, pair_of
+from fastsearch.support.startup import frozen
 
 Inputs = Annotated[
     list[str],
@@ -31,7 +31,7 @@ Wildcard = Annotated[
 ]
 
 
-@dataclass(frozen=True)
+@frozen
 class WordOptions:
     word_files: Annotated[
         list[str] | None,
@@ -47,7 +47,7 @@ class WordOptions:
     ] = None
 
 
-@dataclass(frozen=True)
+@frozen
 class InputOptions:
     grid: Annotated[str | None, Option(metavar="ROW/ROW/...", help="A grid typed in place of INPUT.")] = None
     layout: Annotated[
@@ -70,7 +70,7 @@ class InputOptions:
         return {"layout": self.layout, "fields": fields, "reshape": self.reshape, "exclude": self.exclude or ()}
 
 
-@dataclass(frozen=True)
+@frozen
 class RuleFlags:
     directions: Annotated[
         str, Option(metavar="SET", help="all, orthogonal, diagonal, forward, or a list such as E,S.")
@@ -100,7 +100,7 @@ class RuleFlags:
         return Rules.of(**vars(self))
 
 
-@dataclass(frozen=True)
+@frozen
 class DiscoveryOptions:
     """For a grid that comes without a list."""
 

@@ -1,7 +1,6 @@
 """`fastsearch solve`."""
 
 import logging
-from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -20,9 +19,10 @@ from fastsearch.cli.options import (
 )
 from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import logger
+from fastsearch.support.startup import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class ContentOptions:
     """What the report holds."""
 

@@ -10,7 +10,7 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -71,13 +71,22 @@ def folder() -> Path:
 
 def _sources_digest() -> str:
     digest = hashlib.sha256()
-    for path in sorted(PACKAGE.rglob("*.py"), key=str):
-        with path.open("rb", buffering=0) as source:
-            digest.update(source.read())
+    for source in sorted(_sources_in(str(PACKAGE))):
+        with open(source, "rb", buffering=0) as file:  # noqa: PTH123
+            digest.update(file.read())
             # After an upgrade under a running process, the files no longer say what its functions do.
-            if IMPORTED_AT < os.fstat(source.fileno()).st_mtime <= time.time():
+            if IMPORTED_AT < os.fstat(file.fileno()).st_mtime <= time.time():
                 digest.update(os.urandom(16))
     return digest.hexdigest()
+
+
+def _sources_in(folder: str) -> Iterator[str]:
+    """Path.rglob takes several times as long."""
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            yield entry.path
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _sources_in(entry.path)
 
 
 def _numba_release() -> list[str]:

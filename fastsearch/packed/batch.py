@@ -16,6 +16,7 @@ from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
 from fastsearch.support.caching import cached
 from fastsearch.support.sequences import Mapped
+from fastsearch.support.startup import frozen
 from fastsearch.support.texts import Numbered, Texts
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ _FEW_PUZZLES = 128
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class WordLists:
     """Word lists as typed, end to end. List `i` is entries `starts[i]` to `starts[i + 1]`.
 

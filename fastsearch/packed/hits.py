@@ -14,6 +14,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges, run_starts
+from fastsearch.support.startup import frozen
 from fastsearch.support.threads import sort_in_place
 
 # What a report needs: only how many, also where, or also the cells of each bending word.
@@ -68,7 +69,7 @@ def _field(hits: I64, low: int, high: int) -> I32:
     return values
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Paths:
     """Paths end to end. A cell is its place in its grid, counted row by row."""
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fastsearch.support.caching import cached
+from fastsearch.support.startup import frozen
 
 
 class Meta(Protocol):
@@ -23,7 +23,7 @@ class Meta(Protocol):
     def slice(self, start: int, stop: int) -> Meta: ...
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ListedMeta:
     listed: list[dict[str, Any]]
 
@@ -40,7 +40,7 @@ class ListedMeta:
         return ListedMeta(self.listed[start:stop])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class JoinedMeta:
     """The fields of several batches, each with its number of puzzles."""
 

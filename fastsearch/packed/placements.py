@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from fastsearch.packed.batch import Batch
@@ -11,6 +9,7 @@ from fastsearch.packed.solved import Matches, SolvedBatch
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import I64, Array, offsets_of, ranges, run_starts
 from fastsearch.support.caching import cached
+from fastsearch.support.startup import frozen
 
 UNCOVERED = -1
 MOST_CELLS = 50_000_000
@@ -21,7 +20,7 @@ class TooManyCellsError(Exception):
     """The placements have more cells than may be held at once."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Placements:
     """In report order. `cells` are places in the batch, end to end; `letters` is each word's length."""
 

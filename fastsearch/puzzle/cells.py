@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -10,6 +9,7 @@ from typing import Any, TypeAlias
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, excerpt, plural
+from fastsearch.support.startup import pattern
 
 # A string when every cell is one code point; otherwise the cells, with "" for a hole.
 Row: TypeAlias = str | tuple[str, ...]
@@ -20,8 +20,8 @@ SEPARATORS = "\t,;| "
 LONGEST_SEPARATED_CELL = 3
 WHOLE_ROWS = "each text in the inner lists is read as one cell, though they look like whole rows"
 
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
-_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_CONTROL = pattern("[\0-\x1f\x7f-\x9f\ud800-\udfff\uffff]")
+_SEPARATOR = pattern(f"[{SEPARATORS}]")
 
 
 def row_of(cells: Sequence[str]) -> Row:

@@ -14,11 +14,12 @@ from fastsearch.puzzle.model import KeyEntry
 from fastsearch.puzzle.rules import DEFAULT_RULES
 from fastsearch.support.json_values import decoded, pairs_of, unquoted
 from fastsearch.support.sequences import Mapped
+from fastsearch.support.startup import pattern
 
 # An entry that cannot be read is put off the grid, so that `check` reports it.
 NOWHERE = -1
 
-_PRINTED_ENTRY = re.compile(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\s]+(\d{1,9})\)")
+_PRINTED_ENTRY = pattern(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\s]+(\d{1,9})\)")
 # The names of each part of an entry, in lower case and without punctuation.
 _NAMES = {
     "word": "word text",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -37,12 +36,13 @@ from fastsearch.reports.buffers import (
 )
 from fastsearch.support.arrays import I32, I64, U8, OutI64, OutU8
 from fastsearch.support.output import Output
+from fastsearch.support.startup import pattern
 from fastsearch.support.terminal import printable
 from fastsearch.support.texts import Texts, encodable
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+_FORMULA = pattern(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 # Where a semicolon or a tab separates the columns, one inside a bare field would start a cell of its own.
-_NEEDS_QUOTES = re.compile('[",;\t\r\n]')
+_NEEDS_QUOTES = pattern('[",;\t\r\n]')
 
 
 def field(text: str) -> str:

@@ -9,13 +9,14 @@ from typing import Any, TypeAlias
 from fastsearch.packed.batch import Batch
 from fastsearch.support.errors import excerpt
 from fastsearch.support.notes import note
+from fastsearch.support.startup import pattern
 from fastsearch.support.texts import Numbered
 
 # Each field's value for every puzzle, and None where it is absent.
 Fields: TypeAlias = dict[str, list[Any]]
 
 # A sheet or a page is named in brackets.
-_LOCATION = re.compile(r"(.*?)(?:\[[^\[\]]*\])?(?::(\d+))?", re.DOTALL)
+_LOCATION = pattern(r"(.*?)(?:\[[^\[\]]*\])?(?::(\d+))?", re.DOTALL)
 
 
 class KeptFields:

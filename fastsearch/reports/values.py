@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -10,10 +9,11 @@ from typing import Any
 import msgspec
 
 from fastsearch.reports.kept import Fields
+from fastsearch.support.startup import pattern
 from fastsearch.support.texts import encodable
 
 # What JSON lets through and a terminal would act on.
-_ACTIVE = re.compile(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
+_ACTIVE = pattern(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 
 
 def _plainer(value: Any) -> Any:

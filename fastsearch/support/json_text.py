@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from json.encoder import encode_basestring
 
+from fastsearch.support.startup import pattern
 from fastsearch.support.texts import encodable
 
-_ACTIVE = re.compile("[\x7f-\x9f\u2028\u2029]")
+_ACTIVE = pattern("[\x7f-\x9f\u2028\u2029]")
 
 
 def quoted(text: str) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar, overload
+
+from fastsearch.support.startup import frozen
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Mapped(Sequence[T]):
     function: Callable[[Any], T]
     sources: Sequence[Any]

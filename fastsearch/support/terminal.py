@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
+from fastsearch.support.startup import pattern
 
 # Control characters, line separators, and the marks that reorder the text after them.
-_ACTIVE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACTIVE = pattern("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:

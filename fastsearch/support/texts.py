@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import overload
 
 import numpy as np
 
 from fastsearch.support.arrays import I64, U8, offsets_of
+from fastsearch.support.startup import frozen
 
 
 def encodable(text: str) -> str:
@@ -16,7 +16,7 @@ def encodable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Texts:
     """Strings in one UTF-8 buffer, each followed by a zero byte."""
 
@@ -64,7 +64,7 @@ class Texts:
         return [self[index] for index in range(len(self))]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Numbered(Sequence[str]):
     """Labels that are one prefix and a number, such as `book.txt#7`."""
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from fastsearch.readers.files.document import PIECE, Document, PieceFile
+from fastsearch.support.startup import pattern
 
 if TYPE_CHECKING:
     from bz2 import BZ2Decompressor
     from lzma import LZMADecompressor
 
 # A row of a grid may begin with BZh, so the mark of the first block counts too.
-COMPRESSED = re.compile(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ\0")
+COMPRESSED = pattern(rb"\x1f\x8b|BZh[1-9](1AY&SY|\x17rE8P\x90)|\xfd7zXZ\0")
 
 
 def decompressed(document: Document) -> Iterator[bytes]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Protocol
 
 from fastsearch.readers.json.packing import Strings
 from fastsearch.readers.json.roles import Record
 from fastsearch.support.arrays import U8, Array
 from fastsearch.support.caching import cached
+from fastsearch.support.startup import frozen
 
 # The kinds of value.
 ABSENT, NULL, TEXT, LIST, OBJECT, OTHER = range(6)
@@ -39,7 +40,7 @@ class Columns(Protocol):
         """Raises ValueError if it cannot be decoded."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ColumnMeta:
     """The other fields of the records from `start` to `stop`, over the `outer` ones of their wrapper."""
 

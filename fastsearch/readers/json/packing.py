@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import SEPARATORS
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, OutI32, OutU16, offsets_of
+from fastsearch.support.startup import frozen
 from fastsearch.support.texts import Texts
 
 # UTF-8 never uses this byte, so it can stand for a hole.
@@ -25,7 +25,7 @@ IN_LIST, IN_ROWS = 1, 2
 _MOST_EXTRA = limits.DISTINCT_CELLS - 128
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Strings:
     """A list of strings for each record. A row of cells, each of one code point or none, is one string."""
 

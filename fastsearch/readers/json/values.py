@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from fastsearch.readers.json.kernel import CLOSED, TOO_DEEP, UNFINISHED, Spans, 
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64
+from fastsearch.support.startup import frozen
 
 _HEAD, _CHUNK = 1 << 20, 1 << 22
 # An array of objects, of lists of rows, or of lists of lists of cells; not one grid's rows or cells.
@@ -21,7 +21,7 @@ _BYTE_SECONDS = 1e-7
 _TOO_DEEP = f"this JSON is nested past the limit of {limits.JSON_DEPTH} levels"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Values:
     text: bytes
     starts: I64

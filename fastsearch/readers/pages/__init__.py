@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.reading import Reading
+from fastsearch.support.startup import pattern
 
-_PDF = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
-_PICTURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)
+_PDF = pattern(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
+_PICTURE = pattern(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)
 
 
 def is_page(first_bytes: bytes) -> bool:

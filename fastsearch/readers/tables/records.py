@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING
 
 from fastsearch.readers.json.roles import role_of
 from fastsearch.support import limits
+from fastsearch.support.startup import pattern
 
 if TYPE_CHECKING:
     from fastsearch.readers.files.stream import TextStream
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 _HEAD = 1 << 18
 _DELIMITERS = ",\t;|"
-_FIRST_LINES = re.compile(rb"\s*(?:sep=(.)\r?\n)?([^\n]*)\n\s*([^\n]*)")
+_FIRST_LINES = pattern(rb"\s*(?:sep=(.)\r?\n)?([^\n]*)\n\s*([^\n]*)")
 # A cell that holds a whole grid has one of these, unless its column's name says what it is.
-_ROW_BREAK = re.compile(rb'["/\[]')
-_GRID_NAME = re.compile(rb"(?i)grid|puzzle|board|matrix")
+_ROW_BREAK = pattern(rb'["/\[]')
+_GRID_NAME = pattern(rb"(?i)grid|puzzle|board|matrix")
 
 
 def read_parquet(file: str | IO[bytes], reading: Reading) -> Iterator[Item]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, overload
 
@@ -20,6 +19,7 @@ from fastsearch.readers.text.kernel import read_forms
 from fastsearch.readers.text.lines import tidy
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, U8
+from fastsearch.support.startup import frozen
 from fastsearch.support.texts import Texts
 
 # What the careful reader takes for each byte.
@@ -42,7 +42,7 @@ class Taken(NamedTuple):
     line_count: int
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Titles(Sequence[str]):
     texts: Texts
 

@@ -14,7 +14,6 @@ from fastsearch.readers.text.careful import Ledger, careful_puzzles
 from fastsearch.readers.text.evidence import Evidence
 from fastsearch.readers.text.lines import Line, classify, line_of_fields, tidy
 from fastsearch.readers.text.lists import list_in_file
-from fastsearch.readers.text.small import batches_of
 from fastsearch.readers.text.streaming import StreamReader
 from fastsearch.readers.text.window import Window
 
@@ -62,6 +61,8 @@ def read_text(stream: TextStream, reading: Reading) -> Iterator[Item]:
 
 def read_small_texts(texts: Sequence[tuple[str, bytes]], reading: Reading) -> Iterator[tuple[int, Batch | None]]:
     """Of whole files, each a name and its bytes: how many of the next are in the batch, or (1, None) for one left."""
+    from fastsearch.readers.text.small import batches_of
+
     return batches_of(texts, _for_text(reading))
 
 

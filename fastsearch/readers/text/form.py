@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cache, reduce
 
 import numpy as np
@@ -18,6 +17,7 @@ from fastsearch.readers.text.names import Name, label_of, telling_words
 from fastsearch.readers.text.propose.blocks import Block, Sort
 from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.support.arrays import U8
+from fastsearch.support.startup import frozen
 
 _NUMBER = re.compile(r"[0-9]+")
 # The careful reader would see more in such a line than a fixed text.
@@ -30,7 +30,7 @@ _SPACES = chr(s.SPACES)
 _CASES = {"upper": s.UPPER | s.CASELESS, "lower": s.LOWER | s.CASELESS, "mixed": s.LETTER}
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     program: s.Program
     sample: Account
@@ -116,9 +116,9 @@ class _Builder:
 
     def _add(self, kind: int, *patterns: str, cases: int = 0, flags: int = 0, pitch: int = 0) -> None:
         self._steps.append(kind)
-        for pattern in (*patterns, "", "", "", "")[:4]:
+        for text in (*patterns, "", "", "", "")[:4]:
             self._steps.append(len(self._patterns))
-            self._patterns += pattern.encode() + b"\0"
+            self._patterns += text.encode() + b"\0"
         self._steps += [cases, flags, pitch]
 
     def _numbers(self) -> dict[int, list[int]]:

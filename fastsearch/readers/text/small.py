@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import overload
 
@@ -20,13 +19,14 @@ from fastsearch.readers.text.lines import lines_of
 from fastsearch.readers.text.window import Window
 from fastsearch.support.arrays import I64, offsets_of, run_starts
 from fastsearch.support.errors import InputError
+from fastsearch.support.startup import frozen
 
 # What the careful reader spends on opening a file, as bytes of text.
 _FILE_BYTES = 300
 _LONGEST_WAIT = 200
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Labels(Sequence[str]):
     """For each puzzle: its file's name, a mark and a number."""
 

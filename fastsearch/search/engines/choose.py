@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from fastsearch.puzzle.rules import Rules, require_choice
 from fastsearch.search.engines.base import Engine
 from fastsearch.search.engines.lines import SMALL_GRID
 from fastsearch.support.errors import KernelError, UsageError
+from fastsearch.support.startup import frozen
 
 ENGINES = ("naive", "aho-corasick", "aho-corasick-jit", "per-cell")
 COMPILED = ("aho-corasick-jit", "per-cell")
@@ -29,7 +30,7 @@ _SMALL_TABLE = 1 << 25
 _SURPRISES, _TRIAL_STEPS = 1_000_000, 10_000_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     engine: str
     reason: str

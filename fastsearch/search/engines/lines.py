@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import TypeAlias
@@ -18,6 +17,7 @@ from fastsearch.puzzle.geometry import STEPS, WRAPS, distinct_directions
 from fastsearch.puzzle.rules import Rules
 from fastsearch.search.engines.base import add_one_cell_words
 from fastsearch.support.arrays import U16, Array, offsets_of, ranges
+from fastsearch.support.startup import frozen
 
 # Given a text of symbols, yields columns of where matches start and which words they are.
 Matcher: TypeAlias = Callable[[U16], Iterator[tuple[Array, Array]]]
@@ -28,7 +28,7 @@ _SLOTS = 1 << 18
 _GAP = -1
 
 
-@dataclass(frozen=True)
+@frozen
 class Track:
     """Pieces of one grid's lines, a gap after each. A slot holds a cell or a gap."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.spelling import Spelling
 from fastsearch.support.arrays import I32, I64, U16, Array, run_starts
 from fastsearch.support.caching import cached
+from fastsearch.support.startup import frozen
 
 # With this many symbols or fewer, a node fits in one integer.
 PACKED_SYMBOLS = 31
@@ -21,7 +21,7 @@ MASKED_SYMBOLS = 63
 ENDS_A_WORD = -1 << 63
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Trie:
     """The roots come first. The children of `node` are `children[node]` up to `children[node + 1]`."""
 
