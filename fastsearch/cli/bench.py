@@ -65,7 +65,8 @@ def bench(
         if chart == output:
             raise UsageError("--chart and --output name the same file")
         formats[chart] = chart_format(chart)
-    if saved and (inputs or engine or sweep or (words, reading, flags) != (WordOptions(), InputOptions(), RuleFlags())):
+    has_options = any(vars(group) != vars(type(group)()) for group in (words, reading, flags))
+    if saved and (inputs or engine or sweep or has_options):
         raise UsageError("--from times nothing, so it takes no grids, words, rules, --engine or --sweep")
     old, status = compare and Benchmark.load(compare), 0
     paths: list[str] = []

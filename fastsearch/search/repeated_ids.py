@@ -52,6 +52,6 @@ def _hash(id: str) -> int:
 
 
 def _hashes(ids: Sequence[str]) -> I64:
-    if isinstance(ids, Numbered):
+    if isinstance(ids, Numbered) and ids.prefix.endswith("#"):
         return hash(ids.prefix) ^ ids.numbers
     return np.fromiter(map(_hash if "#" in "".join(ids) else hash, ids), np.int64, len(ids))
