@@ -1,3 +1,4 @@
+import compileall
 import json
 import os
 import subprocess
@@ -9,6 +10,11 @@ import pytest
 from fastsearch.kernels import Kernel, calling
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_sessionstart():
+    """Where Python is told to write no bytecode, each of hundreds of commands would compile the package again."""
+    compileall.compile_dir(ROOT / "fastsearch", quiet=2)
 
 
 class Run:

@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -144,7 +145,8 @@ def test_a_long_run_shows_progress_on_a_terminal(tmp_path):
         arguments, cwd=tmp_path, stdin=subprocess.PIPE, stderr=theirs, env={**os.environ, "TERM": "xterm"}
     ) as run:
         shown = b""
-        while b"0 puzzles" not in shown:
+        while b"reading" not in shown:
+            assert select.select([ours], [], [], 60)[0] and len(shown) < 1 << 20, shown[-500:]
             shown += os.read(ours, 4096)
         run.communicate(b"CAT\n")
     assert run.returncode == 0
