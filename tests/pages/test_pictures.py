@@ -24,6 +24,14 @@ def test_a_photo_taken_sideways(read):
     assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
 
 
+@pytest.mark.parametrize("side", [4, 5])
+def test_a_photo_of_a_small_grid_with_its_list_close_by(read, side):
+    words = ["LION", "MOLE", "WOLF", "DEER"]
+    page = picture(grid := grid_with(words, side, side), words)
+    (puzzle,) = read(saved(photographed(page.resize([round(1.5 * length) for length in page.size]))))
+    assert (puzzle.grid, puzzle.words) == (grid, words)
+
+
 def test_accents_light_on_dark(read):
     grid = grid_with(["AÑO", "ÉTÉ", "ÖL", "ÇA", "ÜBER"], 6, 6)
     assert read(saved(picture(grid, ink="white", paper="#203040")))[0].grid == grid

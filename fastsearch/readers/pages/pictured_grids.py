@@ -118,7 +118,8 @@ def _read(lattice: Lattice, grey: Array, inks: tuple[Array, Array]) -> PicturedG
     if lattice.is_shaped:
         return _read_shape(cutter, centres, np.rot90(is_filled, turns), size)
     centres, outside = _completed(cutter, centres)
-    if outside and (not lattice.is_spaced or min(centres.shape) < _LEAST_RAGGED_SIDE):
+    is_small_and_ragged = min(centres.shape) < _LEAST_RAGGED_SIDE and lattice.flaws > RAGGED
+    if outside and (not lattice.is_spaced or is_small_and_ragged):
         # Some lines of running text happen to line up.
         return None
     cells, is_doubtful = read_cells(cutter, centres, np.ones(centres.shape, bool))
