@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -13,7 +14,7 @@ from fastsearch.support.notes import note_once
 from fastsearch.support.threads import ForkSafeLock
 
 if TYPE_CHECKING:
-    from fastsearch.kernels.signatures import Signature
+    from fastsearch.kernels.signatures import Binder, Signature
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -29,11 +30,11 @@ class Kernel(Generic[P, R]):
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
-        self._call: Callable[..., Any] | None = None
+        self._bind: Binder | None = None
         self._failure: str | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return cast(R, (self._call or self.load())(*self._signature.in_order(args, kwargs)))
+        return cast(R, (self._bind or self.load())(*self._signature.in_order(args, kwargs))())
 
     def plain(self, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run the source as it is, for a kernel whose values stay below 2**63."""
@@ -46,31 +47,35 @@ class Kernel(Generic[P, R]):
         """
         global _plain_seconds
         _plain_seconds += plain_seconds
-        if not self._call and _plain_seconds >= _WORTH_LOADING:
+        if not self._bind and _plain_seconds >= _WORTH_LOADING:
             try:
                 if _plain_seconds >= _WORTH_COMPILING or self._is_stored:
                     self.load()
             except KernelError as error:
                 note_once(f"{error}, so slower plain Python is used")
-        return self._call is not None
+        return self._bind is not None
 
     def chosen(self, plain_seconds: float) -> Callable[P, R]:
         """The compiled form if it pays, and otherwise the plain one."""
         return self if self.pays(plain_seconds) else self.plain
 
-    def load(self) -> Callable[..., Any]:
+    def repeatable(self, plain_seconds: float) -> Callable[P, Callable[[], R]]:
+        """As `chosen`, for a call that is made many times: its arguments are checked and converted only once."""
+        return self.load() if self.pays(plain_seconds) else lambda *args, **kwargs: partial(self.plain, *args, **kwargs)
+
+    def load(self) -> Binder:
         """Raises KernelError where the kernel can be neither loaded nor compiled."""
         with _lock:
-            if not self._call and not self._failure:
+            if not self._bind and not self._failure:
                 try:
                     from fastsearch.kernels import store
 
-                    self._call = self._signature.caller(store.address_of(self.function))
+                    self._bind = self._signature.binder(store.address_of(self.function))
                 except Exception as error:  # A broken install can fail in any way.
                     self._failure = f"kernels cannot be compiled ({type(error).__name__}: {error})"
-        if not self._call:
+        if not self._bind:
             raise KernelError(self._failure)
-        return self._call
+        return self._bind
 
     @cached
     def _is_stored(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -22,6 +23,8 @@ class GroupKind(NamedTuple):
 
 
 Kind: TypeAlias = type[int] | type[bool] | ArrayKind | GroupKind
+# From a kernel's arguments to a call with them.
+Binder: TypeAlias = Callable[..., Callable[[], Any]]
 # An array travels as numba's record of it: two unused pointers, its size, its item's size, its data, shape and stride.
 _ARRAY_FIELDS = 7
 
@@ -37,22 +40,25 @@ class Signature:
     def in_order(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Sequence[Any]:
         return [*args, *map(kwargs.__getitem__, list(self.parameters)[len(args) :])] if kwargs else args
 
-    def caller(self, address: int) -> Callable[..., Any]:
+    def binder(self, address: int) -> Binder:
         """The code returns a status, and puts its result behind its first argument."""
         leading = ctypes.c_void_p, ctypes.c_void_p
         code = ctypes.CFUNCTYPE(ctypes.c_int32, *leading, *_c_types(self.parameters))(address)
         size = len(get_args(self.returned))
         slots = ctypes.c_int64 * max(1, size)
 
-        def call(*values: Any) -> Any:
+        def call(flat: list[int], _kept_alive: Sequence[Any]) -> Any:
             result, exception = slots(), slots()
-            flat: list[int] = []
-            self._flatten(self.parameters, values, flat)
             if code(result, exception, *flat) > 0:
                 raise IndexError(f"the kernel {self._name} went out of bounds")
             return tuple(result) if size else None if self.returned is type(None) else self.returned(result[0])
 
-        return call
+        def bind(*values: Any) -> Callable[[], Any]:
+            flat: list[int] = []
+            self._flatten(self.parameters, values, flat)
+            return partial(call, flat, values)
+
+        return bind
 
     def _flatten(self, kinds: dict[str, Kind], values: Sequence[Any], flat: list[int]) -> None:
         """Machine code trusts its arguments, so they are checked here."""

@@ -95,10 +95,11 @@ def plain_seconds(solved: SolvedBatch, lists_missing: bool = False) -> float:
     return (len(solved) + len(solved.hits) + listed // 5) * _RECORD_SECONDS
 
 
-def drained(fill: Callable[[OutU8], int], room: int) -> Iterator[memoryview]:
-    """`fill` stops within `room` bytes after CHUNK, and goes on from there when it is called again."""
+def drained(filler: Callable[[OutU8], Callable[[], int]], room: int) -> Iterator[memoryview]:
+    """A buffer's filler stops within `room` bytes after CHUNK, and goes on from there when it is called again."""
     buffer = np.empty(CHUNK + room, np.uint8)
-    while size := fill(buffer):
+    fill = filler(buffer)
+    while size := fill():
         yield buffer[:size].data
         if size < CHUNK:
             return

@@ -67,7 +67,7 @@ def escaper_for(output: Output) -> Escaper:
 def row_chunks(solved: SolvedBatch, base: int, escaper: Escaper, endings: list[str]) -> Iterator[memoryview]:
     """`endings` close the rows of each puzzle, if there are any. Each chunk is overwritten by the next."""
     write, ids, words = (
-        _write.chosen(plain_seconds(solved)),
+        _write.repeatable(plain_seconds(solved)),
         escaper.ids(solved.batch.ids),
         escaper.words(solved.lexicon),
     )

@@ -101,7 +101,7 @@ def record_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, in_
     room = longest(ids.texts.offsets) + longest(endings.offsets) + list_bytes + 2 * match_room(solved)
     scores = solved.scores if solved.rules.boggle else solved.scores[:0]
     write = partial(
-        _write.chosen(plain_seconds(solved, lists_missing)),
+        _write.repeatable(plain_seconds(solved, lists_missing)),
         _Puzzles(ids, batch.rows, batch.columns, solved.counts, scores, _fates(solved), endings),
         _lists(solved, words, lists_missing),
         _Style(_TABLE, options.base, in_array, not options.count, lists_missing),

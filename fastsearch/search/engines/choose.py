@@ -100,8 +100,11 @@ def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) 
     if not pays(seconds):
         trial = replace(rules, max_steps=min(rules.max_steps, _TRIAL_STEPS))
         yield Choice(plain, "the job is too small to repay loading kernels", few, trial, _SURPRISES)
-    if rules.bends or rules.wildcard or letters * len(lexicon.alphabet) > _SMALL_TABLE:
-        yield Choice("per-cell", "no other compiled engine serves these rules and words", lexicon, rules)
+    if rules.bends or rules.wildcard:
+        yield Choice("per-cell", "no other compiled engine serves these rules", lexicon, rules)
+        return
+    if letters * len(lexicon.alphabet) > _SMALL_TABLE:
+        yield Choice("per-cell", "an automaton of so many words would take much memory", lexicon, rules)
         return
     from fastsearch.kernels.processor import has_byte_shuffle
 
