@@ -22,6 +22,8 @@ from fastsearch.support.errors import InputError
 _CONTROL = re.compile(rb"[\0-\x08]")
 # The bytes of a list that is looked through for a grid, and the fewest rows and columns of that.
 _LARGEST_PUZZLE, _SMALLEST_SIDE = 1 << 14, 4
+# In lines: a grid's first rows, and a title and a heading before them.
+_NEAR_AN_END = _SMALLEST_SIDE + 3
 
 
 def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
@@ -55,8 +57,7 @@ def _too_many(name: str) -> InputError:
 def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     """Of a whole puzzle file that is given as a list. Most of them must lie in its grid."""
     lines = data.decode(errors="replace").split("\n")
-    runs = groupby(filter(None, (len(line.strip()) for line in lines)))
-    if not any(length >= _SMALLEST_SIDE and len(list(run)) >= _SMALLEST_SIDE for length, run in runs):
+    if not _may_hold_grid(lines):
         return []
     try:
         rows = starmap(TextRow, enumerate(lines, 1))
@@ -67,6 +68,17 @@ def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
         return []
     reading.note(None, "this file holds a grid as well; only its word list is used")
     return [word for puzzle in puzzles for word in puzzle.words or ()]
+
+
+def _may_hold_grid(lines: list[str]) -> bool:
+    """Any long list has a run of words of one length. Where nothing parts it, a grid is at its start or its end."""
+    texts = "\n".join(map(str.strip, lines)).strip().split("\n")
+    is_unparted = all(map(str.isalpha, texts))
+    for part in (texts[:_NEAR_AN_END], texts[-_NEAR_AN_END:]) if is_unparted else (texts,):
+        runs = groupby(filter(None, map(len, part)))
+        if any(length >= _SMALLEST_SIDE and len(list(run)) >= _SMALLEST_SIDE for length, run in runs):
+            return True
+    return False
 
 
 def _holds_its_words(puzzle: Puzzle, reading: Reading) -> bool:

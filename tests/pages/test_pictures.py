@@ -24,10 +24,10 @@ def test_a_photo_taken_sideways(read):
     assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
 
 
-@pytest.mark.parametrize("side", [4, 5])
-def test_a_photo_of_a_small_grid_with_its_list_close_by(read, side):
-    words = ["LION", "MOLE", "WOLF", "DEER"]
-    page = picture(grid := grid_with(words, side, side), words)
+@pytest.mark.parametrize("listed", ["TUYT VUGB CMGO AFHX", "OUBD MJFMX LTALS PCIA YJFK"])
+def test_a_photo_of_a_small_grid_with_its_list_close_by(read, listed):
+    words = listed.split()
+    page = picture(grid := grid_with(words, len(words), len(words)), words, "Theme 1")
     (puzzle,) = read(saved(photographed(page.resize([round(1.5 * length) for length in page.size]))))
     assert (puzzle.grid, puzzle.words) == (grid, words)
 

@@ -253,6 +253,17 @@ def test_word_lists(tmp_path, name):
     assert fastsearch.read_words(tmp_path / "w") == expected
 
 
+@pytest.mark.parametrize(
+    "form", ["{grid}\n\n{words}", "{grid}\n{words}", "{words}\n{grid}", "Fruit\n{grid}\nWords\n{words}"]
+)
+def test_a_whole_puzzle_given_as_a_list_gives_its_words(tmp_path, caplog, form):
+    words = ["MELON", "LIME", "FIG", "PEAR", "GRAPE", "PLUM", "DATE", "MANGO"]
+    grid = "\n".join(f"QZ{word}XKWJV"[:10] for word in words)
+    (tmp_path / "w").write_text(form.format(grid=grid, words="\n".join(words)))
+    assert fastsearch.read_words(tmp_path / "w") == words
+    assert "holds a grid as well" in caplog.text
+
+
 def test_split_settles_spaces(tmp_path, caplog):
     (tmp_path / "w").write_text("man of war\nice cream cone")
     assert fastsearch.read_words(tmp_path / "w", split="lines") == ["man of war", "ice cream cone"]

@@ -9,14 +9,15 @@ from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow
 from fastsearch.support import limits
+from fastsearch.support.startup import pattern
 
-_ENDING = re.compile(r"\.(?:(md|markdown)|x?html?)(?:\.gz|\.bz2|\.xz)?\Z", re.IGNORECASE)
-_HTML_START = re.compile(
+_ENDING = pattern(r"\.(?:(md|markdown)|x?html?)(?:\.gz|\.bz2|\.xz)?\Z", re.IGNORECASE)
+_HTML_START = pattern(
     rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype\s+html|html|head|meta|title|link|style|script|body|main|section"
     rb"|article|center|div|table|pre|h[1-6]|ul|ol)[\s>]|p[\s>].*</p>)",
     re.IGNORECASE | re.DOTALL,
 )
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = pattern("[\udc80-\udcff]")
 
 
 def markup_of(name: str, head: bytes, layout: str) -> str | None:

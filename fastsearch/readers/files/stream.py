@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import re
 import sys
 from collections.abc import Iterator
 
@@ -14,15 +13,16 @@ from fastsearch.readers.files.document import Document
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
+from fastsearch.support.startup import pattern
 
 # This much stays behind the position, for a reader that looked ahead and hands back.
 _KEPT = 1 << 18
 # This much of the start tells what a text is.
 _HEAD = 4096
 # Not a box to tick, nor a list as Python prints it.
-_JSON_START = re.compile(rb'\s*(\{\s*("|\}|$)|\[\s*([{"]|\]\s*([\[{]|$)|$)|(\[\s*){2,}([-\d"{\]]|null|true|false|$))')
-_LONE_CR = re.compile(rb"\r(?!\n)")
-_UNFINISHED_ENDING = re.compile(rb"(\r|\xc2|\xe2\x80?)\Z")
+_JSON_START = pattern(rb'\s*(\{\s*("|\}|$)|\[\s*([{"]|\]\s*([\[{]|$)|$)|(\[\s*){2,}([-\d"{\]]|null|true|false|$))')
+_LONE_CR = pattern(rb"\r(?!\n)")
+_UNFINISHED_ENDING = pattern(rb"(\r|\xc2|\xe2\x80?)\Z")
 # Each is replaced by as many bytes, so offsets stay those of the file.
 _RARE_ENDINGS = {b"\xc2\x85": b" \n", b"\xe2\x80\xa8": b"  \n", b"\xe2\x80\xa9": b"  \n"}
 

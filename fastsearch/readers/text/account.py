@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
@@ -22,9 +21,10 @@ from fastsearch.readers.text.propose.blocks import Block, Sort
 from fastsearch.readers.text.propose.sizes import Size, sizes_in
 from fastsearch.readers.text.propose.table import Doubt
 from fastsearch.support.errors import InputError, plural
+from fastsearch.support.startup import pattern
 
-_NAMED_NUMBER = re.compile(r"(?:\D+[:=] ?)?([0-9]{1,9})")
-_WORD = re.compile(r"[^\W\d_]+")
+_NAMED_NUMBER = pattern(r"(?:\D+[:=] ?)?([0-9]{1,9})")
+_WORD = pattern(r"[^\W\d_]+")
 _OPENING_BYTES = 16
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from math import isqrt
 
@@ -14,9 +13,10 @@ from fastsearch.readers.text.propose.blocks import Block
 from fastsearch.readers.text.propose.stack import Stack
 from fastsearch.readers.text.propose.table import Doubt
 from fastsearch.support.errors import excerpt
+from fastsearch.support.startup import pattern
 
-_MARKUP = re.compile(r"[:\[\](){}<>&\\\"]")
-_JOINED = re.compile(r"\w([-/])(\w\1)+\w")
+_MARKUP = pattern(r"[:\[\](){}<>&\\\"]")
+_JOINED = pattern(r"\w([-/])(\w\1)+\w")
 _BORDERS = frozenset("*#+=")
 # Of a square that may have been written on one line.
 _SHORTEST_SIDE = 5

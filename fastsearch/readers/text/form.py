@@ -17,15 +17,15 @@ from fastsearch.readers.text.names import Name, label_of, telling_words
 from fastsearch.readers.text.propose.blocks import Block, Sort
 from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.support.arrays import U8
-from fastsearch.support.startup import frozen
+from fastsearch.support.startup import frozen, pattern
 
-_NUMBER = re.compile(r"[0-9]+")
+_NUMBER = pattern(r"[0-9]+")
 # The careful reader would see more in such a line than a fixed text.
-_NOT_LITERAL = re.compile(r"[\0-\x06{]|^\s*[\[<]")
-_NUMBERED_TITLE = re.compile(r".*\d(?:[.:)]| [-–—])? ")
-_FREE_TEXT = re.compile(r"[^\W_](?:[^\W_]|[-'’&]| (?! ))*(?<! )[!?]?")
-_CLUE_MARK = re.compile(r"(?: [-–—=] |: |\t| \()(?=[^\W\d_])")
-_ROW_LABEL = re.compile(r" *0*([01])(\D*?[^ ] ?| ) *")
+_NOT_LITERAL = pattern(r"[\0-\x06{]|^\s*[\[<]")
+_NUMBERED_TITLE = pattern(r".*\d(?:[.:)]| [-–—])? ")
+_FREE_TEXT = pattern(r"[^\W_](?:[^\W_]|[-'’&]| (?! ))*(?<! )[!?]?")
+_CLUE_MARK = pattern(r"(?: [-–—=] |: |\t| \()(?=[^\W\d_])")
+_ROW_LABEL = pattern(r" *0*([01])(\D*?[^ ] ?| ) *")
 _SPACES = chr(s.SPACES)
 _CASES = {"upper": s.UPPER | s.CASELESS, "lower": s.LOWER | s.CASELESS, "mixed": s.LETTER}
 

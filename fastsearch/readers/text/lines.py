@@ -11,6 +11,7 @@ from enum import Enum, auto
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import Row
 from fastsearch.support import limits
+from fastsearch.support.startup import pattern
 
 
 class Kind(Enum):
@@ -63,7 +64,7 @@ class Line:
 
 
 DELIMITERS = "\t;,|"
-WIDE_GAP = re.compile(r" {2,}|\t")
+WIDE_GAP = pattern(r" {2,}|\t")
 
 _LOOKALIKES = str.maketrans(
     {
@@ -76,14 +77,14 @@ _LOOKALIKES = str.maketrans(
 )
 # What programs print around the cells of a row: ['C', 'A', 'T'].
 _CODE = str.maketrans("", "", "[]{}()'\" ")
-_ASSIGNMENT = re.compile(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(])")
-_ROWS_IN_BRACKETS = re.compile(r"[\]})], ?[\[{(][^\]})]*,")
-_FRAME = re.compile(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
-_RULE = re.compile(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
-_SPACED_LETTERS = re.compile(r"\w +\w")
-_DIGIT = re.compile(r"\d")
-_NUMBERS = re.compile(r"[0-9]{1,18}(?:(?:\s{0,9}[xX×*,;]\s{0,9}|\s{1,9})[0-9]{1,18}){0,3}")
-_ORNAMENT = re.compile(r"[-=_*~+:#./\\$%@!<>\[\]{}—–•· \u2500-\u257f]*")
+_ASSIGNMENT = pattern(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(])")
+_ROWS_IN_BRACKETS = pattern(r"[\]})], ?[\[{(][^\]})]*,")
+_FRAME = pattern(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
+_RULE = pattern(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
+_SPACED_LETTERS = pattern(r"\w +\w")
+_DIGIT = pattern(r"\d")
+_NUMBERS = pattern(r"[0-9]{1,18}(?:(?:\s{0,9}[xX×*,;]\s{0,9}|\s{1,9})[0-9]{1,18}){0,3}")
+_ORNAMENT = pattern(r"[-=_*~+:#./\\$%@!<>\[\]{}—–•· \u2500-\u257f]*")
 
 
 def lines_of(raw_lines: Iterable[tuple[int, int, bytes]], undecodable: str) -> Iterator[Line]:

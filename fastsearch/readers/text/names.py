@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cache
 
 from fastsearch.puzzle.geometry import WRAPS
+from fastsearch.support.startup import pattern
 
 
 class Name(Enum):
@@ -29,7 +30,7 @@ _WRAPS = {
     **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
 }
 END_MARKS = frozenset(("END", "EOF", "THE END"))
-_LABELLED = re.compile(r"\[\w+\]$|\w+ ?=|[^:]*:")
+_LABELLED = pattern(r"\[\w+\]$|\w+ ?=|[^:]*:")
 _LONGEST = 200
 
 

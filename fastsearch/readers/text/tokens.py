@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL
 from fastsearch.readers.text.lines import Kind, Line, classify
+from fastsearch.support.startup import pattern
 
-_OPENING = re.compile(rb"\s*\d{1,9}\s+\d{1,9}\s+(\d{1,9})([ \t]+|\s+)([^\s\d]\S*(?:[ \t]+\S+)*)")
+_OPENING = pattern(rb"\s*\d{1,9}\s+\d{1,9}\s+(\d{1,9})([ \t]+|\s+)([^\s\d]\S*(?:[ \t]+\S+)*)")
 
 
 def needs_setting_out(head: bytes) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -13,8 +12,9 @@ from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_or
 from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
 from fastsearch.readers.text.propose.stack import is_label
+from fastsearch.support.startup import pattern
 
-_NOT_WORDS = re.compile(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
+_NOT_WORDS = pattern(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
 _MOST_EDGE_LINES = 3
 SAMPLE = 24
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TypeAlias
@@ -16,12 +15,13 @@ from fastsearch.readers.text.propose.stack import (
 )
 from fastsearch.readers.text.propose.table import Table, checked_rows
 from fastsearch.readers.text.window import Window
+from fastsearch.support.startup import pattern
 
 Shape: TypeAlias = tuple[int, int]
 
-_LETTERS = re.compile(r"[^\W\d_]+")
-_BRACKETED = re.compile(r"[\[{(]([^\[\]{}()]+)[\]})]")
-_NESTED = re.compile(r"[\[{(]\s*[\[{(]\W?\w\W?\t")
+_LETTERS = pattern(r"[^\W\d_]+")
+_BRACKETED = pattern(r"[\[{(]([^\[\]{}()]+)[\]})]")
+_NESTED = pattern(r"[\[{(]\s*[\[{(]\W?\w\W?\t")
 # Shorter lines are words, and longer ones have too many shapes to try.
 _FEWEST_CELLS, _MOST_CELLS = 9, 2500
 _MOST_STRETCH = 3

@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import TypeAlias
 
 from fastsearch.readers.text.lines import WIDE_GAP, Line, is_ornament
+from fastsearch.support.startup import pattern
 
 Split: TypeAlias = Callable[[Line], list[str]]
 
 _BULLET = r"[•·▪▫◦‣●○■□☐☑☒✓✔✗✘➢►→\uf0a7\uf0b7]"
 _BOX = r"(?:\[[ xX✓_]?\]|\( \))"
 _LEADER = r"(?:\s(?:[._] ?){3}|\s…|\.{4})[._… ]*"
-MARKER = re.compile(
+MARKER = pattern(
     rf"(?:\(?\d{{1,7}}[.):](?!\d)|#\d{{1,7}}\s|\(?[a-zA-Z]\)\s|\d{{1,7}} [-–]\s|{_BULLET}|{_BOX}|[-*+–—>]\s|_+\s)"
     rf"\s*(?:{_BOX}\s*)?"
 )
-_NEXT_MARKER = re.compile(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET}|{_BOX})")
+_NEXT_MARKER = pattern(rf"\s(?=\d{{1,4}}[.)]\s|{_BULLET}|{_BOX})")
 # A tick, a blank to fill in, or dots that lead to a number.
-_TRAILER = re.compile(rf"(?<=\w)(?:{_LEADER}\d{{0,4}}|{_LEADER}[^\w\s]|(?:\s{{1,99}}(?:{_BULLET}|{_BOX}|_+))+)$")
-_QUOTED = re.compile(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
-_LENGTH = re.compile(r"(?<=[^\s(\[]) {0,9}[(\[]\d{1,3}(?:[-,\t ]{1,2}\d{1,3}){0,9}(?: \w{3,12})?[)\]]")
-_BARE_NUMBER = re.compile(r"(\d{1,7})(?:\s+|$)")
-_BRACKETED_LIST = re.compile(r"\[([^\[\]]*\t[^\[\]]*)\];?")
-_BEFORE_NUMBERS = re.compile(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
-_DELIMITER = re.compile("[\t;,|]")
-_MARK = re.compile(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
-_CLUE = re.compile(rf"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->|{_LEADER}")
-_FIGURES = re.compile(r"\d+|^(?:[a-zA-Z]|[ivxIVX]+)(?=[.)] )")
+_TRAILER = pattern(rf"(?<=\w)(?:{_LEADER}\d{{0,4}}|{_LEADER}[^\w\s]|(?:\s{{1,99}}(?:{_BULLET}|{_BOX}|_+))+)$")
+_QUOTED = pattern(r"""[\[({]?(?:\*\*|['"“‘«„`])(.+?)(?:\*\*|['"”’»“`])[\])}]?""")
+_LENGTH = pattern(r"(?<=[^\s(\[]) {0,9}[(\[]\d{1,3}(?:[-,\t ]{1,2}\d{1,3}){0,9}(?: \w{3,12})?[)\]]")
+_BARE_NUMBER = pattern(r"(\d{1,7})(?:\s+|$)")
+_BRACKETED_LIST = pattern(r"\[([^\[\]]*\t[^\[\]]*)\];?")
+_BEFORE_NUMBERS = pattern(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
+_DELIMITER = pattern("[\t;,|]")
+_MARK = pattern(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
+_CLUE = pattern(rf"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->|{_LEADER}")
+_FIGURES = pattern(r"\d+|^(?:[a-zA-Z]|[ivxIVX]+)(?=[.)] )")
 _LONGEST_TRAILED = 200
 
 
