@@ -11,7 +11,7 @@ import numpy as np
 
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U16, Array, offsets_of
-from fastsearch.support.texts import Texts
+from fastsearch.support.texts import Texts, code_points
 
 LATIN = string.ascii_lowercase
 
@@ -38,14 +38,14 @@ def spell_code_points(words: Texts) -> tuple[str, Spelling]:
         alphabet, symbols = LATIN, (points & np.uint8(31)).astype(np.uint16)
     else:
         if not words.data.isascii():
-            points = np.frombuffer(words.data.decode().encode("utf-32-le"), "<u4")
+            points = code_points(words.data.decode())
             offsets = np.concatenate(([0], np.flatnonzero(points == 0) + 1))
         symbol_of = np.zeros(int(points.max()) + 1, np.uint16)
         symbol_of[points] = 1
         letters = np.flatnonzero(symbol_of[1:])[: limits.DISTINCT_CELLS + 1] + 1
         symbol_of[0] = 0
         symbol_of[letters] = np.arange(1, len(letters) + 1)
-        alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of[points]
+        alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of.take(points)
     return alphabet, Spelling(symbols, offsets, (np.diff(offsets) - 1).astype(np.int32))
 
 

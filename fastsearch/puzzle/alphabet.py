@@ -12,7 +12,7 @@ from unicodedata import category, normalize
 import numpy as np
 
 from fastsearch.puzzle.rules import Rules
-from fastsearch.support.texts import Texts
+from fastsearch.support.texts import Texts, code_points
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -120,7 +120,7 @@ def fold_words(words: Texts, rules: Rules) -> Texts:
 
 def _fold_by_table(text: str, rules: Rules) -> str | None:
     """Each different character is folded once. None if one may combine with its neighbour."""
-    points = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    points = code_points(text)
     table = np.zeros(int(points.max()) + 1, "<u4")
     table[points] = 1
     letters = list(map(chr, np.flatnonzero(table).tolist()))

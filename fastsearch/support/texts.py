@@ -16,6 +16,11 @@ def encodable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode()
 
 
+def code_points(text: str) -> I64:
+    """As 64-bit numbers, which index a table three times as fast as narrower ones."""
+    return np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.int64)
+
+
 @frozen
 class Texts:
     """Strings in one UTF-8 buffer, each followed by a zero byte."""

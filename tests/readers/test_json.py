@@ -148,6 +148,24 @@ def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, caplog, use_k
     assert packed > total / 3
 
 
+@pytest.mark.parametrize("junk", [b"\xff", b"\x80", b"\xc0\xaf", b"\xe3\x81", b"\xed\xa0\x80", b"\xf4\x90\x80\x80"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"grid": ["ЖАБ", "ВГД"], "words": ["жаб"], "id": "я", "tags": ["ю"], "by": {"э": "ы"}},
+        {"grid": [list("ЖАБВГЛ"), list("МДЕЗИК")], "more": {"found": ["жабвг", "дезик"], "tags": ["ю"]}},
+    ],
+)
+def test_the_compiled_reader_refuses_damaged_utf8_in_any_field(tmp_path, caplog, use_kernels, record, junk):
+    line = json.dumps(record, ensure_ascii=False).encode() + b"\n"
+    damaged = [line[:place] + junk + line[place:] for place in range(1, len(line) - 1)]
+    (tmp_path / "p.jsonl").write_bytes(line * 50 + line.join(damaged))
+    use_kernels(True)
+    (puzzles, _), packed = outcome(tmp_path / "p.jsonl", caplog)
+    assert sum(bool(puzzle["error"]) for puzzle in puzzles) == len(damaged)
+    assert packed == len(puzzles) - len(damaged)
+
+
 def test_an_odd_record_leaves_its_neighbours_in_one_compiled_batch(tmp_path, caplog, use_kernels):
     use_kernels(True)
     records = [{"grid": ["ЖА", "БВ"], "words": ["жа"], "n": n, "key": {"жа": [0, n]}} for n in range(9)]

@@ -102,6 +102,7 @@ class _Packer:
     def __init__(self, columns: Columns, shape: Shape, reading: Reading, plain: Array, outer: Outer) -> None:
         self._shape, self._reading, self._plain, self._outer = shape, reading, plain, outer
         self._given, self._levels = shape.given(reading), [columns]
+        self._words_path = shape.words if self._given.get("words") is None else None
         self._fields = dict.fromkeys(columns.names, columns)
         for name in shape.within:
             self._levels.append(inner := self._fields.pop(name).inner(name))
@@ -114,7 +115,8 @@ class _Packer:
         names, plain, count = self._names, self._plain, len(locations)
         if "grid" not in names:
             return None
-        unpacked = [names[role] for role in ("grid", "words") if role in names]
+        roles = ("grid",) if self._words_path else ("grid", "words")
+        unpacked = [names[role] for role in roles if role in names]
         for level, inner in zip(self._levels, [*self._shape.within, None], strict=True):
             plain &= level.sound([name for name in level.names if name == inner or self._is_in(level, name, unpacked)])
         rows = self._strings(self._fields[names["grid"]], names["grid"], lines_in)
@@ -178,8 +180,7 @@ class _Packer:
         return strings_in(spelled.data, spelled.offsets[:-1], spelled.offsets[1:] - 1)
 
     def _words(self) -> WordLists | None:
-        path = self._shape.words
-        if path and self._given["words"] is None:
+        if path := self._words_path:
             columns, name = reduce(lambda outer, name: outer.inner(name), path[:-1], self._levels[0]), path[-1]
             self._plain &= columns.sound([name])
         elif "words" in self._names:

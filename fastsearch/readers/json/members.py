@@ -23,13 +23,12 @@ _KINDS[list(b'n"[{')] = NULL, TEXT, LIST, OBJECT
 
 
 class Members:
-    def __init__(self, text: bytes, starts: I64, stops: I64, is_utf8: bool = False) -> None:
+    def __init__(self, text: bytes, starts: I64, stops: I64) -> None:
         self._text, self._codes, self._spans = text, np.frombuffer(text, np.uint8), Spans(starts, stops)
         self._values: dict[str, list[Any]] = {}
         count = len(starts)
         # A record of many items is checked against the limits when it is read alone.
-        is_small = stops - starts <= limits.JSON_ITEMS
-        stops = np.where(is_small if is_utf8 else is_small & _are_utf8(text, starts, stops), stops, starts)
+        stops = np.where(stops - starts <= limits.JSON_ITEMS, stops, starts)
         names = Spans(np.zeros(MOST_NAMES, np.int64), np.zeros(MOST_NAMES, np.int64))
         members = Spans(np.zeros(MOST_NAMES * count, np.int64), np.zeros(MOST_NAMES * count, np.int64))
         sound = np.zeros(count, np.uint8)
@@ -55,7 +54,8 @@ class Members:
                 self.values(name)
             elif name not in unpacked:
                 try:
-                    msgspec.json.decode(b"[%b]" % b",".join(self._texts(name)), type=msgspec.Raw)
+                    # Raw values have their syntax checked, but not their UTF-8.
+                    msgspec.json.decode((b"[%b]" % b",".join(self._texts(name))).decode(), type=msgspec.Raw)
                 except ValueError:
                     self.values(name)
         return self._sound
@@ -85,7 +85,7 @@ class Members:
         return self._text[starts[index] : stops[index]] or b"null"
 
     def inner(self, name: str) -> Members:
-        return Members(self._text, *self._members[name], is_utf8=True)
+        return Members(self._text, *self._members[name])
 
     def record(self, index: int) -> Record:
         if not self._sound[index]:
@@ -102,15 +102,3 @@ def _decoded_or_none(text: bytes) -> Any:
     with suppress(ValueError):
         return msgspec.json.decode(text)
     return None
-
-
-def _are_utf8(text: bytes, starts: I64, stops: I64) -> Array:
-    if _is_utf8(text):
-        return np.ones(len(starts), bool)
-    return np.array([_is_utf8(text[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)])
-
-
-def _is_utf8(text: bytes) -> bool:
-    with suppress(UnicodeDecodeError):
-        return text.isascii() or bool(text.decode())
-    return False

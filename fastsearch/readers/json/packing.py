@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at, wide
+from fastsearch.kernels.bits import at
+from fastsearch.kernels.utf8 import point_at
 from fastsearch.packed.batch import HOLE, WordLists
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import SEPARATORS
@@ -99,16 +100,10 @@ def pack_rows(data: U8, offsets: I64, starts: I64, gap: int, out: _Out) -> tuple
         for row in range(starts[grid], starts[grid + 1]):
             place, stop, before = offsets[at(row)], offsets[at(row + 1)] - 1, size
             while place < stop:
-                point = wide(data[at(place)])
-                place += 1
-                if point == HOLE_BYTE:
-                    point = HOLE
-                elif point >= 0x80:
-                    following = 1 + (point >= 0xE0) + (point >= 0xF0)
-                    point &= 0x3F >> following
-                    for index in range(place, min(place + following, stop)):
-                        point = point << 6 | wide(data[at(index)]) & 0x3F
-                    place, point = place + following, min(point, len(out.codes) - 1)
+                point, length = point_at(data, place)
+                if point == HOLE and data[at(place)] != HOLE_BYTE:
+                    is_even = False
+                place += length
                 if not out.codes[at(point)]:
                     if kinds == len(out.points):
                         is_even = False

@@ -156,7 +156,7 @@ class RecordReader:
                 texts = Texts.terminated(
                     b"".join(msgspec.json.encode(v if type(v) is dict else 0) + b"\0" for v in some)
                 )
-                members = Members(texts.data, texts.offsets[:-1], texts.offsets[1:] - 1, is_utf8=True)
+                members = Members(texts.data, texts.offsets[:-1], texts.offsets[1:] - 1)
                 items = self.in_bulk(members, np.full(len(some), line), outer)
             for item in items:
                 yield from [item] if isinstance(item, Batch) else self.read(some[item], line, outer)

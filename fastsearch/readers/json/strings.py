@@ -8,6 +8,7 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, is_within, wide
+from fastsearch.kernels.utf8 import point_at, put_point
 from fastsearch.readers.json.kernel import is_blank
 from fastsearch.readers.json.packing import HOLE_BYTE, Strings
 from fastsearch.support.arrays import I64, U8, OutI64, OutU8
@@ -26,7 +27,6 @@ class _Out(NamedTuple):
 
 
 def strings_in(text: bytes, starts: I64, stops: I64) -> Strings:
-    """The text must be valid UTF-8."""
     size, count = int((stops - starts).sum()), len(starts)
     out = _Out(
         np.empty(size + 1, np.uint8),
@@ -52,15 +52,6 @@ def _escaped(text: U8, place: int, stop: int) -> int:
 
 
 @helper
-def _put_point(data: OutU8, size: int, point: int) -> int:
-    following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
-    data[at(size)] = point >> 6 * following | (0xFF80 >> following & 0xFF if following else 0)
-    for index in range(following):
-        data[at(size + following - index)] = 0x80 | point >> 6 * index & 0x3F
-    return size + following + 1
-
-
-@helper
 def _copy_string(text: U8, place: int, stop: int, data: OutU8, size: int) -> tuple[int, int, int]:
     """From after the opening quote. Returns the place and the size after it, and its code points or -1."""
     points = 0
@@ -79,12 +70,20 @@ def _copy_string(text: U8, place: int, stop: int, data: OutU8, size: int) -> tup
                 point = -1 if point != _QUOTE and point != _BACKSLASH and point != _SLASH else point
             if point < _SPACE:
                 break
-            place, size, points = place + length, _put_point(data, size, point), points + 1
+            place, size, points = place + length, put_point(data, size, point), points + 1
         elif byte < _SPACE:
             break
-        else:
+        elif byte < 0x80:
             data[at(size)] = byte
-            place, size, points = place + 1, size + 1, points + (byte & 0xC0 != 0x80)
+            place, size, points = place + 1, size + 1, points + 1
+        else:
+            point, length = point_at(text, place)
+            if not point:
+                break
+            data[at(size)], data[at(size + 1)] = byte, text[at(place + 1)]
+            if length > 2:
+                put_point(data, size, point)
+            place, size, points = place + length, size + length, points + 1
     return place, size, -1
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, copy_16, copy_even_bytes, wide
+from fastsearch.kernels.utf8 import point_at
 from fastsearch.readers.text import steps as s
 from fastsearch.readers.text.steps import Alphabet, Packed, Program
 from fastsearch.support import limits
@@ -42,22 +43,6 @@ def _match(text: U8, place: int, end: int, patterns: U8, pattern: int, state: I6
         pattern += 1
         wanted = _byte(patterns, pattern)
     return -1 if wanted else place
-
-
-@helper
-def _character(text: U8, place: int) -> tuple[int, int]:
-    """A code point and its bytes. Damaged UTF-8 gives zero."""
-    point = _byte(text, place)
-    if point < 0x80:
-        return point, 1
-    if 0xC2 <= point < 0xE0 and _byte(text, place + 1) >> 6 == 2:
-        return (point & 31) << 6 | _byte(text, place + 1) & 63, 2
-    size = 3 if point >> 4 == 14 else 4 if point >> 3 == 30 else 0
-    point, index = point & 0x7F >> size, 1
-    while index < size and _byte(text, place + index) >> 6 == 2:
-        point, index = point << 6 | _byte(text, place + index) & 63, index + 1
-    is_sound = index == size and (0x800 if size == 3 else 0x10000) <= point < 0x110000
-    return (point if is_sound else 0), index
 
 
 @helper
@@ -134,7 +119,7 @@ def _grid(
             return -1
         target = filled
         while cursor >= 0:
-            point, size = _character(text, cursor)
+            point, size = point_at(text, cursor)
             entry = wide(table[at(point)])
             if not entry & cases:
                 state[s.UNCLASSIFIED] = state[s.UNCLASSIFIED] if entry else point
@@ -184,7 +169,7 @@ def _phrase(
     """Copy letters, perhaps joined by single marks. Returns the end, the letters, their cases, the spaces and names."""
     letters = cases = spaces = names = part = hashed = 0
     while True:
-        point, size = _character(text, place)
+        point, size = point_at(text, place)
         kind = wide(table[at(point)]) & 255
         if kind & s.LETTER:
             letters, cases, part, hashed = letters + 1, cases | kind, part + 1, _name_hash(hashed, point)
@@ -207,7 +192,7 @@ def _free_text(text: U8, place: int, form: Program, flags: int, table: I32, stat
     cases = spaces = names = part = longest = hashed = 0
     start = stop = place
     while place - start < _LONGEST_TITLE:
-        point, size = _character(text, place)
+        point, size = point_at(text, place)
         kind = wide(table[at(point)]) & 255
         if kind & s.LETTER:
             cases, part, hashed = cases | kind, part + 1, _name_hash(hashed, point)
@@ -228,7 +213,7 @@ def _free_text(text: U8, place: int, form: Program, flags: int, table: I32, stat
 def _after_clue(text: U8, place: int) -> int:
     """The start of the next line, or -1 at damaged text."""
     while _byte(text, place) != _LF:
-        point, size = _character(text, place)
+        point, size = point_at(text, place)
         if point < _SPACE and point != _CR:
             return -1
         place += size
