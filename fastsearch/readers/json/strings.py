@@ -87,6 +87,17 @@ def _copy_string(text: U8, place: int, stop: int, data: OutU8, size: int) -> tup
     return place, size, -1
 
 
+@helper
+def _copy_letters(text: U8, place: int, stop: int, data: OutU8, size: int) -> tuple[int, int]:
+    """The usual run of cells, `"A", "B", `, from after a quote. It ends after the quote of the first other cell."""
+    while place + 4 < stop and text[at(place + 1)] == _QUOTE and text[at(place + 2)] == _COMMA:
+        quote = place + 4 if text[at(place + 3)] == _SPACE else place + 3
+        if text[at(quote)] != _QUOTE or not is_within((wide(text[at(place)]) | 32) - _A, 26):
+            break
+        data[at(size)], size, place = text[at(place)], size + 1, quote + 1
+    return place, size
+
+
 @kernel
 def _unpack(text: U8, starts: I64, stops: I64, out: _Out) -> None:
     """An array of cells becomes one text. Any other value gives no texts, and its depth stays 0."""
@@ -99,6 +110,8 @@ def _unpack(text: U8, starts: I64, stops: I64, out: _Out) -> None:
             byte = text[at(place)]
             place += 1
             if byte == _QUOTE and last != _VALUE and depth > 0 and strings_depth | depth == depth:
+                if depth == 2:
+                    place, size = _copy_letters(text, place, stop, out.data, size)
                 first, strings_depth, last = size, depth, _VALUE
                 place, size, points = _copy_string(text, place, stop, out.data, size)
                 if points < 0 or (depth == 2 and points > 1):
