@@ -20,7 +20,7 @@ from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.near_misses import NearMissFinder
 from fastsearch.readers.keys import Key
 from fastsearch.search.engines.naive import OverBudgetError
-from fastsearch.support.arrays import Array, offsets_of, run_starts
+from fastsearch.support.arrays import Array, run_starts
 from fastsearch.support.errors import excerpt
 
 # Near misses are sought for this many of a puzzle's missing words. With more, a slip is not the cause.
@@ -94,8 +94,7 @@ class AuditedBatch:
         listed, *banned = self._layers
         lexicon, placements = listed.solved.lexicon, listed.placements
         puzzle, word = placements.puzzle[listed.own], placements.word[listed.own]
-        wanted = np.diff(offsets_of(lexicon.wanted)[lexicon.starts])
-        self.faulty |= np.bincount(puzzle, minlength=len(self)) != wanted
+        self.faulty |= np.bincount(puzzle, minlength=len(self)) != lexicon.wanted_counts
         self.faulty[puzzle[~(run_starts(puzzle) | run_starts(word))]] = True
         for layer in banned:
             self.faulty[layer.placements.puzzle[layer.own]] = True

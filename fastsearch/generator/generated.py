@@ -18,7 +18,7 @@ from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges
-from fastsearch.support.texts import Numbered, Texts
+from fastsearch.support.texts import Numbered
 
 DOWN, RIGHT = np.array(STEPS).T.copy()
 # A word in one cell has no direction, and UNSAID indexes the last item.
@@ -70,9 +70,7 @@ class GeneratedBatch:
         steps, direction = self.plan.lengths[picks] - 1, places & 7
         end_row, end_column = row + DOWN[direction] * steps, column + RIGHT[direction] * steps
         direction[steps == 0] = UNSAID
-        listed = self.plan.typed
-        sizes = listed.offsets[picks + 1] - listed.offsets[picks]
-        words = Texts(listed.array[ranges(listed.offsets[picks], sizes)].tobytes(), offsets_of(sizes))
+        words = self.plan.typed.take(picks)
         return KeyColumns(puzzle, words, row, column, direction, end_row, end_column, puzzle[:0])
 
     @cached_property

@@ -29,10 +29,7 @@ def contents_of(path: str | os.PathLike[str], encoding: str | None) -> Iterator[
         stream.check_end()
         if len(data) > limits.LIST_BYTES:
             raise reading.error(f"the file is past the limit of {limits.LIST_BYTES >> 20} MB")
-        try:
-            yield reading.name, data.decode()
-        except UnicodeDecodeError as error:
-            raise reading.error(stream.undecodable(), data.count(b"\n", 0, error.start) + 1) from None
+        yield reading.name, stream.decoded(data)
 
 
 def lines_in(path: str, encoding: str | None) -> list[str]:

@@ -21,7 +21,7 @@ from fastsearch.puzzle.alphabet import (
 )
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, Array
+from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import excerpt
 
@@ -128,6 +128,11 @@ class Lexicon:
         """A mask of the entries that are searched for."""
         wanted: U8 = (self.first == np.arange(len(self), dtype=np.int32)).view(np.uint8)
         return wanted
+
+    @property
+    def wanted_counts(self) -> I64:
+        """How many entries of each list are searched for."""
+        return np.diff(offsets_of(self.wanted)[self.starts])
 
     @cached
     def words(self) -> I64:

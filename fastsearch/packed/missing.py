@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsearch.packed.solved import SolvedBatch
-from fastsearch.support.arrays import I64, Array, offsets_of, run_starts
+from fastsearch.support.arrays import I64, Array, run_starts
 
 # The most entries that are looked at in one go, where every puzzle has the same long list.
 _ENTRIES = 1 << 20
@@ -19,11 +19,14 @@ def words_held(solved: SolvedBatch) -> I64:
     return np.sort(np.concatenate([hits, solved.passed_over])) if len(solved.passed_over) else hits
 
 
+def found_counts(solved: SolvedBatch) -> Array:
+    """How many words of its list each puzzle holds."""
+    return np.bincount(solved.layout.puzzle(words_held(solved)), minlength=len(solved))
+
+
 def missing_counts(solved: SolvedBatch) -> Array:
     """How many words each puzzle lacks. One that failed lacks none."""
-    lexicon = solved.lexicon
-    listed = np.diff(offsets_of(lexicon.wanted)[lexicon.starts])
-    counts: Array = listed - np.bincount(solved.layout.puzzle(words_held(solved)), minlength=len(solved))
+    counts: Array = solved.lexicon.wanted_counts - found_counts(solved)
     counts[list(solved.errors)] = 0
     return counts
 

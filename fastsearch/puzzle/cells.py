@@ -47,6 +47,12 @@ def uneven_row(rows: Sequence[Row]) -> tuple[int, str] | None:
     return index, f"has {plural(lengths[index], 'cell')}, {others} {usual:,}"
 
 
+def reshaped(grid: Grid, columns: int) -> Grid:
+    """The same cells in reading order, in rows of this length."""
+    cells = [cell for row in grid for cell in row]
+    return tuple(row_of(cells[start : start + columns]) for start in range(0, len(cells), columns))
+
+
 def control_character(row: Row) -> str | None:
     """What to say about a character in the row that no cell can hold."""
     text = row if isinstance(row, str) else "".join(row)

@@ -112,10 +112,7 @@ def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[
         return data.decode().split()
     if control := _CONTROL.search(data):
         raise reading.error("this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1)
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        raise reading.error(stream.undecodable(), data.count(b"\n", 0, error.start) + 1) from None
+    text = stream.decoded(data)
     if stream.is_json:
         from fastsearch.readers.json.puzzles import json_word_list
 

@@ -12,7 +12,7 @@ from fastsearch.kernels.writing import Ids, PaddedTexts
 from fastsearch.packed.decoding import Columns
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import Matches, SolvedBatch
-from fastsearch.support.arrays import I32, I64, Array, OutU8, offsets_of, ranges
+from fastsearch.support.arrays import I32, I64, OutU8
 from fastsearch.support.texts import Numbered, Texts
 
 # Small enough to stay in the processor's cache between being filled and being written.
@@ -56,11 +56,6 @@ class Escaper:
 
 def padded(texts: Texts) -> PaddedTexts:
     return PaddedTexts(np.frombuffer(texts.data + SLACK, np.uint8), texts.offsets)
-
-
-def picked(texts: Texts, chosen: Array) -> list[str]:
-    lengths = texts.offsets[chosen + 1] - texts.offsets[chosen]
-    return Texts(texts.array[ranges(texts.offsets[chosen], lengths)].tobytes(), offsets_of(lengths)).tolist()
 
 
 def longest(offsets: I64) -> int:

@@ -10,7 +10,6 @@ from fastsearch.packed.missing import missing_entries
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import ReportOptions
-from fastsearch.reports.buffers import picked
 from fastsearch.reports.kept import Fields
 from fastsearch.reports.word_rows import WORD_COLUMNS
 
@@ -48,5 +47,5 @@ def puzzle_rows(solved: SolvedBatch, options: ReportOptions) -> Iterator[tuple[l
 
 def _missing(solved: SolvedBatch) -> Iterator[tuple[range, list[Any]]]:
     for some, entries, edges in missing_entries(solved):
-        words = picked(solved.lexicon.typed, entries)
+        words = solved.lexicon.typed.take(entries).tolist()
         yield some, [words[low:high] for low, high in pairwise(edges.tolist())]

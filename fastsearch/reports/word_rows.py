@@ -9,7 +9,6 @@ import numpy as np
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
-from fastsearch.reports.buffers import picked
 from fastsearch.reports.kept import Fields
 from fastsearch.reports.vocabulary import Vocabulary, with_room
 from fastsearch.support.arrays import I32, I64, Array, run_starts
@@ -56,7 +55,7 @@ class WordTally:
         numbers[entries] = given = self._vocabulary.numbers(lexicon.folded, entries)
         new = np.flatnonzero(given >= len(self._spellings))
         firsts = entries[new[np.unique(given[new], return_index=True)[1]]]
-        self._spellings += picked(lexicon.typed, firsts)
+        self._spellings += lexicon.typed.take(firsts).tolist()
         self._counts = with_room(self._counts, len(self._spellings) * _COUNTS)
         self._shared = (lexicon, numbers) if lexicon.shared else None
         return numbers

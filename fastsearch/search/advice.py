@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastsearch.packed.lexicon import SKIPPED
-from fastsearch.packed.missing import missing_counts, words_held
+from fastsearch.packed.missing import found_counts, missing_counts, words_held
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.alphabet import fold_cell
 from fastsearch.search.searcher import Searcher
@@ -45,7 +45,7 @@ def _path_hint(solved: SolvedBatch) -> str | None:
     rules = solved.rules
     if rules.top or len(solved.hits) < solved.counts.sum():
         return None
-    found, missing = _found_counts(solved), missing_counts(solved)
+    found, missing = found_counts(solved), missing_counts(solved)
     lacking = np.flatnonzero((found < missing) & (found + missing <= _HINTED_WORDS))
     if not len(lacking):
         return None
@@ -80,7 +80,7 @@ class _AccentHint:
             return
         if not missing_counts(solved).any():
             return
-        found = _found_counts(solved)
+        found = found_counts(solved)
         self._tries -= 1
         self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
         first = 0
@@ -110,8 +110,3 @@ class _AccentHint:
                     typed = excerpt(plain.words(puzzle)[word])
                     return f"{plain.batch.locations[puzzle]}: {typed} is missing, but --ignore-accents would find it"
         return None
-
-
-def _found_counts(solved: SolvedBatch) -> Array:
-    """How many words of its list each puzzle holds."""
-    return np.bincount(solved.layout.puzzle(words_held(solved)), minlength=len(solved))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import isqrt
 
-from fastsearch.puzzle.cells import SEPARATORS, Grid, are_cells, row_of, to_grid
+from fastsearch.puzzle.cells import SEPARATORS, Grid, are_cells, reshaped, to_grid
 from fastsearch.puzzle.model import Puzzle, checked_puzzle
 from fastsearch.support.errors import InputError, plural
 from fastsearch.support.notes import note
@@ -25,15 +25,14 @@ def typed_puzzle(text: str, size: tuple[int, int] | None, boggle: bool) -> Puzzl
         if boggle and not size and len(grid) == 1 and (side := isqrt(cells)) >= _SMALLEST_BOARD and side**2 == cells:
             note(f"--grid: this line is read as a board of {side} x {side}")
             size = side, side
-        puzzle = checked_puzzle(_reshaped(grid, *size) if size else grid, "--grid")
+        puzzle = checked_puzzle(_with_size(grid, *size) if size else grid, "--grid")
     except InputError as error:
         raise InputError(error.cause, "--grid") from None
     puzzle.id = "grid#1"
     return puzzle
 
 
-def _reshaped(grid: Grid, rows: int, columns: int) -> Grid:
-    cells = [cell for row in grid for cell in row]
-    if len(cells) != rows * columns:
-        raise InputError(f"it has {plural(len(cells), 'cell')}, but --reshape asks for {rows * columns:,}")
-    return tuple(row_of(cells[start : start + columns]) for start in range(0, len(cells), columns))
+def _with_size(grid: Grid, rows: int, columns: int) -> Grid:
+    if (cells := sum(map(len, grid))) != rows * columns:
+        raise InputError(f"it has {plural(cells, 'cell')}, but --reshape asks for {rows * columns:,}")
+    return reshaped(grid, columns)

@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from fastsearch.support.arrays import I64, U8, offsets_of
+from fastsearch.support.arrays import I64, U8, Array, offsets_of, ranges
 from fastsearch.support.startup import frozen
 
 
@@ -62,6 +62,10 @@ class Texts:
     def slice(self, start: int, stop: int) -> Texts:
         offsets = self.offsets[start : stop + 1]
         return Texts(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+    def take(self, chosen: Array) -> Texts:
+        lengths = self.offsets[chosen + 1] - self.offsets[chosen]
+        return Texts(self.array[ranges(self.offsets[chosen], lengths)].tobytes(), offsets_of(lengths))
 
     def tolist(self) -> list[str]:
         if self.zero_free:

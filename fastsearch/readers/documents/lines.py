@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL
 from fastsearch.readers.documents.tree import Text
 from fastsearch.readers.text.entry import TextRow
+from fastsearch.readers.text.lines import letter_count
 
 _COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
 
@@ -29,7 +29,7 @@ def are_cells(texts: Sequence[str]) -> bool:
     """Whether the texts are a row of a grid, rather than words."""
     if len(texts) < 2 or any(len(text) > 8 * LONGEST_SEPARATED_CELL or " " in text for text in texts):
         return False
-    sizes = [len(text) if len(text) < 2 else len(letters_of(text)) for text in texts]
+    sizes = list(map(letter_count, texts))
     return max(sizes) <= LONGEST_SEPARATED_CELL and sizes.count(1) > len(sizes) - sizes.count(1) - sizes.count(0)
 
 

@@ -12,6 +12,7 @@ from fastsearch.readers.files.decoding import encoding_of, transcoded
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.support import limits
+from fastsearch.support.arrays import I64
 from fastsearch.support.errors import InputError
 from fastsearch.support.startup import pattern
 
@@ -111,6 +112,13 @@ class TextStream:
                 return
             yield number, offset, line
 
+    def decoded(self, data: bytes) -> str:
+        """`data` starts at the first line."""
+        try:
+            return data.decode()
+        except UnicodeDecodeError as error:
+            raise self._reading.error(self.undecodable(), data.count(b"\n", 0, error.start) + 1) from None
+
     def undecodable(self) -> str:
         if self.encoding == "utf-8":
             return "this line is not UTF-8; name the file's encoding with --encoding, such as --encoding cp1252"
@@ -154,6 +162,10 @@ class TextStream:
             for ending, plain in _RARE_ENDINGS.items():
                 piece = piece.replace(ending, plain)
         return piece
+
+
+def line_ends(text: bytes) -> I64:
+    return np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
 
 
 def _refuse_other_files(head: bytes, reading: Reading) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid, row_of, to_grid
+from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid, reshaped, to_grid
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.readers.json.roles import Record
 from fastsearch.support.errors import InputError
@@ -24,8 +24,7 @@ def grid_of(value: Any, record: Record, reshape: tuple[int, int] | None = None) 
     columns = sizes.get("columns") or sizes.get("width") or sizes.get("size")
     rows, columns = reshape or (rows, columns)
     if rows and columns and sorted((len(grid), len(grid[0]))) == [1, rows * columns]:
-        cells = [cell for row in grid for cell in row]
-        return tuple(row_of(cells[start : start + columns]) for start in range(0, len(cells), columns))
+        return reshaped(grid, columns)
     if reshape and (len(grid), len(grid[0])) != reshape:
         raise InputError(f"--reshape says {rows} x {columns}, but the grid is {len(grid):,} x {len(grid[0]):,}")
     for name, actual in (("rows", len(grid)), ("columns", len(grid[0]))):

@@ -80,6 +80,7 @@ def _copy_string(text: U8, place: int, stop: int, data: OutU8, size: int) -> tup
             point, length = point_at(text, place)
             if not point:
                 break
+            # Most such letters have two bytes, and copying is quicker than encoding.
             data[at(size)], data[at(size + 1)] = byte, text[at(place + 1)]
             if length > 2:
                 put_point(data, size, point)

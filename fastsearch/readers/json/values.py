@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from fastsearch.readers.files.stream import TextStream
+from fastsearch.readers.files.stream import TextStream, line_ends
 from fastsearch.readers.json.kernel import CLOSED, TOO_DEEP, UNFINISHED, Spans, cut_values
 from fastsearch.readers.reading import Mark, Reading
 from fastsearch.support import limits
@@ -50,7 +50,7 @@ def json_lines(stream: TextStream) -> Iterator[Values | Mark]:
         yield Mark(stream.offset, stream.line)
         first = stream.line
         chunk = bytes(stream.peek(max(1, min(_CHUNK, stream.cut_at - stream.offset))))
-        stops = _line_ends(chunk)[: limits.BATCH_PUZZLES]
+        stops = line_ends(chunk)[: limits.BATCH_PUZZLES]
         if len(stops):
             stream.advance(int(stops[-1]) + 1, len(stops))
         elif (line := stream.readline()) is None:
@@ -63,10 +63,6 @@ def json_lines(stream: TextStream) -> Iterator[Values | Mark]:
             filled[index] = bool(chunk[starts[index] : stops[index]].strip())
         if filled.any():
             yield Values(chunk, starts[filled], stops[filled], first + np.flatnonzero(filled))
-
-
-def _line_ends(text: bytes) -> I64:
-    return np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
 
 
 def _cut(text: bytes, most: int, in_array: bool = False, is_first: bool = True) -> tuple[Spans, int]:
@@ -127,7 +123,7 @@ def _array_or_values(stream: TextStream, reading: Reading) -> Generator[Values |
 
 
 def _taken(chunk: bytes, starts: I64, stops: I64, stream: TextStream) -> Values:
-    ends = _line_ends(chunk)
+    ends = line_ends(chunk)
     values = Values(chunk, starts, stops, stream.line + np.searchsorted(ends, starts))
     stream.advance(int(stops[-1]), int(np.searchsorted(ends, stops[-1])))
     return values

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastsearch.readers.files.stream import TextStream
+from fastsearch.readers.files.stream import TextStream, line_ends
 from fastsearch.readers.json.candidates import Candidates
 from fastsearch.readers.json.columns import ABSENT, TEXT
 from fastsearch.readers.json.records import RecordReader
@@ -120,7 +120,7 @@ def _take_rows(stream: TextStream, delimiter: str, most: int, reading: Reading) 
         text = (chunk if is_last else chunk[: chunk.rfind(b"\n") + 1]).decode(errors="surrogateescape")
         parsed, taken = _parsed(text, delimiter, stream.line, 1 if size > _CHUNK else most, is_last)
         if taken:
-            ends = np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+            ends = line_ends(chunk)
             stream.advance(int(ends[taken - 1]) + 1 if taken <= len(ends) else len(chunk), taken)
             if not text.isascii() and _UNDECODED.search(text):
                 damaged = (index for index, row in enumerate(parsed.cells) if any(map(_UNDECODED.search, row)))
