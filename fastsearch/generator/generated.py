@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from itertools import repeat
 from typing import Any
 
@@ -18,6 +17,7 @@ from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges
+from fastsearch.support.caching import cached
 from fastsearch.support.texts import Numbered
 
 DOWN, RIGHT = np.array(STEPS).T.copy()
@@ -47,7 +47,7 @@ class GeneratedBatch:
         whole = cls(parts[0].plan, *(np.concatenate([getattr(p, name) for p in parts]) for name in names))
         return whole.take(np.argsort(whole.numbers)) if len(parts) > 1 else whole
 
-    @cached_property
+    @cached
     def starts(self) -> I64:
         return offsets_of(self.rows * self.columns)
 
@@ -58,11 +58,11 @@ class GeneratedBatch:
             self.plan, self.numbers[chosen], rows, columns, letters, self.picks[chosen], self.places[chosen]
         )
 
-    @cached_property
+    @cached
     def ids(self) -> Numbered:
         return Numbered("puzzle-", self.numbers)
 
-    @cached_property
+    @cached
     def key(self) -> KeyColumns:
         picks, places = self.picks.ravel(), self.places.ravel().astype(np.int64)
         puzzle = np.repeat(np.arange(len(self)), self.plan.placed)
@@ -73,7 +73,7 @@ class GeneratedBatch:
         words = self.plan.typed.take(picks)
         return KeyColumns(puzzle, words, row, column, direction, end_row, end_column, puzzle[:0])
 
-    @cached_property
+    @cached
     def batch(self) -> Batch:
         """With the bonus words listed too, so that a check covers them."""
         codes, extra = self.plan.letters.codes

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -19,6 +18,7 @@ from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of, may_com
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, Array, offsets_of
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import UsageError
 
 FOLDING = Rules.of()
@@ -79,7 +79,7 @@ class Letters:
         numbers = map(self._number.__getitem__, chain.from_iterable(split))
         return np.fromiter(numbers, np.int32, offsets[-1]), offsets
 
-    @cached_property
+    @cached
     def alphabet(self) -> Alphabet:
         tables = []
         for weights in self._scripts.values():
@@ -94,7 +94,7 @@ class Letters:
         roles[[self._number[letter] for letter in self._punctuation]] = NEVER_FILLER
         return Alphabet(starts.astype(np.int32), roles, np.concatenate(tables))
 
-    @cached_property
+    @cached
     def codes(self) -> tuple[Array, tuple[str, ...]]:
         """Each letter's code in a batch, and the batch's `extra`."""
         extra = tuple(text for text in self.capital if text and not (len(text) == 1 and text.isascii()))
@@ -102,7 +102,7 @@ class Letters:
         codes = [code_of.get(text) or ord(text or "\0") for text in self.capital]
         return np.array(codes, np.uint8 if len(extra) <= 128 else np.uint16), extra
 
-    @cached_property
+    @cached
     def packs(self) -> bool:
         """Whether any row of these letters, written as one string, reads back as the same cells."""
         joined = "".join(self.capital)

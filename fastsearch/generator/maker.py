@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -25,6 +24,7 @@ from fastsearch.generator.running import STEP_SECONDS
 from fastsearch.search.searcher import Searcher
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, Array
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError
 from fastsearch.support.threads import ordered_map
 
@@ -50,7 +50,7 @@ class Maker:
         self._budgets = _budgets(self._cells, min(plan.typical_letters, 4 * self._cells) + 100)
         self._stopped = threading.Event()
 
-    @cached_property
+    @cached
     def _lenient_auditor(self) -> Auditor:
         return Auditor(self._searcher, self._watched.banned)
 

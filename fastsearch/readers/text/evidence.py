@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from math import log2
 
 from fastsearch.puzzle.alphabet import fold_cell, fold_word
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.rules import Rules
+from fastsearch.support.caching import cached
 
 # Letters in text are about as varied as this many equally likely ones.
 _LETTERS = 18
@@ -89,11 +90,11 @@ class Evidence:
         letters = min(len(word), 2 * len(set(word)) - 1)
         return max(0.0, letters * self._letter_bits - log2(self._cells) - 3 * choices)
 
-    @cached_property
+    @cached
     def _letter_bits(self) -> float:
         return log2(min(_LETTERS, len(set(self._text))) if self._cells > 3 * _LETTERS else _LETTERS)
 
-    @cached_property
+    @cached
     def _rows(self) -> list[str]:
         if not self._rules.boggle and not self._rules.same and all(isinstance(row, str) for row in self._grid):
             rows = fold_cell("\n".join(map(str, self._grid)), self._rules).split("\n")
@@ -114,15 +115,15 @@ class Evidence:
             joined = joined.replace(cell, self._long_cells[cell])
         return {word, joined}
 
-    @cached_property
+    @cached
     def _text(self) -> str:
         return "\n".join(self._rows)
 
-    @cached_property
+    @cached
     def _lines(self) -> str:
         return _lines_of(self._text, self._width)
 
-    @cached_property
+    @cached
     def _wrapped_lines(self) -> str:
         return _lines_of("\n".join([row * 2 for row in self._rows] * 2), 2 * self._width)
 
@@ -141,7 +142,7 @@ class Evidence:
             return any(way in lines or way[::-1] in lines for way in self._spellings(word))
         return word in lines or word[::-1] in lines
 
-    @cached_property
+    @cached
     def _places(self) -> dict[str, int]:
         """Each letter's cells as the bits of one number. In a large grid every word bends somewhere."""
         places: dict[str, int] = {}

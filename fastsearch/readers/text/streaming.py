@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -19,6 +18,7 @@ from fastsearch.readers.text.lines import Line, lines_of
 from fastsearch.readers.text.tokens import needs_setting_out, set_out
 from fastsearch.readers.text.window import Window
 from fastsearch.support import limits
+from fastsearch.support.caching import cached
 from fastsearch.support.texts import Numbered
 
 _HEAD_BYTES = 1 << 12
@@ -77,7 +77,7 @@ class StreamReader:
             return None
         return after if stream.rewind(Mark(first.offset, first.number)) else None
 
-    @cached_property
+    @cached
     def _compiled(self) -> CompiledReader:
         return CompiledReader(self._reading)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from fastsearch.puzzle.cells import Grid
 from fastsearch.readers.reading import Reading
@@ -15,6 +14,7 @@ from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.sizes import Size
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.window import Window
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError
 
 
@@ -39,7 +39,7 @@ class Stack:
     # The lines that, as words, would speak for it against the first proposal.
     witnesses: Sequence[Line] = field(default=())
 
-    @cached_property
+    @cached
     def table(self) -> Table | InputError:
         try:
             for line in self.rows:
@@ -49,22 +49,22 @@ class Stack:
         except InputError as error:
             return error
 
-    @cached_property
+    @cached
     def grid(self) -> Grid:
         """Without its bad rows, if it has any."""
         if isinstance(self.table, Table):
             return self.table.grids[0]
         return tuple(line.cells for line in self.rows if line.cells and len(line.cells) == self.width)
 
-    @cached_property
+    @cached
     def evidence(self) -> Evidence:
         return Evidence(self.grid, self.reading.rules)
 
-    @cached_property
+    @cached
     def width(self) -> int:
         return Counter(line.width for line in self.rows[:5]).most_common(1)[0][0] if self.rows else 0
 
-    @cached_property
+    @cached
     def case(self) -> str:
         return case_of(self.rows)
 
