@@ -29,6 +29,7 @@ def test_photo(in_turns, scale, tmp_path):
     path.write_bytes(saved(photographed(page.resize([round(1.5 * side) for side in page.size])), "JPEG", quality=85))
     rivals = {"fastsearch": lambda: list(fastsearch.read(path))}
     if scale == 1:
+        rivals["fastsearch"]()  # This switches onnxruntime's telemetry off, which must come before its import.
         from rapidocr import RapidOCR
 
         threads = min(usable_cpus(), 4)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator
 
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.reading import Reading
 from fastsearch.support.startup import pattern
+
+# onnxruntime stores a device id and sends events unless this is set before its import. Only this folder imports it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _PDF = pattern(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
 _PICTURE = pattern(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)

@@ -22,7 +22,6 @@ _MOST_THREADS = 4
 
 @cache
 def _model(name: str) -> Any:
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(usable_cpus(), _MOST_THREADS)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
