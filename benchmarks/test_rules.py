@@ -12,7 +12,7 @@ from benchmarks.workloads import Workload, dictionary, grids_text
 from fastsearch import Solver
 from fastsearch.packed.batch import Batch, array_batches
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support import limits
 
 

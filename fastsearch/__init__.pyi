@@ -10,7 +10,7 @@ from .puzzle.model import KeyEntry, Match, Puzzle, Result
 from .puzzle.near_misses import NearMiss
 from .readers.collection import read
 from .readers.words import read_words
-from .search.solver import Solver, solve
+from .run.solver import Solver, solve
 from .support.errors import FastsearchError, InputError, UsageError
 from .support.version import __version__
 

@@ -9,12 +9,12 @@ from fastsearch.audit.auditor import Auditor, every_occurrence, offensive_if
 from fastsearch.audit.findings import Verdict
 from fastsearch.puzzle.model import Puzzle, word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from fastsearch.search.intake import Puzzles
+    from fastsearch.run.intake import Puzzles
 
 
 def check(
@@ -34,7 +34,7 @@ def check(
     A bad puzzle gives a verdict with an `error`, and the rest go on.
     """
     # The generator checks its puzzles with this package, and has no use for the readers.
-    from fastsearch.search.intake import batches_of
+    from fastsearch.run.intake import batches_of
 
     if isinstance(puzzles, list | tuple) and any(isinstance(row, str) and "\n" not in row for row in puzzles):
         raise UsageError("expected many puzzles, not the rows of one; check(Puzzle(rows, words)) checks one")

@@ -10,6 +10,7 @@ import numpy as np
 from fastsearch.audit.findings import MOST_PLACES, Finding, Verdict
 from fastsearch.audit.keys import is_right, mending_shift
 from fastsearch.audit.walks import Walker
+from fastsearch.engines.naive import OverBudgetError
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.decoding import NO_DIRECTION
 from fastsearch.packed.placements import UNCOVERED, Placements, covers, distinct
@@ -19,7 +20,6 @@ from fastsearch.puzzle.geometry import DIRECTIONS, Cell
 from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.near_misses import NearMissFinder
 from fastsearch.readers.keys import Key
-from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import Array, run_starts
 from fastsearch.support.errors import excerpt
 

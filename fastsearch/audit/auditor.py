@@ -17,7 +17,7 @@ from fastsearch.packed.lexicon import SKIPPED
 from fastsearch.packed.placements import MOST_CELLS, TooManyCellsError, straight_placements
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, plural
 from fastsearch.support.notes import complain, note
 from fastsearch.support.threads import ordered_map

@@ -11,10 +11,10 @@ import numpy as np
 
 from fastsearch.audit.findings import MOST_PLACES
 from fastsearch.audit.walks import Walker
+from fastsearch.engines.naive import OverBudgetError
 from fastsearch.packed.decoding import NO_DIRECTION
 from fastsearch.packed.placements import MOST_CELLS, Placements, TooManyCellsError
 from fastsearch.packed.solved import SolvedBatch
-from fastsearch.search.engines.naive import OverBudgetError
 from fastsearch.support.arrays import offsets_of
 
 

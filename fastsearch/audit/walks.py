@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from fastsearch.engines.naive import STEP_WEIGHT, OverBudgetError
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.geometry import distinct_directions, step
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.engines.naive import STEP_WEIGHT, OverBudgetError
 
 
 class _Neighbours(dict[int, list[int]]):

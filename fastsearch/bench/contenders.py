@@ -12,8 +12,8 @@ from fastsearch.bench.loading import load_strategy
 from fastsearch.bench.peers import PEERS, PeerEntrant, check_peer
 from fastsearch.bench.strategies import StrategyEntrant
 from fastsearch.bench.tasks import Strategy
+from fastsearch.engines.choose import ENGINES, check_engine
 from fastsearch.puzzle.rules import Rules, require_choice
-from fastsearch.search.engines.choose import ENGINES, check_engine
 from fastsearch.support.errors import UsageError
 
 Entry: TypeAlias = str | Strategy

@@ -12,10 +12,10 @@ from typing import ClassVar
 from fastsearch.bench.results import Kind
 from fastsearch.bench.rounds import clocked
 from fastsearch.bench.workload import Workload
+from fastsearch.engines.choose import check_engine
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.engines.choose import check_engine
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import FastsearchError, UsageError
 

@@ -19,9 +19,9 @@ from fastsearch.bench.workload import Workload
 from fastsearch.puzzle.model import word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
 from fastsearch.readers.collection import Collection
-from fastsearch.search.intake import Puzzles, batches_of
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.intake import Puzzles, batches_of
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import note
 from fastsearch.support.output import open_output

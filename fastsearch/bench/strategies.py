@@ -18,7 +18,7 @@ from fastsearch.bench.rounds import clocked
 from fastsearch.bench.tasks import Search, Strategy, Task, tasks_of, words_for
 from fastsearch.bench.workload import Workload
 from fastsearch.puzzle.rules import Rules, recorded
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError
 
 # A sample with fewer occurrences proves little, so a spot check follows: this many words, in this many cells.

@@ -20,11 +20,11 @@ from fastsearch.readers.collection import read
 from fastsearch.readers.paired import PairedReading, is_pattern
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.words import words_for
-from fastsearch.search.advice import Adviser
-from fastsearch.search.dictionary import with_dictionary
-from fastsearch.search.intake import batches_of
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.advice import Adviser
+from fastsearch.run.dictionary import with_dictionary
+from fastsearch.run.intake import batches_of
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, excerpt, plural
 from fastsearch.support.notes import note
 from fastsearch.support.output import Output, open_output, refuse_overwrite
@@ -92,7 +92,7 @@ class Job:
         self.collection = read(inputs, **source.keywords(), split=words.split, encoding=words.encoding)
         self._typed = None
         if source.grid is not None:
-            from fastsearch.search.typed_grid import typed_puzzle
+            from fastsearch.run.typed_grid import typed_puzzle
 
             self._typed = [typed_puzzle(source.grid, self.collection.reading.reshape, rules.boggle)]
         patterns = list(filter(is_pattern, words.word_files or ()))

@@ -113,6 +113,6 @@ class DiscoveryOptions:
     ] = None
 
     def rules(self, flags: RuleFlags, wildcard: str | None = None) -> Rules:
-        from fastsearch.search.dictionary import rules_for
+        from fastsearch.run.dictionary import rules_for
 
         return rules_for(self.dictionary, **vars(flags), top=self.top, wildcard=wildcard)

@@ -84,7 +84,7 @@ def solve(
     from fastsearch.cli.job import Job, choose_format
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
-    from fastsearch.search.reporting import write_report
+    from fastsearch.run.reporting import write_report
 
     logger.setLevel(logging.INFO if stats else logging.WARNING)
     if parts is None and scheduler is not None:

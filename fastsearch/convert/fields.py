@@ -6,7 +6,7 @@ from typing import Any
 
 from fastsearch.convert.joining import Marks
 from fastsearch.packed.batch import Batch
-from fastsearch.readers.json.roles import role_of
+from fastsearch.readers.records.roles import role_of
 from fastsearch.reports.kept import column_names
 from fastsearch.support.json_text import quoted
 

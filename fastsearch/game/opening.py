@@ -12,9 +12,9 @@ from fastsearch.packed.batch import Batch, batched
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.dictionary import with_dictionary
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.dictionary import with_dictionary
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import InputError, UsageError, plural
 from fastsearch.support.notes import note
 

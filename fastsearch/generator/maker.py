@@ -21,7 +21,7 @@ from fastsearch.generator.kernels.building import build
 from fastsearch.generator.letters import FOLDING
 from fastsearch.generator.plan import Plan, theme_label
 from fastsearch.generator.running import STEP_SECONDS
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, Array
 from fastsearch.support.caching import cached

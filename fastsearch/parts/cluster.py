@@ -19,7 +19,7 @@ from fastsearch.parts.job import PartsJob, stamp_of
 from fastsearch.parts.manifest import Manifest, Origin, Part, is_for
 from fastsearch.parts.writer import IdWatcher, PartWriter, is_open_anywhere, marks_from
 from fastsearch.readers.reading import Mark
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import FastsearchError, UsageError, import_extra
 from fastsearch.support.notes import logger, note
 from fastsearch.support.version import __version__

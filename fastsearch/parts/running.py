@@ -20,9 +20,9 @@ from fastsearch.puzzle.rules import RuleOptions, require_choice
 from fastsearch.readers.collection import Collection, read
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
-from fastsearch.search.dictionary import rules_for, with_dictionary
-from fastsearch.search.repeated_ids import RepeatedIds
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.dictionary import rules_for, with_dictionary
+from fastsearch.run.repeated_ids import RepeatedIds
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, plural
 from fastsearch.support.notes import complain, detail, note
 

@@ -17,9 +17,9 @@ from fastsearch.readers.files.sources import Document, InputFile
 from fastsearch.readers.layouts import Cuts, can_be_entered
 from fastsearch.readers.reading import Item, Mark
 from fastsearch.reports import report_class
-from fastsearch.search.advice import Adviser
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.advice import Adviser
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.output import Output, whole_file
 

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, Unpack
 from fastsearch.printing.printer import Printer, format_of
 from fastsearch.printing.style import StyleOptions
 from fastsearch.puzzle.model import Puzzle, Result
-from fastsearch.search.solver import Solver
+from fastsearch.run.solver import Solver
 from fastsearch.support.errors import InputError
 from fastsearch.support.output import open_output
 

@@ -8,7 +8,7 @@ from fastsearch.printing import svg
 from fastsearch.printing.book import Book
 from fastsearch.printing.style import Style
 from fastsearch.puzzle.model import Puzzle, Result
-from fastsearch.search.solver import Solver
+from fastsearch.run.solver import Solver
 from fastsearch.support.errors import UsageError
 
 

@@ -103,8 +103,8 @@ def _within(reading: Reading) -> Reading:
 
 def _read_stream(stream: TextStream, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
     if _is_json(stream, reading):
-        from fastsearch.readers.json.puzzles import read_json
-        from fastsearch.readers.json.values import is_json_lines
+        from fastsearch.readers.records.puzzles import read_json
+        from fastsearch.readers.records.values import is_json_lines
 
         reading.chose("json")
         items = read_json(stream, reading, is_json_lines(stream))
@@ -127,7 +127,7 @@ def _is_table(stream: TextStream, reading: Reading) -> bool:
 
 def can_be_entered(document: Document, reading: Reading) -> bool:
     """Whether reading can start at a mark, without reading all that comes before it."""
-    from fastsearch.readers.json.values import is_json_lines
+    from fastsearch.readers.records.values import is_json_lines
 
     if document.kind is not Kind.PLAIN or is_page(document.start) or document.start.startswith(_PARQUET):
         return False

@@ -69,6 +69,6 @@ def _reader_for(document: Document, reading: Reading) -> _Reader | None:
 
 
 def _read_small_json(texts: Sequence[tuple[str, bytes]], reading: Reading) -> Iterator[tuple[int, Batch | None]]:
-    from fastsearch.readers.json.puzzles import read_small_json
+    from fastsearch.readers.records.puzzles import read_small_json
 
     return read_small_json(texts, reading)

@@ -12,8 +12,8 @@ from fastsearch.bench.chart import chart_format
 from fastsearch.bench.rounds import Figure, digits, turns
 from fastsearch.bench.samples import random_words
 from fastsearch.bench.workload import Workload
+from fastsearch.engines.naive import Naive
 from fastsearch.packed.batch import batched
-from fastsearch.search.engines.naive import Naive
 from tests.conftest import ROOT
 
 FILES = {"grids.txt": "CATS\nAXXO\nTXXN\n\nTACO\nXXXX\nDOGS\n", "words.txt": "cat\ndog\nson\n"}

@@ -21,7 +21,7 @@ from fastsearch.parts.lock import locked
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.output import Output
 from tests import layouts
 

@@ -7,7 +7,7 @@ from fastsearch.printing.book import Book
 from fastsearch.printing.drawing import Group, Letters, Text
 from fastsearch.printing.style import Style
 from fastsearch.puzzle.rules import Rules
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.searcher import Searcher
 
 
 def laid_out(*puzzles, words=None, paper="a4", ruler=None, title=None, style=None, complain=pytest.fail, **rules):

@@ -7,8 +7,8 @@ import pytest
 
 import fastsearch
 from fastsearch.packed.batch import batched
-from fastsearch.readers.json.puzzles import read_small_json
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.puzzles import read_small_json
 from tests.readers.records import CELLS, ROWS, WORDS, notes_in, outcome, random_records
 
 OTHER = ["ROWANX", "QHAZEL", "LARCHZ", "XASPEN", "KVXZQJ"]

@@ -18,7 +18,7 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions, field_names
 from fastsearch.reports.vocabulary import Vocabulary
-from fastsearch.search.repeated_ids import RepeatedIds
+from fastsearch.run.repeated_ids import RepeatedIds
 from fastsearch.support.texts import Numbered, Texts
 from tests import oracle
 from tests.reports.test_reports import AWKWARD, SCHEMA, random_job, report

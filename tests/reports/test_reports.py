@@ -18,8 +18,8 @@ from fastsearch.puzzle.model import failed_puzzle
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
-from fastsearch.search.pipeline import Pipeline
-from fastsearch.search.searcher import Searcher
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import InputError
 from fastsearch.support.output import Output
 from tests import oracle

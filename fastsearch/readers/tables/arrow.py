@@ -14,11 +14,11 @@ from fastsearch.kernels import kernel
 from fastsearch.kernels.bits import at
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle
-from fastsearch.readers.json.columns import ABSENT, LIST, OBJECT, OTHER, TEXT
-from fastsearch.readers.json.packing import HOLE_BYTE, IN_LIST, IN_ROWS, Strings
-from fastsearch.readers.json.records import RecordReader
-from fastsearch.readers.json.roles import Record
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.columns import ABSENT, LIST, OBJECT, OTHER, TEXT
+from fastsearch.readers.records.packing import HOLE_BYTE, IN_LIST, IN_ROWS, Strings
+from fastsearch.readers.records.records import RecordReader
+from fastsearch.readers.records.roles import Record
 from fastsearch.readers.tables.rows import distinct_names, read_table_rows
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, U8, Array, OutI64, OutU8, offsets_of

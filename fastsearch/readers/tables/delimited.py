@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastsearch.readers.files.stream import TextStream, line_ends
-from fastsearch.readers.json.candidates import Candidates
-from fastsearch.readers.json.columns import ABSENT, TEXT
-from fastsearch.readers.json.records import RecordReader
-from fastsearch.readers.json.roles import Record
-from fastsearch.readers.json.shapes import ShapeFinder
 from fastsearch.readers.reading import Item, Mark, Reading
+from fastsearch.readers.records.candidates import Candidates
+from fastsearch.readers.records.columns import ABSENT, TEXT
+from fastsearch.readers.records.records import RecordReader
+from fastsearch.readers.records.roles import Record
+from fastsearch.readers.records.shapes import ShapeFinder
 from fastsearch.readers.tables.rows import distinct_names, read_table_rows
 from fastsearch.support import limits
 from fastsearch.support.arrays import U8, Array

@@ -7,9 +7,9 @@ from typing import Any
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.puzzle.model import Puzzle
-from fastsearch.readers.json.records import RecordReader
-from fastsearch.readers.json.roles import Record
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.records import RecordReader
+from fastsearch.readers.records.roles import Record
 from fastsearch.support.errors import InputError, UsageError, import_extra
 
 

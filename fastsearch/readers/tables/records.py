@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 
-from fastsearch.readers.json.roles import role_of
+from fastsearch.readers.records.roles import role_of
 from fastsearch.support import limits
 from fastsearch.support.startup import pattern
 

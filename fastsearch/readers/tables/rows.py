@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle
-from fastsearch.readers.json import bulk
-from fastsearch.readers.json.columns import Columns
-from fastsearch.readers.json.records import RecordReader
-from fastsearch.readers.json.shapes import SAMPLE
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records import bulk
+from fastsearch.readers.records.columns import Columns
+from fastsearch.readers.records.records import RecordReader
+from fastsearch.readers.records.shapes import SAMPLE
 from fastsearch.support.arrays import I64
 from fastsearch.support.errors import excerpt
 

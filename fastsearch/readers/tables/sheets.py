@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
-from fastsearch.readers.json.records import RecordReader
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.records import RecordReader
 from fastsearch.readers.tables.delimited import TextColumns, holds_grids
 from fastsearch.readers.tables.rows import distinct_names
 from fastsearch.readers.tables.workbook import Sheet, visible_sheets
