@@ -82,6 +82,8 @@ class Batch:
     keys: Sequence[list[KeyEntry] | None] | None = None
     meta: Meta | None = None
     scans: Sequence[Scan | None] | None = None
+    # Of the few puzzles that have any: the lines that touch the list and were left out, though they might be entries.
+    unread: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of_array(cls, grids: U8, first_number: int = 1) -> Batch:
@@ -123,6 +125,7 @@ class Batch:
             self.keys and self.keys[start:stop],
             self.meta and self.meta.slice(start, stop),
             self.scans and self.scans[start:stop],
+            {index - start: lines for index, lines in self.unread.items() if start <= index < stop},
         )
 
     def grid(self, index: int) -> Grid:
@@ -143,6 +146,7 @@ class Batch:
         puzzle.key = self.keys[index] if self.keys else None
         puzzle.meta = self.meta.of(index) if self.meta else {}
         puzzle._scan = self.scans[index] if self.scans else None
+        puzzle._unread = self.unread.get(index, ())
         if self.words:
             puzzle.words = self.words.slice(index, index + 1).entries.tolist() or None
         return puzzle
@@ -205,6 +209,7 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         [puzzle.key for puzzle in puzzles],
         ListedMeta([puzzle.meta for puzzle in puzzles]) if any(puzzle.meta for puzzle in puzzles) else None,
         [puzzle._scan for puzzle in puzzles] if any(puzzle._scan for puzzle in puzzles) else None,
+        {index: puzzle._unread for index, puzzle in enumerate(puzzles) if puzzle._unread},
     )
 
 
@@ -248,6 +253,7 @@ def _joined(batches: list[Batch]) -> list[Batch]:
             chained("keys"),
             JoinedMeta([(b.meta, len(b)) for b in batches]) if any(batch.meta for batch in batches) else None,
             chained("scans"),
+            {at + index: lines for at, b in zip(firsts, batches, strict=False) for index, lines in b.unread.items()},
         )
     ]
 

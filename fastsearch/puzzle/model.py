@@ -46,6 +46,8 @@ class Puzzle:
     meta: dict[str, Any] = field(compare=False)
     _location: str | None = field(compare=False, repr=False)
     _scan: Scan | None = field(compare=False, repr=False)
+    # Lines that touch its list and were left out of it, though they might be entries.
+    _unread: tuple[str, ...] = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -67,6 +69,7 @@ class Puzzle:
         if not all(isinstance(entry, KeyEntry) for entry in self.key or ()):
             raise UsageError("every entry of a key must be a KeyEntry")
         self.error = self._location = self._scan = None
+        self._unread = ()
 
     @property
     def rows(self) -> int:
@@ -85,7 +88,7 @@ def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None
     puzzle = object.__new__(Puzzle)
     puzzle.grid, puzzle._location, puzzle.error = grid, location, error
     puzzle.words = puzzle.id = puzzle.title = puzzle.key = puzzle.wrap = puzzle._scan = None
-    puzzle.meta = {}
+    puzzle.meta, puzzle._unread = {}, ()
     return puzzle
 
 
