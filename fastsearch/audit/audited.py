@@ -107,7 +107,7 @@ class AuditedBatch:
         for puzzle in np.flatnonzero(self.doubtful_keys).tolist():
             if puzzle in errors:
                 continue
-            walker = Walker(batch, puzzle, folded_cells, solved.rules)
+            walker = Walker(batch, puzzle, folded_cells, solved.rules_of(puzzle))
             key = batch.keys[puzzle] or []
             for name in sorted(key.unread) if isinstance(key, Key) else ():
                 self.notes.setdefault(
@@ -159,7 +159,7 @@ class AuditedBatch:
                 around = layer.word(puzzle, layer.placements.word[layer.cover[every[0]]])
                 yield Finding("nested", word, len(every), layer.matches(every), inside=around)
             else:
-                finder = finder or NearMissFinder(self.batch.grid(puzzle), layer.solved.rules)
+                finder = finder or NearMissFinder(self.batch.grid(puzzle), layer.solved.rules_of(puzzle))
                 missed += 1
                 hints = finder.find(word) if missed <= _HINTED_WORDS else []
                 yield Finding("missing", word, near_misses=tuple(hints))

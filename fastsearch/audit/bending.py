@@ -26,7 +26,7 @@ def bending_placements(searches: list[SolvedBatch], errors: dict[int, str]) -> l
     for puzzle in range(len(batch)):
         if puzzle in errors:
             continue
-        walker = Walker(batch, puzzle, folded_cells, rules)
+        walker = Walker(batch, puzzle, folded_cells, searches[0].rules_of(puzzle))
         words = [list(_starts_by_word(solved, puzzle)) for solved in searches]
         present = [word for _, word, _ in chain.from_iterable(words)]
         try:

@@ -31,7 +31,7 @@ class StrategyEntrant(Entrant):
 
     def __init__(self, strategy: Strategy, name: str, workload: Workload, rules: Rules, jobs: int) -> None:
         super().__init__(name, workload, rules, jobs)
-        if any(batch.wrap not in (None, rules.wrap) for batch in workload.batches):
+        if any(wrap != rules.wrap for batch in workload.batches for wrap, _ in batch.by_wrap(rules.wrap)):
             raise UsageError(f"{name} takes one set of rules, but some of these puzzles have a wrapping of their own")
         self._strategy = strategy
         self._build = partial(strategy, rules=recorded(rules)) if _takes_rules(strategy) else strategy

@@ -9,7 +9,7 @@ from msgspec import Struct
 from fastsearch.convert.base import Writer
 from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
 from fastsearch.convert.joining import NOTHING, GridStyle, Marks, assembled, grid_texts, list_texts
-from fastsearch.packed.batch import Batch
+from fastsearch.packed.batch import OWN_WRAPS, Batch
 from fastsearch.readers.keys import key_texts
 from fastsearch.reports.record_kernel import ESCAPER
 from fastsearch.reports.values import inert, json_lines
@@ -18,6 +18,7 @@ from fastsearch.support.texts import Texts
 
 _GRID = GridStyle(Marks('["', "", '","', '"]'), LISTS_OF_CELLS, escaped)
 _WORDS = Marks(',"words":["', '","', "", '"]')
+_WRAPS = Texts.of([f',"wrap":"{wrap}"' if wrap else "" for wrap in OWN_WRAPS])
 
 
 class _Head(Struct, omit_defaults=True, gc=False):
@@ -33,7 +34,7 @@ class JsonLinesWriter(Writer):
             grid_texts(batch, _GRID),
             list_texts(batch.words, ESCAPER.texts, _WORDS),
             _keys(batch),
-            Texts.of([f',"wrap":"{batch.wrap}"']) if batch.wrap else NOTHING,
+            NOTHING if batch.wraps is None else _WRAPS.take(batch.wraps),
             _members(batch),
             Texts.of(["}\n"]),
         ]

@@ -9,7 +9,7 @@ import numpy as np
 from fastsearch.convert.base import Writer
 from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
 from fastsearch.convert.joining import GridStyle, Marks, grid_texts
-from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.batch import OWN_WRAPS, Batch, WordLists
 from fastsearch.readers.keys import key_texts
 from fastsearch.reports.arrow import TEXT, id_strings, strings
 from fastsearch.reports.field_types import pa
@@ -39,7 +39,7 @@ class ParquetWriter(Writer):
             strings(grid_texts(batch, _GRID)),
             _lists(batch.words, len(batch)),
             pa.array(key_texts(batch.keys) if batch.keys else [None] * len(batch), TEXT),
-            pa.array([batch.wrap] * len(batch), TEXT),
+            pa.nulls(len(batch), TEXT) if batch.wraps is None else pa.array(OWN_WRAPS, TEXT).take(batch.wraps),
         ]
         records = other_fields(batch)
         records = [records[puzzle] for puzzle in puzzles.tolist()]

@@ -11,7 +11,7 @@ import numpy as np
 from fastsearch.convert.base import Writer
 from fastsearch.convert.joining import GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.kernels.writing import PaddedTexts
-from fastsearch.packed.batch import Batch
+from fastsearch.packed.batch import OWN_WRAPS, Batch
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import read
 from fastsearch.readers.text.lists import reads_back
@@ -52,7 +52,8 @@ class TextWriter(Writer):
         titles = [f"\n{_line('Title', title)}Grid:\n" for title in batch.titles or [None]]
         grids = grid_texts(batch, _COLUMN if (batch.columns == 1).any() else _GRID)
         lists = list_texts(batch.words, _entries, _WORDS)
-        pieces = [Texts.of(titles), grids, Texts.of([_line("Wrap", batch.wrap)]), lists]
+        wraps = Texts.of([_line("Wrap", wrap) for wrap in OWN_WRAPS])
+        pieces = [Texts.of(titles), grids, wraps.slice(0, 1) if batch.wraps is None else wraps.take(batch.wraps), lists]
         errors = {
             puzzle: f"{batch.locations[puzzle]}: {_UNWRITABLE}"
             for puzzle in puzzles[_has_escapes(grids, puzzles) | _has_escapes(lists, puzzles)].tolist()

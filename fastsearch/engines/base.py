@@ -35,7 +35,7 @@ class Engine(ABC):
     def search_own(self, batch: Batch, rules: Rules, collector: Collector, jobs: int) -> None:
         """Search each grid for its own list."""
         for puzzle in range(len(batch)):
-            if puzzle not in batch.errors and puzzle not in collector.errors:
+            if batch.rows[puzzle] and puzzle not in collector.errors:
                 collector.first_puzzle = puzzle
                 type(self)(self.lexicon.own(puzzle)).search(batch.slice(puzzle, puzzle + 1), rules, collector, jobs)
         collector.first_puzzle = 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from fastsearch.packed.meta import JoinedMeta, ListedMeta, Meta
 from fastsearch.puzzle.cells import Grid, row_of
+from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from fastsearch.puzzle.scan import Scan
 
 HOLE = 0
+# What the codes of `Batch.wraps` stand for. A puzzle with None wraps as the job says.
+OWN_WRAPS = (None, *WRAPS)
 # A search costs about as much to start as this many puzzles, so smaller batches are joined to their neighbours.
 _FEW_PUZZLES = 128
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
@@ -76,7 +79,7 @@ class Batch:
     locations: Sequence[str]
     extra: Sequence[str] = ()
     words: WordLists | None = None
-    wrap: str | None = None
+    wraps: U8 | None = None
     errors: dict[int, str] = field(default_factory=dict)
     titles: Sequence[str | None] | None = None
     keys: Sequence[list[KeyEntry] | None] | None = None
@@ -119,7 +122,7 @@ class Batch:
             self.locations[start:stop],
             self.extra,
             self.words and self.words.slice(start, stop),
-            self.wrap,
+            None if self.wraps is None else self.wraps[start:stop],
             {index - start: self.errors[index] for index in range(start, stop) if index in self.errors},
             self.titles and self.titles[start:stop],
             self.keys and self.keys[start:stop],
@@ -127,6 +130,22 @@ class Batch:
             self.scans and self.scans[start:stop],
             {index - start: lines for index, lines in self.unread.items() if start <= index < stop},
         )
+
+    def wrap_of(self, index: int) -> str | None:
+        return None if self.wraps is None else OWN_WRAPS[self.wraps[index]]
+
+    def by_wrap(self, usual: str) -> Iterator[tuple[str, Batch]]:
+        """For each way of wrapping in use, the batch with only the cells of the puzzles that wrap so."""
+        if self.wraps is None:
+            yield usual, self
+            return
+        codes = np.where(self.wraps, self.wraps, OWN_WRAPS.index(usual))
+        for code, wrap in enumerate(WRAPS, 1):
+            if (chosen := codes == code).all():
+                yield wrap, self
+            elif chosen.any():
+                cells = self.cells[np.repeat(chosen, self.rows * self.columns)]
+                yield wrap, replace(self, cells=cells, rows=self.rows * chosen, columns=self.columns * chosen)
 
     def grid(self, index: int) -> Grid:
         codes = self.cells[self.starts[index] : self.starts[index + 1]]
@@ -141,7 +160,7 @@ class Batch:
 
     def puzzle(self, index: int) -> Puzzle:
         puzzle = checked_puzzle(self.grid(index), self.locations[index], error=self.errors.get(index))
-        puzzle.id, puzzle.wrap = self.ids[index], self.wrap
+        puzzle.id, puzzle.wrap = self.ids[index], self.wrap_of(index)
         puzzle.title = self.titles[index] if self.titles else None
         puzzle.key = self.keys[index] if self.keys else None
         puzzle.meta = self.meta.of(index) if self.meta else {}
@@ -150,6 +169,10 @@ class Batch:
         if self.words:
             puzzle.words = self.words.slice(index, index + 1).entries.tolist() or None
         return puzzle
+
+
+def wrap_codes(wraps: Sequence[str | None]) -> U8 | None:
+    return np.fromiter(map(OWN_WRAPS.index, wraps), np.uint8, len(wraps)) if any(wraps) else None
 
 
 def array_batches(grids: U8) -> Iterator[Batch]:
@@ -203,7 +226,7 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
         locations,
         list(codes)[128:],
         _lists_of(puzzles),
-        puzzles[0].wrap,
+        wrap_codes([puzzle.wrap for puzzle in puzzles]),
         {index: puzzle.error for index, puzzle in enumerate(puzzles) if puzzle.error},
         [puzzle.title for puzzle in puzzles],
         [puzzle.key for puzzle in puzzles],
@@ -229,6 +252,7 @@ def _joined(batches: list[Batch]) -> list[Batch]:
     kind = np.uint8 if len(extra) <= 128 else np.uint16
     cells = [np.array([*range(128), *map(code_of.get, b.extra)], kind)[b.cells] if extra else b.cells for b in batches]
     firsts = offsets_of(np.array(list(map(len, batches)))).tolist()
+    wraps = np.concatenate([np.zeros(len(b), np.uint8) if b.wraps is None else b.wraps for b in batches])
 
     def chained(name: str) -> Any:
         """Keys and locations are made only when asked for, and stay so."""
@@ -247,7 +271,7 @@ def _joined(batches: list[Batch]) -> list[Batch]:
             chained("locations"),
             extra,
             _joined_lists(batches),
-            batches[0].wrap,
+            wraps if wraps.any() else None,
             {at + index: error for at, b in zip(firsts, batches, strict=False) for index, error in b.errors.items()},
             chained("titles"),
             chained("keys"),
@@ -302,7 +326,7 @@ def batched(items: Iterable[Puzzle | Batch], most_puzzles: int = limits.BATCH_PU
         alone = alone or side > limits.BATCH_SIDE or size > limits.BATCH_CELLS
         shares = own is not None and own is shared
         is_full = count + added > most_puzzles or cells + size + (0 if shares else words + listed) > limits.BATCH_CELLS
-        if waiting and (alone or is_full or item.wrap != waiting[0].wrap):
+        if waiting and (alone or is_full):
             yield from flush()
         shared = own if shares or not waiting else None
         waiting.append(item)

@@ -62,6 +62,7 @@ class Matches:
 class SolvedBatch:
     batch: Batch
     lexicon: Lexicon
+    # Where the puzzles wrap in different ways, these say "both", and `rules_of` tells them apart.
     rules: Rules
     layout: HitLayout
     hits: I64
@@ -86,6 +87,10 @@ class SolvedBatch:
     def expects_every_word(self) -> bool:
         """Most words of a long list that serves a whole run are in no one grid."""
         return not self.lexicon.shared or self.lexicon.lists.shared or len(self.lexicon.words) <= _SHORT_LIST
+
+    def rules_of(self, puzzle: int) -> Rules:
+        wrap = self.batch.wrap_of(puzzle) or self.lexicon.rules.wrap
+        return self.rules if self.batch.wraps is None or wrap == self.rules.wrap else replace(self.rules, wrap=wrap)
 
     def take(self, chosen: Array) -> SolvedBatch:
         """With only these occurrences, which must stay in the order of their puzzles to be reported."""
@@ -182,7 +187,8 @@ class SolvedBatch:
             matches = [next(occurrences)[1] for _ in range(count)]
             missing = [words[word] for word in self.missing(index, expected)]
             score = int(self.scores[index]) if self.rules.boggle else None
-            yield Result(id, puzzle, matches, missing, score, _rules=self.rules, _lists_missing=self.expects_every_word)
+            rules = self.rules_of(index)
+            yield Result(id, puzzle, matches, missing, score, _rules=rules, _lists_missing=self.expects_every_word)
 
 
 @dataclass

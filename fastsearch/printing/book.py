@@ -57,7 +57,7 @@ class Book:
             size = int(batch.rows[index]), int(batch.columns[index]), int(solved.counts[index])
             if index not in solved.errors and self._takes(batch.locations[index], *size):
                 result = next(result for at, result in results if at == index)
-                self._contents.append(Content.of(result, solved.rules, shared, number))
+                self._contents.append(Content.of(result, solved.rules_of(index), shared, number))
 
     def add(self, result: Result) -> None:
         (number,), puzzle = self._numbers(1), result.puzzle

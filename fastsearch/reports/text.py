@@ -115,7 +115,7 @@ class TextReport(Report):
         if hints and 0 < len(missing) <= _MOST_HINTED_WORDS:
             from fastsearch.puzzle.near_misses import NearMissFinder, describe
 
-            finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules)
+            finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules_of(puzzle))
             for word in missing:
                 for miss in finder.find(word):
                     yield printable(f"    {word}: {describe(miss, self.options.base)}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fastsearch.packed.batch import OWN_WRAPS
 from fastsearch.packed.lexicon import SKIPPED
 from fastsearch.packed.missing import found_counts, missing_counts, words_held
 from fastsearch.packed.solved import SolvedBatch
@@ -30,9 +31,10 @@ class Adviser:
         self._cells_left = _SMALL_JOB
 
     def consider(self, solved: SolvedBatch) -> None:
-        if self._wrap not in ("none", solved.rules.wrap):
-            self._wrap = "none"
-            note(f"{solved.batch.locations[0]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
+        if self._wrap != "none" and (wraps := solved.batch.wraps) is not None:
+            for puzzle in np.flatnonzero((wraps != 0) & (wraps != OWN_WRAPS.index(self._wrap)))[:1].tolist():
+                self._wrap = "none"
+                note(f"{solved.batch.locations[puzzle]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
         self._accents.consider(solved)
         self._cells_left -= len(solved.batch.cells)
         if self._cells_left >= 0 and (hint := _path_hint(solved)):
@@ -50,11 +52,11 @@ def _path_hint(solved: SolvedBatch) -> str | None:
     if not len(lacking):
         return None
     puzzle = int(lacking[0])
-    batch, words = replace(solved.batch.slice(puzzle, puzzle + 1), wrap=None), list(solved.words(puzzle))
+    batch, words = replace(solved.batch.slice(puzzle, puzzle + 1), wraps=None), list(solved.words(puzzle))
     listed = found[puzzle] + missing[puzzle]
-    rules = replace(rules, first=True, max_steps=_HINT_STEPS)
+    rules = replace(solved.rules_of(puzzle), first=True, max_steps=_HINT_STEPS)
     for option, other in (("--wrap both", replace(rules, wrap="both")), ("--path bend", replace(rules, path="bend"))):
-        if other != rules and not (option.startswith("--wrap") and solved.batch.wrap):
+        if other != rules and not (option.startswith("--wrap") and solved.batch.wrap_of(puzzle)):
             gained = next(Searcher(words, other, "naive").solve([batch], "count")).counts[0]
             if 2 * gained > listed:
                 return (

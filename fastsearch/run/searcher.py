@@ -72,7 +72,9 @@ class Searcher:
             yield from self._completed(self._attempt(part, detail), detail)
 
     def _attempt(self, batch: Batch, detail: Detail) -> SolvedBatch | Batch:
-        rules = self.rules if batch.wrap is None else replace(self.rules, wrap=batch.wrap)
+        parts = dict(batch.by_wrap(self.rules.wrap))
+        wrap = next(iter(parts)) if len(parts) == 1 else "both"
+        rules = self.rules if wrap == self.rules.wrap else replace(self.rules, wrap=wrap)
         lexicon = self._lexicon_for(batch)
         faults = {} if lexicon is self.shared else lexicon.faults()
         if faults and lexicon.shared:
@@ -82,7 +84,7 @@ class Searcher:
         collector = None
         try:
             if not faults and len(batch.cells) and len(lexicon):
-                collector = self._search(batch, lexicon, rules, detail)
+                collector = self._search(batch, parts, lexicon, rules, detail)
         except TooManyHitsError:
             if len(batch) > 1:
                 return batch
@@ -112,28 +114,32 @@ class Searcher:
                 self._engines.clear()
             return self._indexed
 
-    def _search(self, batch: Batch, lexicon: Lexicon, rules: Rules, detail: Detail) -> Collector:
+    def _search(
+        self, batch: Batch, parts: dict[str, Batch], lexicon: Lexicon, rules: Rules, detail: Detail
+    ) -> Collector:
         if self.engine != "auto":
-            return self._run(Choice(self.engine, "it was asked for", lexicon, rules), batch, detail)
+            return self._run(Choice(self.engine, "it was asked for", lexicon, rules), batch, parts, detail)
         try:
             for choice in attempts(lexicon, rules, batch, self._expected_cells):
                 with suppress(AllowanceSpentError):
-                    collector = self._run(choice, batch, detail)
+                    collector = self._run(choice, batch, parts, detail)
                     if not collector.errors or choice.engine in COMPILED:
                         break
         except KernelError as error:
             note_once(f"{error}, so slower plain Python is used")
-            return self._run(without_kernels(lexicon, rules, batch), batch, detail)
+            return self._run(without_kernels(lexicon, rules, batch), batch, parts, detail)
         return collector
 
-    def _run(self, choice: Choice, batch: Batch, detail: Detail) -> Collector:
+    def _run(self, choice: Choice, batch: Batch, parts: dict[str, Batch], detail: Detail) -> Collector:
         if choice.engine not in self._explained:
             self._explained.add(choice.engine)
             explain(f"engine: {choice.engine}, because {choice.reason}")
         engine, collector = self._engine_for(choice.engine, choice.lexicon), Collector(batch, choice.lexicon, detail)
         collector.allowance.left = choice.allowance
         with self._timing("search"):
-            engine.search(batch, choice.rules, collector, self.jobs)
+            for wrap, part in parts.items():
+                rules = choice.rules if wrap == choice.rules.wrap else replace(choice.rules, wrap=wrap)
+                engine.search(part, rules, collector, self.jobs)
         return collector
 
     def _engine_for(self, name: str, lexicon: Lexicon) -> Engine:

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.batch import Batch, WordLists, wrap_codes
 from fastsearch.readers.keys import key_in_text, key_value
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.columns import ABSENT, LIST, NULL, OBJECT, OTHER, TEXT, ColumnMeta, Columns
@@ -124,7 +124,16 @@ class _Packer:
         plain &= grids.plain & (rows.depths > 0)
         self._check_sizes({"rows": grids.rows, "columns": grids.columns})
         ids = [id if id is None or type(id) is str else str(id) for id in self._values("id") or [None] * count]
-        batch = Batch(grids.cells, grids.rows, grids.columns, ids, locations, grids.extra, self._words(), self._wrap())  # type: ignore[arg-type]
+        batch = Batch(
+            grids.cells,
+            grids.rows,
+            grids.columns,
+            ids,  # type: ignore[arg-type]
+            locations,
+            grids.extra,
+            self._words(),
+            wrap_codes([self._wrap()] * len(grids.rows)),
+        )
         batch.titles = self._values("title")
         if "key" in names:
             key_text = partial(_key_text, self._fields[names["key"]], names["key"], self._kinds(names["key"]))

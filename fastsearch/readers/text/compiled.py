@@ -9,7 +9,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from fastsearch.packed.batch import HOLE, Batch, WordLists
+from fastsearch.packed.batch import HOLE, Batch, WordLists, wrap_codes
 from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import steps as s
@@ -108,7 +108,8 @@ class CompiledReader:
         wide = cells | out.high_bytes[:filled].astype(np.uint16) << 8 if len(extra) > _NARROW_CODES else cells
         if hole := form.sample.hole:
             wide[wide == ord(hole)] = HOLE
-        batch = Batch(wide, out.rows[:count], out.columns[:count], (), (), extra, wrap=form.sample.puzzles[0].wrap)
+        batch = Batch(wide, out.rows[:count], out.columns[:count], (), (), extra)
+        batch.wraps = wrap_codes([form.sample.puzzles[0].wrap] * count)
         if shape := self._reading.reshape:
             if (batch.columns != shape[0] * shape[1]).any():
                 return None
