@@ -1,14 +1,13 @@
 """Times work through pytest-benchmark, and ends with each group's medians and ratios."""
 
 import compileall
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 import fastsearch
-from benchmarks.first_release import COMMIT, FirstRelease, SelfTimed
+from benchmarks.earlier import Earlier, SelfTimed
 from fastsearch.bench.rounds import Figure, clocked, digits, turns
 
 # By group and name: the units of work, and the seconds of each round.
@@ -18,6 +17,7 @@ REMARKS = []
 
 def pytest_addoption(parser):
     parser.addoption("--tiny", action="store_true", help="run each benchmark once at a tiny size, as a check")
+    parser.addoption("--against", action="append", default=[], metavar="COMMIT", help="also time an earlier commit")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,20 +31,13 @@ def scale(request):
     return 0.001 if request.config.getoption("--tiny") else 1.0
 
 
-@pytest.fixture(scope="session")
-def first_release(scale, tmp_path_factory):
-    """`run(*first_release.command, "solve", ..., **first_release.env)`, or `first_release.searcher(grids, words)`.
-
-    Its cache of kernels starts empty, so run a command once before timing it.
-    """
-    if scale < 1:
-        pytest.skip("the first release takes too long to compile for a check")
-    try:
-        release = FirstRelease(tmp_path_factory.mktemp("first-release"))
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip(f"git cannot give the commit {COMMIT}")
-    yield release
-    release.end_searchers()
+@pytest.fixture
+def earlier(request):
+    """An `Earlier` for each --against, so by default an empty list."""
+    commits = [Earlier(name, request.config.cache) for name in request.config.getoption("--against")]
+    yield commits
+    for commit in commits:
+        commit.close()
 
 
 @pytest.fixture

@@ -21,6 +21,10 @@ def run(*command, **env):
     )
 
 
+def fastsearch(*arguments, **env):
+    return run(*FASTSEARCH, *arguments, **env)
+
+
 def peak_megabytes(*command):
     return int(run(sys.executable, "-c", _MEASURE, *command).stdout) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 

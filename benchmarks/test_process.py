@@ -10,16 +10,15 @@ from pathlib import Path
 import orjson
 import pytest
 
-from benchmarks.first_release import COMMIT
-from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals, write_collection, write_words
-from benchmarks.workloads import SHARED, grids_text, own_lists
+from benchmarks.processes import FASTSEARCH, fastsearch, peak_megabytes, run, totals, write_collection, write_words
+from benchmarks.workloads import SHARED, grids_text, own_lists, random_grids
 from fastsearch import Solver
 
 SCRIPT = [sys.executable, Path(__file__).with_name("careful_script.py")]
 
 
-def solving(grids, words, folder, name="fastsearch", command=FASTSEARCH, **env):
-    return partial(run, *command, "solve", grids, "-w", words, "-o", folder / f"{name}.jsonl", **env)
+def solving(grids, words, report, command=fastsearch, **env):
+    return partial(command, "solve", grids, "-w", words, "-o", report, **env)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +26,7 @@ def words(tmp_path_factory):
     """The list of the main job. The kernels are stored, as they are for a user who has run one large job."""
     folder = tmp_path_factory.mktemp("words")
     path = write_words(folder / "words.txt")
-    solving(write_collection(folder / "grids.txt", 20_000), path, folder)()
+    solving(write_collection(folder / "grids.txt", 20_000), path, folder / "report.jsonl")()
     return path
 
 
@@ -38,34 +37,36 @@ def million(tmp_path_factory, scale):
 
 
 @pytest.mark.parametrize("size", [1, 100, 1000, 10_000, 100_000, 1_000_000])
-def test_the_main_job(size, words, request, scale, in_turns, tmp_path):
+def test_the_main_job(size, words, earlier, scale, in_turns, tmp_path):
     """Every rival must write the same bytes. The script would take minutes over a million grids."""
     count = max(1, int(size * scale))
     grids = write_collection(tmp_path / "grids.txt", count)
-    rivals = {"fastsearch": solving(grids, words, tmp_path)}
+    commands = {"fastsearch": fastsearch} | {old.name: old.run for old in earlier}
+    reports = {name: tmp_path / f"{number}.jsonl" for number, name in enumerate(commands)}
+    rivals = {name: solving(grids, words, reports[name], command) for name, command in commands.items()}
+    for old in earlier:
+        rivals[old.name]()
     if size <= 100_000:
-        rivals["careful script"] = partial(run, *SCRIPT, grids, tmp_path / "careful script.jsonl", words)
-    if scale == 1:
-        old = request.getfixturevalue("first_release")
-        rivals[COMMIT] = solving(grids, words, tmp_path, COMMIT, old.command, **old.env)
-        rivals[COMMIT]()
-    reports = {name: tmp_path / f"{name}.jsonl" for name in rivals}
+        reports["careful script"] = tmp_path / "script.jsonl"
+        rivals["careful script"] = partial(run, *SCRIPT, grids, reports["careful script"], words)
     rounds = 15 if size < 100_000 else 3 if size == 100_000 else 7
     in_turns(f"process: {size:,} grids, 1,000 words", rivals, count, rounds, lambda name: reports[name].unlink(True))
     assert totals(reports["fastsearch"])[0] == count
     assert all(filecmp.cmp(reports["fastsearch"], report, shallow=False) for report in reports.values())
 
 
-def test_the_first_run(first_release, words, in_turns, tmp_path):
+def test_the_first_run(words, earlier, scale, in_turns, tmp_path):
+    if scale < 1:
+        pytest.skip("compiling takes too long for a check")
     grids, cache = write_collection(tmp_path / "grids.txt", 100_000), tmp_path / "cache"
-    env = {"NUMBA_CACHE_DIR": str(cache)}
+    commands = {"fastsearch": fastsearch} | {old.name: old.run for old in earlier}
     rivals = {
-        "fastsearch": solving(grids, words, tmp_path, **env),
-        COMMIT: solving(grids, words, tmp_path, COMMIT, first_release.command, **first_release.env | env),
+        name: solving(grids, words, tmp_path / f"{number}.jsonl", command, NUMBA_CACHE_DIR=str(cache))
+        for number, (name, command) in enumerate(commands.items())
     }
-    runs = in_turns("process: an empty cache", rivals, 1, 3, lambda _: shutil.rmtree(cache, ignore_errors=True))
-    assert all("compiling" in done.stderr for done in runs.values())
-    assert filecmp.cmp(tmp_path / "fastsearch.jsonl", tmp_path / f"{COMMIT}.jsonl", shallow=False)
+    in_turns("process: an empty cache", rivals, 1, 3, lambda _: shutil.rmtree(cache, ignore_errors=True))
+    expected = 100_000, len(Solver(words.read_text().split()).search(random_grids(100_000, 15, 15)))
+    assert {totals(report) for report in tmp_path.glob("*.jsonl")} == {expected}
 
 
 def test_memory(million, words, remark, tmp_path):

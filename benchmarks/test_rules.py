@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.first_release import COMMIT
 from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals, write_words
 from benchmarks.workloads import Workload, dictionary, grids_text
 from fastsearch import Solver
@@ -66,14 +65,14 @@ def test_cells_and_alphabets(in_turns, scale):
     assert found == {name: counter(*job, "aho-corasick")() for name, job in jobs.items()}
 
 
-def test_bending(first_release, in_turns):
-    grids, words = Workload(2000, 15, 1000).make()
-    search = partial(Solver(words, path="bend").search, grids)
-    search()
-    searches = {"auto": lambda: len(search()), COMMIT: first_release.searcher(grids, words, path="bend")}
-    found = in_turns("rules: --path bend, 15x15 grids", searches, len(grids), 5)
-    first_release.end_searchers()
-    assert found["auto"] == found[COMMIT]
+def test_bending(earlier, in_turns, scale):
+    grids, words = Workload(2000, 15, 1000).make(scale)
+    solver = Solver(words, path="bend")
+    searches = {"auto": lambda: len(solver.search(grids))}
+    searches["auto"]()
+    searches |= {old.name: old.searcher(grids, words, path="bend") for old in earlier}
+    assert len(set(in_turns("rules: --path bend, 15x15 grids", searches, len(grids), 5).values())) == 1
+    assert len(solver.search(grids[:2])) == len(Solver(words, path="bend", engine="naive").search(grids[:2]))
 
 
 def test_a_list_that_a_file_shares(in_turns, scale, tmp_path):

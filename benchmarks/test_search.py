@@ -1,4 +1,4 @@
-"""The engines beside the peers and the first release. The unit of work is a cell, or for building, a word.
+"""The engines beside the peers. The unit of work is a cell, or for building, a word.
 
 An engine goes from the array to ordered results. A peer is charged only for its library's own work: it gets its
 lines laid out, and its hits are mapped to cells off the clock.
@@ -9,7 +9,7 @@ from functools import partial
 import ahocorasick
 import pytest
 
-from benchmarks.first_release import COMMIT, SelfTimed
+from benchmarks.earlier import SelfTimed
 from benchmarks.workloads import SHARED, Workload, own_lists
 from fastsearch import Solver
 from fastsearch.bench.line_search import LineSearch, Matcher
@@ -116,20 +116,11 @@ def test_building(contest, in_turns):
     assert len(counts(found | {peer: contest.peer(peer, False, sample)() for peer in MATCHERS})) == 1
 
 
-def test_against_the_peers(contest, in_turns):
+def test_against_the_peers(contest, earlier, in_turns):
     searches = {engine: contest.engine(engine, contest.grids) for engine in COMPILED}
     searches |= dict(map(contest.peer_at_its_best, PEERS))
+    searches |= {old.name: old.searcher(contest.grids, contest.words) for old in earlier}
     assert len(counts(in_turns(f"search: {contest.name}", searches, contest.grids.size, 7))) == 1
-
-
-def test_against_the_first_release(contest, first_release, in_turns):
-    searches = {
-        "auto": contest.engine("auto", contest.grids),
-        COMMIT: first_release.searcher(contest.grids, contest.words),
-    }
-    found = in_turns(f"first release: {contest.name}", searches, contest.grids.size, 21)
-    first_release.end_searchers()
-    assert len(counts(found)) == 1
 
 
 def test_the_slow_ones_on_samples(contest, in_turns, scale):
@@ -175,7 +166,7 @@ def find_all(words, text):
     return hits
 
 
-def test_own_words(in_turns, scale):
+def test_own_words(earlier, in_turns, scale):
     """The rivals get their lines laid out here too, but must take in each puzzle's words."""
     grids, lists = own_lists(max(4, int(10_000 * scale)))
     # Any word as short as the shortest gives the same lines.
@@ -186,5 +177,6 @@ def test_own_words(in_turns, scale):
         "str.find": lambda: sum(map(len, map(find_all, lists, texts))),
         "pyahocorasick": lambda: sum(len(pyahocorasick(words)(text)) for words, text in zip(lists, texts, strict=True)),
     }
+    searches |= {old.name: old.searcher(grids, lists=lists) for old in earlier}
     searches["auto"]()
     assert len(counts(in_turns("search: 15x15, own 20 words", searches, grids.size, 5))) == 1
