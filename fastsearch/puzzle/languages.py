@@ -1,0 +1,102 @@
+"""The language that a word list is in, so that its offensive words can be looked for.
+
+A word counts for each language that has it among its common words. One that none has counts double for the
+languages that use its letters. The best count wins, if it beats English and is half the list's length, or beats
+it by three and is a quarter.
+"""
+
+from __future__ import annotations
+
+import gzip
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import compress, islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastsearch.puzzle.alphabet import fold_word, fold_words
+from fastsearch.puzzle.offensive import LANGUAGES, UNACCENTED
+from fastsearch.puzzle.rules import DEFAULT_RULES
+from fastsearch.support.texts import Texts
+
+# A line for each language, English first: its code and its words, folded. tools/common_words.py writes it.
+_COMMON_WORDS = Path(__file__).with_name("common_words.txt.gz")
+_LETTERS = {
+    **{"cs": "ěřůťďňčšžý", "da": "æøå", "de": "äöü", "eo": "ĉĝĥĵŝŭ", "es": "ñ", "fi": "äö", "fr": "êîûùœ", "hu": "őű"},
+    **{"no": "æøå", "pl": "ąćęłńśźż", "pt": "ãõ", "sv": "åäö", "tr": "ğşçöü"},
+    **{"ar": "\u0621-\u064a", "fa": "\u0621-\u06cc", "hi": "\u0900-\u097f", "ru": "а-яё", "th": "\u0e01-\u0e5b"},
+    **{"ja": "\u3041-\u30ff\u4e00-\u9fff", "ko": "\uac00-\ud7a3", "zh": "\u4e00-\u9fff"},
+}
+_ENGLISH = LANGUAGES.index("en")
+_DOUBLE = 1 << len(LANGUAGES)
+# A longer list is judged by this many of its words, evenly spread.
+_SAMPLE = 2000
+
+
+def languages_of(words: Iterable[str]) -> frozenset[str]:
+    """The language of a list, or those that it fits equally. Empty for English, and where it cannot be told."""
+    listed = list(words)
+    listed = listed[:: len(listed) // _SAMPLE + 1]
+    return codes_of(int(languages_of_lists(listed, [0, len(listed)])[0]))
+
+
+def codes_of(mask: int) -> frozenset[str]:
+    return frozenset(code for place, code in enumerate(LANGUAGES) if mask >> place & 1)
+
+
+def languages_of_lists(words: Sequence[str] | Texts, starts: ArrayLike) -> NDArray[np.uint32]:
+    """For each list `words[starts[i]:starts[i + 1]]`, a mask with a bit for each of `LANGUAGES`, or 0 for English."""
+    folded = fold_words(words if isinstance(words, Texts) else Texts.of(list(words)), DEFAULT_RULES).tolist()
+    bounds = np.asarray(starts, np.int64)
+    folded, lengths = folded[bounds[0] : bounds[-1]], np.diff(bounds)
+    masks = np.zeros(len(lengths), np.uint32)
+    is_english = np.fromiter(map(_english().__contains__, folded), bool, len(folded))
+    # English lists are settled here, and never wait for the other languages to load.
+    is_open = 4 * np.diff(np.concatenate(([0], is_english.cumsum()))[bounds - bounds[0]]) < 3 * lengths
+    if is_open.any():
+        masks[is_open] = _best(list(compress(folded, np.repeat(is_open, lengths).tolist())), lengths[is_open])
+    return masks
+
+
+def _best(words: list[str], lengths: NDArray[np.int64]) -> NDArray[np.uint32]:
+    known = _known()
+    evidence = np.fromiter((known.get(word, 0) if word.isascii() else _evidence(word) for word in words), "<u4")
+    bits = np.unpackbits(evidence.view(np.uint8).reshape(-1, 4), axis=1, bitorder="little")
+    votes = bits[:, : len(LANGUAGES)] << bits[:, len(LANGUAGES), None]
+    counts = np.add.reduceat(votes, lengths.cumsum() - lengths, dtype=np.int32)
+    best = counts.max(axis=1)
+    lead = best - counts[:, _ENGLISH]
+    is_told = ((lead > 0) & (2 * best >= lengths)) | ((lead >= 3) & (4 * best >= lengths))
+    winners = (counts == best[:, None]) & is_told[:, None]
+    return (winners @ (1 << np.arange(len(LANGUAGES)))).astype(np.uint32)
+
+
+@lru_cache(1 << 16)
+def _evidence(word: str) -> int:
+    return _known().get(fold_word(word, UNACCENTED)) or _DOUBLE | sum(
+        1 << LANGUAGES.index(code) for code, letters in _LETTERS.items() if re.search(f"[{letters}]", word)
+    )
+
+
+@cache
+def _english() -> frozenset[str]:
+    return frozenset(_lines(1)[0][1:])
+
+
+@cache
+def _known() -> dict[str, int]:
+    """Each common word, with the mask of the languages that have it."""
+    known: dict[str, int] = {}
+    for code, *words in _lines(None):
+        bit = 1 << LANGUAGES.index(code)
+        for word in words:
+            known[word] = known.get(word, 0) | bit
+    return known
+
+
+def _lines(count: int | None) -> list[list[str]]:
+    with gzip.open(_COMMON_WORDS, "rt", encoding="utf-8") as lines:
+        return [line.split() for line in islice(lines, count)]
