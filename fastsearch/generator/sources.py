@@ -20,7 +20,7 @@ def contents_of(path: str | os.PathLike[str], encoding: str | None) -> Iterator[
             raise document
         reading = Reading(encoding=encoding, name=document.name)
         if document.workbook is not None:
-            from fastsearch.readers.tables.workbook import sheets_of
+            from fastsearch.readers.documents.workbook import sheets_of
 
             yield from ((f"{reading.name}[{name}]", rows) for name, rows in sheets_of(document.workbook, reading))
             continue

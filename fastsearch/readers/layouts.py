@@ -76,7 +76,7 @@ def _items(document: Document, reading: Reading, cuts: Cuts | None, progress: Pr
             raise reading.error("--layout page reads PDF, PNG, JPEG and WebP, and this file is none of them")
         return read_pages(document.whole("a PDF or a picture"), _within(reading), progress)
     if document.kind is Kind.WORKBOOK:
-        from fastsearch.readers.tables.sheets import read_workbook
+        from fastsearch.readers.documents.sheets import read_workbook
 
         return read_workbook(document.whole("the workbook"), _within(reading))
     if document.start.startswith(_PARQUET):

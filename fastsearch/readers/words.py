@@ -91,7 +91,7 @@ def _holds_its_words(puzzle: Puzzle, reading: Reading) -> bool:
 
 def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[Puzzle]] = tuple) -> list[str]:
     if document.workbook is not None:
-        from fastsearch.readers.tables.workbook import sheets_of
+        from fastsearch.readers.documents.workbook import sheets_of
 
         sheets = sheets_of(document.workbook, reading)
         return list_in_rows((row for _, rows in sheets for row in rows), reading)

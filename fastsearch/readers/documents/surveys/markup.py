@@ -6,8 +6,8 @@ import posixpath
 from functools import lru_cache
 from string import digits
 
+from fastsearch.readers.documents.surveys.survey import UNSAVED, Survey
 from fastsearch.readers.files.office import OfficeFile
-from fastsearch.readers.tables.surveys.survey import UNSAVED, Survey
 
 _TRUE = ("1", "true")
 

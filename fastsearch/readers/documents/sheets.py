@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.readers.documents.workbook import Sheet, visible_sheets
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.records import RecordReader
 from fastsearch.readers.tables.delimited import TextColumns, holds_grids
 from fastsearch.readers.tables.rows import distinct_names
-from fastsearch.readers.tables.workbook import Sheet, visible_sheets
 from fastsearch.readers.text.entry import list_in_rows, read_rows
 from fastsearch.readers.text.evidence import evidence_for
 from fastsearch.support.errors import InputError

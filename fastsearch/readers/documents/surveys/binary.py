@@ -6,9 +6,9 @@ import io
 from collections.abc import Iterator
 from struct import unpack_from
 
+from fastsearch.readers.documents.surveys.markup import parts_by_id
+from fastsearch.readers.documents.surveys.survey import Survey
 from fastsearch.readers.files.office import OfficeFile
-from fastsearch.readers.tables.surveys.markup import parts_by_id
-from fastsearch.readers.tables.surveys.survey import Survey
 
 _ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from fastsearch.readers.documents.surveys import surveys_of
+from fastsearch.readers.documents.surveys.survey import SheetSurvey, column_name
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.tables.surveys import surveys_of
-from fastsearch.readers.tables.surveys.survey import SheetSurvey, column_name
 from fastsearch.readers.text.entry import TextRow
 from fastsearch.support.errors import InputError
 

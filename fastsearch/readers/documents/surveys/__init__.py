@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import struct
 
+from fastsearch.readers.documents.surveys.binary import survey_xls, survey_xlsb
+from fastsearch.readers.documents.surveys.markup import survey_ods, survey_xlsx
+from fastsearch.readers.documents.surveys.survey import SheetSurvey, Survey
 from fastsearch.readers.files.members import is_zip
 from fastsearch.readers.files.office import OfficeFile
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.tables.surveys.binary import survey_xls, survey_xlsb
-from fastsearch.readers.tables.surveys.markup import survey_ods, survey_xlsx
-from fastsearch.readers.tables.surveys.survey import SheetSurvey, Survey
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
