@@ -15,10 +15,10 @@ from fastsearch.readers.files.document import Document, Kind
 from fastsearch.readers.files.sources import STDIN
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.pages import is_page, read_pages
-from fastsearch.readers.reading import Item, Mark, Reading
+from fastsearch.readers.reading import Item, Mark, Reading, in_batches
 from fastsearch.readers.tables.records import is_table, read_csv_table, read_parquet
 from fastsearch.readers.text.entry import TextRow, read_rows, read_text, starts_at_any_mark
-from fastsearch.support.errors import InputError, UsageError
+from fastsearch.support.errors import InputError, KernelError, UsageError
 from fastsearch.support.texts import Numbered
 
 # With the byte that begins its first header, since a row of a grid may begin with PAR1.
@@ -66,8 +66,10 @@ def _items_or_failure(document: Document, reading: Reading, cuts: Cuts | None, p
     except UsageError as error:
         # Such as an extra that only this file needs.
         yield reading.failure(str(error))
-    except MemoryError:
-        yield reading.failure("there is not enough memory to read this file")
+    except KernelError:
+        raise
+    except Exception as error:
+        yield failed_puzzle(reading.unforeseen(error))
 
 
 def _items(document: Document, reading: Reading, cuts: Cuts | None, progress: Progress) -> Iterator[Item]:
@@ -93,7 +95,7 @@ def _read_rows(rows: list[TextRow], reading: Reading) -> Iterator[Item]:
     reading.chose("document")
     if not rows:
         raise reading.error("this document shows no text; a grid that is a picture or is drawn by a script is not read")
-    return read_rows(rows, _within(reading))
+    return in_batches(read_rows(rows, _within(reading)))
 
 
 def _within(reading: Reading) -> Reading:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import codecs
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from fastsearch.packed.batch import Batch
+from fastsearch.packed.batch import Batch, batched
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
+from fastsearch.support import limits
 from fastsearch.support.errors import InputError, UsageError, excerpt
 from fastsearch.support.notes import detail, note
 
@@ -44,6 +46,8 @@ class Reading:
     words_given: bool | None = False
     # Of the search that follows: they say how words are folded, and whether they may bend or wrap.
     rules: Rules = DEFAULT_RULES
+    # Whether the run audits answer keys, and so must tell of answers that are not read.
+    checks_keys: bool = False
     name: str = ""
     quiet: bool = False
     _said: Counter[str] = field(default_factory=Counter, compare=False)
@@ -69,6 +73,12 @@ class Reading:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
 
+    def unforeseen(self, error: Exception, line: int | None = None) -> InputError:
+        """For whatever else goes wrong with one file or page, which must not cost the others."""
+        if isinstance(error, MemoryError):
+            return self.error("there is not enough memory to read this file", line)
+        return self.error(f"this cannot be read ({type(error).__name__}: {excerpt(str(error))})", line)
+
     def failure(self, cause: str, line: int | None = None) -> Puzzle:
         return failed_puzzle(self.error(cause, line))
 
@@ -89,3 +99,21 @@ class Reading:
     def _is_due(self, kind: str) -> bool:
         self._said[kind] += not self.quiet
         return not self.quiet and self._said[kind] <= _NOTES_OF_A_KIND
+
+
+def in_batches(puzzles: Iterable[Puzzle], most: int = limits.BATCH_PUZZLES) -> Iterator[Batch]:
+    """Of one file. An id stays None unless the puzzle has its own, and an InputError becomes the last puzzle."""
+    ids: deque[Any] = deque()
+
+    def until_error() -> Iterator[Puzzle]:
+        try:
+            for puzzle in puzzles:
+                ids.append(puzzle.id)
+                yield puzzle
+        except InputError as error:
+            ids.append(None)
+            yield failed_puzzle(error)
+
+    for batch in batched(until_error(), most):
+        batch.ids = [ids.popleft() for _ in range(len(batch))]
+        yield batch

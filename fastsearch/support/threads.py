@@ -22,6 +22,7 @@ R = TypeVar("R")
 
 _MOST_JOBS = 256
 _SMALL_BYTES = 4 << 20
+_is_worker = False
 
 
 class ForkSafeLock:
@@ -46,6 +47,16 @@ def usable_cpus() -> int:
             if int(quota) > 0:
                 cpus = min(cpus, math.ceil(int(quota) / int(period)))
     return cpus
+
+
+def become_worker() -> None:
+    """This process is one of a pool, which fills the CPUs, so its libraries should start no threads."""
+    global _is_worker
+    _is_worker = True
+
+
+def library_threads() -> int:
+    return 1 if _is_worker else usable_cpus()
 
 
 def worker_count(jobs: int | None) -> int:

@@ -1,4 +1,6 @@
 import io
+import multiprocessing
+import pickle
 import sys
 
 import pytest
@@ -6,8 +8,10 @@ from pypdf import PdfWriter
 
 import fastsearch
 from fastsearch.readers.pages import is_page, read_pages
+from fastsearch.readers.pages.files import PdfFile
 from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
+from fastsearch.support.threads import become_worker
 from tests.pages.drawn import WORDS, Sheets, grid_with, picture
 
 GRID = grid_with()
@@ -111,11 +115,24 @@ def test_a_rendered_book_reads_back(read, tmp_path, caplog):
 
 def test_pages_are_streamed_and_counted():
     book, told = Sheets(), []
-    for seed in range(4):
-        book.grid(grid_with(seed=seed)).turn_page()
-    puzzles = read_pages(book.data(), Reading(name="book"), lambda *progress: told.append(progress))
-    assert next(puzzles).grid == grid_with(seed=0) and told == [(1, 4)]
-    assert len(list(puzzles)) == 3 and told[-1] == (4, 4)
+    for seed in range(11):
+        book.grid(grid_with([], 4, 4, seed)).turn_page()
+    batches = read_pages(book.data(), Reading(name="book"), lambda *progress: told.append(progress))
+    assert next(batches).grid(0) == grid_with([], 4, 4) and told[-1] == (8, 11)
+    assert sum(map(len, batches)) == 3 and told[-1] == (11, 11)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("start", multiprocessing.get_all_start_methods()[:2])
+def test_other_processes_read_pages_as_this_one_does(read, start):
+    book = Sheets().lines(["Cover"], 60, 60).turn_page().grid(GRID).turn_page().lines(WORDS, 60, 60).turn_page()
+    data = book.image(picture(OTHER, OTHER_WORDS)).turn_page().grid(GRID, step=11, size=7).data()
+    here, file = read(data), PdfFile(data, Reading(name="page"))
+    with multiprocessing.get_context(start).Pool(1, become_worker) as pool:
+        (batch,) = file.join(pool.map_async(file.read, file.shares()[::-1]).get(120)[::-1], lambda *_: None)
+    there = map(pickle.loads(pickle.dumps(batch)).puzzle, range(len(batch)))
+    for puzzles in (here, there):
+        assert [(each.grid, each.words) for each in puzzles] == [(GRID, WORDS), (OTHER, OTHER_WORDS)]
 
 
 def test_the_line_that_is_kept_is_the_page(cli):

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.documents.workbook import Sheet, visible_sheets
-from fastsearch.readers.reading import Reading
+from fastsearch.readers.reading import Reading, in_batches
 from fastsearch.readers.records.records import RecordReader
 from fastsearch.readers.tables.delimited import TextColumns, holds_grids
 from fastsearch.readers.tables.rows import distinct_names
@@ -40,8 +41,12 @@ class _Tried:
         return any(not puzzle.error for puzzle in self.puzzles)
 
 
-def read_workbook(data: bytes, reading: Reading) -> Iterator[Puzzle]:
+def read_workbook(data: bytes, reading: Reading) -> Iterator[Batch]:
     reading.chose("sheet")
+    return in_batches(_puzzles(data, reading))
+
+
+def _puzzles(data: bytes, reading: Reading) -> Iterator[Puzzle]:
     sheets = [_tried(place, sheet) for place, sheet in enumerate(visible_sheets(data, reading))]
     lists = _lists_among(sheets, reading)
     if len(lists) == len(sheets):

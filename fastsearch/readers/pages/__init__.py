@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
-from fastsearch.puzzle.model import Puzzle
+from fastsearch.packed.batch import Batch
 from fastsearch.readers.reading import Reading
 from fastsearch.support.startup import pattern
 
@@ -17,15 +17,19 @@ _PDF = pattern(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
 _PICTURE = pattern(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)
 
 
+def is_pdf(first_bytes: bytes) -> bool:
+    return bool(_PDF.match(first_bytes))
+
+
 def is_page(first_bytes: bytes) -> bool:
-    return bool(_PDF.match(first_bytes) or _PICTURE.match(first_bytes))
+    return is_pdf(first_bytes) or bool(_PICTURE.match(first_bytes))
 
 
-def read_pages(data: bytes, reading: Reading, progress: Callable[[int, int], None]) -> Iterator[Puzzle]:
-    """The puzzles of a PDF or a picture. `progress` is told the pages done, and their number."""
-    from fastsearch.readers.pages.sources import read_pdf_file, read_picture_file
+def read_pages(data: bytes, reading: Reading, progress: Callable[[int, int], None]) -> Iterator[Batch]:
+    """The puzzles of a PDF or a picture, in this process. `progress` is told the pages done, and their number."""
+    from fastsearch.readers.pages.files import PdfFile, read_picture_file
 
-    if not is_page(data):
-        raise reading.error("this is not a PDF, nor a PNG, JPEG or WebP picture")
-    reading.chose("page")
-    return read_pdf_file(data, reading, progress) if _PDF.match(data) else read_picture_file(data, reading)
+    if not is_pdf(data):
+        return read_picture_file(data, reading)
+    file = PdfFile(data, reading)
+    return file.join(map(file.read, file.shares()), progress)

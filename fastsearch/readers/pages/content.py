@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.geometry import Cell
-from fastsearch.puzzle.scan import Scan
 from fastsearch.support.arrays import Array
 
 # A picture with a greater share of its cells in doubt is not read at all.
@@ -85,11 +85,16 @@ class PageGrid:
 
     cells: list[list[str]]
     box: Box
-    scan: Scan
+    # The cells' middles in the page's picture.
+    centres: Array
     is_exact: bool
     doubtful: list[Cell] = field(default_factory=list)
     letters_outside: int = 0
     is_shape_unsure: bool = False
+
+    @property
+    def rows(self) -> Grid:
+        return tuple(map(row_of, self.cells))
 
     @property
     def letters(self) -> int:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import math
-import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,6 +17,7 @@ from pypdfium2 import raw
 from fastsearch.readers.pages.content import Box, Text
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
+from fastsearch.support.threads import ForkSafeLock
 
 UNKNOWN = "\ufffd"
 _PIXELS = 4_000_000
@@ -25,8 +25,8 @@ _PIXELS = 4_000_000
 _LEAST_PICTURE, _LEAST_OUTLINES = 0.03, 150
 # In characters. A few that are upside down may be a playful grid's.
 _LEAST_ANSWERS = 12
-# PDFium may be used by only one thread at a time.
-_LOCK = threading.RLock()
+# PDFium takes only one call at a time, closing included.
+_LOCK = ForkSafeLock()
 
 
 class PdfPage(NamedTuple):
@@ -35,24 +35,37 @@ class PdfPage(NamedTuple):
     characters: list[Text]
     turn: complex
     has_drawing: bool
+    outlines: int
+
+
+@contextmanager
+def opened(data: bytes, name: str) -> Iterator[Pdf]:
+    with _LOCK:
+        try:
+            document = pypdfium2.PdfDocument(data)
+        except pypdfium2.PdfiumError:
+            is_locked = raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+            cause = "is encrypted: save a copy without its password" if is_locked else "is damaged or cut short"
+            raise InputError(f"the PDF {cause}", name) from None
+    try:
+        yield Pdf(document, name)
+    finally:
+        with _LOCK:
+            document.close()
+
+
+def page_picture(data: bytes, name: str, number: int) -> Any:
+    with opened(data, name) as pdf:
+        return pdf.picture(number)
 
 
 class Pdf:
-    def __init__(self, data: bytes, name: str) -> None:
-        self._data, self._name = data, name
-        try:
-            with _LOCK:
-                self._document = pypdfium2.PdfDocument(data)
-                self.pages = len(self._document)
-        except pypdfium2.PdfiumError as error:
-            is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-            cause = "is encrypted: save a copy without its password" if is_locked else "is damaged or cut short"
-            raise InputError(f"the PDF {cause}", name) from None
+    def __init__(self, document: Any, name: str) -> None:
+        self._document, self._name = document, name
+        with _LOCK:
+            self.pages = len(document)
         if self.pages > limits.PAGES:
             raise InputError(f"the PDF is past the limit of {limits.PAGES:,} pages", name)
-
-    def __reduce__(self) -> tuple[type[Pdf], tuple[bytes, str]]:
-        return Pdf, (self._data, self._name)
 
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
@@ -67,24 +80,46 @@ class Pdf:
             if text.count_chars() > limits.PAGE_CHARACTERS:
                 cause = f"the page is past the limit of {limits.PAGE_CHARACTERS:,} characters"
                 raise InputError(cause, self._name, number)
-            pictured = sum(_area(each.get_bounds()) for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+            drawn = list(_drawn_on(page))
+            pictured = sum(area for kind, _, area in drawn if kind == raw.FPDF_PAGEOBJ_IMAGE)
             has_picture = pictured > _LEAST_PICTURE * _area(page.get_bbox())
-            outlines = sum(map(raw.FPDFPath_CountSegments, page.get_objects([raw.FPDF_PAGEOBJ_PATH]))) // 8
+            paths = (each for kind, each, _ in drawn if kind == raw.FPDF_PAGEOBJ_PATH)
+            outlines = sum(map(raw.FPDFPath_CountSegments, paths)) // 8
             characters, turn = _upright(page, list(_characters(page, text, has_picture)))
         is_garbled = sum(each.text == UNKNOWN for each in characters) > _LEAST_OUTLINES / 10
-        return PdfPage(characters, turn, has_picture or is_garbled or outlines > _LEAST_OUTLINES)
+        return PdfPage(characters, turn, has_picture or is_garbled or outlines > _LEAST_OUTLINES, outlines)
 
     def picture(self, number: int) -> Any:
         """A Pillow image."""
         with self._page(number) as page:
-            if any(
-                math.prod(each.get_px_size()) > limits.PICTURE_PIXELS
-                for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
-            ):
+            pictures = (each for kind, each, _ in _drawn_on(page) if kind == raw.FPDF_PAGEOBJ_IMAGE)
+            if any(_pixels(each) > limits.PICTURE_PIXELS for each in pictures):
                 cause = f"a picture on the page is past the limit of {limits.PICTURE_PIXELS:,} pixels"
                 raise InputError(cause, self._name, number)
             with closing(page.render(_scale(page))) as bitmap:
                 return bitmap.to_pil().convert("RGB")
+
+
+def _drawn_on(page: Any) -> Iterator[tuple[int, Any, float]]:
+    """Each path and picture, also inside forms: its kind, its handle, and the area on the page of its unit square."""
+    waiting = [(raw.FPDFPage_GetObject(page, index), 1.0) for index in range(raw.FPDFPage_CountObjects(page))]
+    matrix = raw.FS_MATRIX()
+    while waiting:
+        each, area = waiting.pop()
+        kind = raw.FPDFPageObj_GetType(each)
+        if kind in (raw.FPDF_PAGEOBJ_FORM, raw.FPDF_PAGEOBJ_IMAGE) and raw.FPDFPageObj_GetMatrix(each, matrix):
+            area *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            count = raw.FPDFFormObj_CountObjects(each)
+            waiting += [(raw.FPDFFormObj_GetObject(each, index), area) for index in range(count)]
+        elif kind != raw.FPDF_PAGEOBJ_TEXT:
+            yield kind, each, area
+
+
+def _pixels(picture: Any) -> int:
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    raw.FPDFImageObj_GetImagePixelSize(picture, width, height)
+    return width.value * height.value
 
 
 def _area(bounds: tuple[float, float, float, float]) -> float:

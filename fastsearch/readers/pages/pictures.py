@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 from PIL import Image
 
-from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
 from fastsearch.readers.pages.decoding import working_copy
 from fastsearch.readers.pages.pictured_grids import PicturedGrid, pictured_grids
 from fastsearch.readers.pages.print_lines import Upright, printed_phrases
+from fastsearch.support.threads import library_threads
 
 
-def read_picture(picture: Callable[[], Image.Image], typeset: Sequence[Text] = ()) -> Page:
+def read_picture(picture: Image.Image, typeset: Sequence[Text] = ()) -> Page:
     """`typeset` phrases are known without reading them, and their boxes are in the picture's pixels."""
-    image, scale = working_copy(picture())
+    if library_threads() == 1:
+        cv2.setNumThreads(0)
+    image, scale = working_copy(picture)
     grey = np.asarray(image)
     found = pictured_grids(grey)
     if not found:
@@ -24,8 +27,8 @@ def read_picture(picture: Callable[[], Image.Image], typeset: Sequence[Text] = (
     upright = Upright(found[0].centres, found[0].size)
     grids = []
     for grid in found:
-        box, scan = Box.of_cells(upright.of(grid.centres)), Scan(picture, grid.centres / scale)
-        grids.append(PageGrid(grid.cells, box, scan, False, grid.doubtful, grid.letters_outside, grid.is_shape_unsure))
+        box, at = Box.of_cells(upright.of(grid.centres)), grid.centres / scale
+        grids.append(PageGrid(grid.cells, box, at, False, grid.doubtful, grid.letters_outside, grid.is_shape_unsure))
     if not any(grid.is_legible for grid in grids):
         return Page(grids, [])
     phrases = [each._replace(box=Box.of_points(upright.of(np.array(each.box.corners) * scale))) for each in typeset]

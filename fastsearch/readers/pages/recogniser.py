@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 import onnxruntime
 
 from fastsearch.support.arrays import Array
-from fastsearch.support.threads import usable_cpus
+from fastsearch.support.threads import library_threads
 
 # In pixels: the height of a line that is read, and the width of each of its frames.
 LINE_HEIGHT, FRAME = 48, 8
@@ -20,10 +21,15 @@ _READER, _DETECTOR = "PP-OCRv6_rec_small.onnx", "PP-OCRv6_det_small.onnx"
 _MOST_THREADS = 4
 
 
-@cache
 def _model(name: str) -> Any:
+    # A forked process lacks the threads of its parent's models. Those stay in the cache, since closing them would hang.
+    return _loaded(name, min(library_threads(), _MOST_THREADS), os.getpid())
+
+
+@cache
+def _loaded(name: str, threads: int, process: int) -> Any:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(usable_cpus(), _MOST_THREADS)
+    options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena, options.log_severity_level = False, 4
     return onnxruntime.InferenceSession(str(files("rapidocr") / "models" / name), options, ["CPUExecutionProvider"])

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import regex
 
-from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.columns import is_from_right
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
 from fastsearch.readers.pages.lattice import Lattice, find_lattices
@@ -32,7 +30,7 @@ _LONGEST_CELL = 2
 _SINGLES = 0.7
 
 
-def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
+def read_typeset(page: PdfPage) -> Page:
     words = list(_runs(page.characters))
     lines = list(_lines(map(_joined, words)))
     short = [word for line in lines if not _is_running_text(line) for word in line if _length(word) <= _LONGEST_CELL]
@@ -50,7 +48,7 @@ def read_typeset(page: PdfPage, picture: Callable[[], Any]) -> Page:
         grids = [(cells, middles, 0) for cells, middles in typed]
     else:
         phrases = list(map(_phrase, _at_tab_stops(list(_lines(map(_joined, words))))))
-    return Page([_grid(*grid, page.turn, picture) for grid in grids], phrases)
+    return Page([_grid(*grid, page.turn) for grid in grids], phrases)
 
 
 def _without_margins(cells: Array, centres: Array, outside: int) -> tuple[list[list[str]], Array, int]:
@@ -74,9 +72,9 @@ def _is_running_text(line: list[Text]) -> bool:
     return max(lengths) > _LONGEST_CELL and lengths.count(1) < _SINGLES * len(lengths)
 
 
-def _grid(cells: list[list[str]], centres: Array, outside: int, turn: complex, picture: Callable[[], Any]) -> PageGrid:
+def _grid(cells: list[list[str]], centres: Array, outside: int, turn: complex) -> PageGrid:
     unknown = [(row, column) for row, each in enumerate(cells) for column, cell in enumerate(each) if UNKNOWN in cell]
-    return PageGrid(cells, Box.of_cells(centres), Scan(picture, centres / turn), True, unknown, outside)
+    return PageGrid(cells, Box.of_cells(centres), centres / turn, True, unknown, outside)
 
 
 def _are_letters(cells: list[Text]) -> bool:
