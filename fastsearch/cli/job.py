@@ -21,7 +21,6 @@ from fastsearch.readers.paired import PairedReading, is_pattern
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.words import words_for
 from fastsearch.run.advice import Adviser
-from fastsearch.run.dictionary import with_dictionary
 from fastsearch.run.intake import batches_of
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.run.searcher import Searcher
@@ -99,10 +98,10 @@ class Job:
         self._word_files = [path for path in words.word_files or () if path not in patterns]
         self.collection.leave_out(self._word_files)
         grids = cache(lambda: self._typed or self.collection.opening(rules))
-        self.words = with_dictionary(given_words(replace(words, word_files=self._word_files), rules, grids), dictionary)
+        self.words = given_words(replace(words, word_files=self._word_files), rules, grids)
         if patterns:
             self._pair_with(patterns)
-        self.searcher = Searcher(self.words, rules, engine, jobs)
+        self.searcher = Searcher(self.words, rules, engine, jobs, dictionary)
         self.pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
         self.totals = self.pipeline.totals
 

@@ -12,7 +12,6 @@ from fastsearch.packed.batch import Batch, batched
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.rules import Rules
-from fastsearch.run.dictionary import with_dictionary
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import InputError, UsageError, plural
@@ -35,7 +34,7 @@ def new_puzzle(words: list[str] | None, rules: Rules, dictionary: str | None, **
 
     directions = None if rules.directions == DIRECTIONS else rules.directions
     puzzle = next(generate(words, directions=directions, **options))
-    return next(batched([puzzle])), Searcher(with_dictionary(puzzle.words, dictionary), rules)
+    return next(batched([puzzle])), Searcher(puzzle.words, rules, dictionary=dictionary)
 
 
 def numbered(batches: Iterable[Batch], number: int | None, source: str) -> Batch:

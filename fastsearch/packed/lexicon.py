@@ -30,9 +30,13 @@ _ENTRY_SECONDS = 1.5e-7
 
 
 class Lexicon:
-    """One shared list, or a list for each puzzle of a batch. Entries keep their places as typed."""
+    """One shared list, or a list for each puzzle of a batch. Entries keep their places as typed.
 
-    def __init__(self, lists: WordLists, rules: Rules, *, shared: bool) -> None:
+    In a shared list, the entries after the first `listed` are a dictionary's.
+    """
+
+    def __init__(self, lists: WordLists, rules: Rules, *, shared: bool, listed: int | None = None) -> None:
+        self.listed = len(lists.entries) if listed is None else listed
         self.lists, self.rules, self.shared = lists, rules, shared
         self.typed, self.starts = lists.entries, lists.starts
         self.folded = fold_words(lists.entries, rules)
@@ -120,7 +124,10 @@ class Lexicon:
             for start, stop in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True):
                 seen: dict[str, int] = {}
                 first[start:stop] = list(map(seen.setdefault, folded[start:stop], range(start, stop)))
-        first[self.letter_counts < self.rules.min_length] = SKIPPED
+        is_short = self.letter_counts < self.rules.min_length
+        if self.rules.spares_listed:
+            is_short[: self.listed] = self.letter_counts[: self.listed] == 0
+        first[is_short] = SKIPPED
         return first
 
     @cached
@@ -130,9 +137,14 @@ class Lexicon:
         return wanted
 
     @property
+    def expected(self) -> U8:
+        """The start of that mask: the entries that are missing if they are not found."""
+        return self.wanted[: self.listed]
+
+    @property
     def wanted_counts(self) -> I64:
-        """How many entries of each list are searched for."""
-        return np.diff(offsets_of(self.wanted)[self.starts])
+        """How many entries of each list can be missing."""
+        return np.diff(offsets_of(self.expected)[np.minimum(self.starts, self.listed)])
 
     @cached
     def words(self) -> I64:

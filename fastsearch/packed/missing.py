@@ -14,9 +14,11 @@ _ENTRIES = 1 << 20
 
 
 def words_held(solved: SolvedBatch) -> I64:
-    """A hit for each puzzle and word that has an occurrence, reported or not, in the order of the puzzles."""
-    hits = solved.hits[run_starts(solved.hits >> solved.layout.word_shift)]
-    return np.sort(np.concatenate([hits, solved.passed_over])) if len(solved.passed_over) else hits
+    """A hit for each puzzle and listed word that has an occurrence, reported or not, in the order of the puzzles."""
+    hits, listed = solved.hits[run_starts(solved.hits >> solved.layout.word_shift)], solved.lexicon.listed
+    if len(solved.passed_over):
+        hits = np.sort(np.concatenate([hits, solved.passed_over]))
+    return hits if listed == len(solved.lexicon) else hits[solved.layout.word(hits) < listed]
 
 
 def found_counts(solved: SolvedBatch) -> Array:
@@ -35,12 +37,12 @@ def missing_entries(solved: SolvedBatch) -> Iterator[tuple[range, I64, I64]]:
     """Some puzzles at a time: the entries that they lack, end to end, and where each puzzle's start."""
     lexicon, held = solved.lexicon, words_held(solved)
     puzzles, words = solved.layout.puzzle(held), solved.layout.word(held)
-    together = max(1, _ENTRIES // max(1, len(lexicon))) if lexicon.shared else len(solved)
+    together = max(1, _ENTRIES // max(1, lexicon.listed)) if lexicon.shared else len(solved)
     for first in range(0, len(solved), together):
         some = range(first, min(first + together, len(solved)))
-        starts = np.arange(len(some) + 1) * len(lexicon) if lexicon.shared else lexicon.starts
-        lacks = np.tile(lexicon.wanted, len(some) if lexicon.shared else 1)
+        starts = np.arange(len(some) + 1) * lexicon.listed if lexicon.shared else lexicon.starts
+        lacks = np.tile(lexicon.expected, len(some) if lexicon.shared else 1)
         low, high = np.searchsorted(puzzles, [some.start, some.stop])
         lacks[starts[puzzles[low:high] - first] + words[low:high]] = 0
         places = np.flatnonzero(lacks)
-        yield some, places % max(1, len(lexicon)), np.searchsorted(places, starts)
+        yield some, places % max(1, lexicon.listed), np.searchsorted(places, starts)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.decoding import NO_DIRECTION, Columns, decode_hits
-from fastsearch.packed.hits import HitLayout, Paths
+from fastsearch.packed.hits import Collector, HitLayout, Paths
 from fastsearch.packed.letters import Speller
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.tracing import traced, uncovered
 from fastsearch.puzzle.geometry import DIRECTIONS, Cell, straight_cells
-from fastsearch.puzzle.model import Match, Result
+from fastsearch.puzzle.model import Match, Result, deferred_result
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
 from fastsearch.support.caching import cached
@@ -23,7 +25,8 @@ from fastsearch.support.errors import plural
 # Occurrences are decoded this many at a time, so that the columns stay in the processor's cache.
 SLICE = 1 << 15
 _DECODING_SECONDS = 4e-8
-_SHORT_LIST = 100
+SHORT_LIST = 100
+_MATCHES_AHEAD = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +78,13 @@ class SolvedBatch:
     # A mask of the puzzles that --only leaves in. The others have no hits.
     shown: Array | None = None
 
+    @classmethod
+    def of(
+        cls, batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector, errors: dict[int, str], jobs: int = 1
+    ) -> SolvedBatch:
+        hits, paths = collector.finish(jobs)
+        return cls(batch, lexicon, rules, collector.layout, hits, paths, collector.counts, collector.scores, errors)
+
     def __len__(self) -> int:
         return len(self.batch)
 
@@ -83,10 +93,13 @@ class SolvedBatch:
         """Where each puzzle's occurrences start."""
         return offsets_of(self.counts)
 
-    @property
+    @cached
     def expects_every_word(self) -> bool:
-        """Most words of a long list that serves a whole run are in no one grid."""
-        return not self.lexicon.shared or self.lexicon.lists.shared or len(self.lexicon.words) <= _SHORT_LIST
+        """Most words of a long list that serves a whole run are in no one grid, and a dictionary alone is no list."""
+        lexicon = self.lexicon
+        if not lexicon.shared or lexicon.lists.shared:
+            return True
+        return (lexicon.listed > 0 or not len(lexicon)) and np.count_nonzero(lexicon.expected) <= SHORT_LIST
 
     def rules_of(self, puzzle: int) -> Rules:
         wrap = self.batch.wrap_of(puzzle) or self.lexicon.rules.wrap
@@ -136,16 +149,28 @@ class SolvedBatch:
         entries = self.lexicon.entries_of(puzzle)
         return self.lexicon.typed_list[entries.start : entries.stop]
 
-    def missing(self, puzzle: int, among: int | None = None) -> list[int]:
-        """The places, in a puzzle's list, of the words that it lacks, perhaps only among the first few."""
+    def missing(self, puzzle: int) -> list[int]:
+        """The places, in a puzzle's list, of the words that it lacks."""
         entries = self.lexicon.entries_of(puzzle)
-        lacking = self.lexicon.wanted[entries.start : entries.stop].copy()
-        for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
-            lacking[self.layout.word(self.hits[start:stop])] = 0
-        low, high = np.searchsorted(self.passed_over, np.array([puzzle, puzzle + 1]) << self.layout.puzzle_shift)
-        lacking[self.layout.word(self.passed_over[low:high])] = 0
-        places: list[int] = np.flatnonzero(lacking[:among]).tolist()
+        lacking = self.lexicon.expected[entries.start : entries.stop].copy()
+        for held in self._held(puzzle):
+            lacking[held[held < len(lacking)]] = 0
+        places: list[int] = lacking.nonzero()[0].tolist()
         return places
+
+    def answered(self, puzzle: int) -> list[int]:
+        """The places of a puzzle's listed entries, and then of the dictionary's words that it holds."""
+        listed = min(len(self.lexicon.entries_of(puzzle)), self.lexicon.listed)
+        held = self._held(puzzle) if listed < len(self.lexicon) and self.lexicon.shared else ()
+        return [*range(listed), *sorted({place for some in held for place in some[some >= listed].tolist()})]
+
+    def _held(self, puzzle: int) -> Iterator[I32]:
+        """The places of the words that a puzzle holds, with repeats, some at a time."""
+        for start, stop in self.slices(self.edges[puzzle], self.edges[puzzle + 1]):
+            yield self.layout.word(self.hits[start:stop])
+        if len(self.passed_over):
+            low, high = np.searchsorted(self.passed_over, np.array([puzzle, puzzle + 1]) << self.layout.puzzle_shift)
+            yield self.layout.word(self.passed_over[low:high])
 
     def letters(self, start: int, stop: int) -> list[str]:
         """What a slice of the occurrences spell, where there is a wildcard."""
@@ -157,38 +182,65 @@ class SolvedBatch:
         """Each occurrence as an object, with its word's place in the list. Its path may be empty unless asked for."""
         speller = None if self.rules.wildcard is None else Speller(self.batch, self.rules)
         typed = self.lexicon.typed_list
-        rows, columns = self.batch.rows.tolist(), self.batch.columns.tolist()
         for low, high in self.slices(start, stop):
             found = self.matches(low, high)
             entries = self.lexicon.entry(found.puzzle, found.word)
-            table = zip(*(column.tolist() for column in (entries, *vars(found).values())), strict=True)
-            for index, (entry, puzzle, word, row, column, end_row, end_column, code) in enumerate(table, low):
+            sizes = self.batch.rows[found.puzzle], self.batch.columns[found.puzzle]
+            table = zip(*(column.tolist() for column in (entries, *sizes, *vars(found).values())), strict=True)
+            for index, fields in enumerate(table, low):
+                entry, rows, columns, puzzle, word, row, column, end_row, end_column, code = fields
                 path: tuple[Cell, ...]
                 if not with_cells and not speller:
                     path = ()
                 elif self.paths:
                     cells = self.paths.cells[self.paths.offsets[index] : self.paths.offsets[index + 1]]
-                    path = tuple(divmod(cell, columns[puzzle]) for cell in cells.tolist())
+                    path = tuple(divmod(cell, columns) for cell in cells.tolist())
                 else:
-                    path = straight_cells((row, column), (end_row, end_column), code, rows[puzzle], columns[puzzle])
+                    path = straight_cells((row, column), (end_row, end_column), code, rows, columns)
                 direction = None if code == NO_DIRECTION else DIRECTIONS[code]
                 letters = speller.spell(typed[entry], puzzle, path) if speller else None
                 yield word, Match(typed[entry], row, column, end_row, end_column, direction, path, letters)
 
-    def results(self, expected: int | None = None) -> Iterator[Result]:
-        """If `expected` is given, only that many words from the start of a list can be missing."""
-        occurrences = self.occurrences()
-        for index, count in enumerate(self.counts.tolist()):
-            id, puzzle = self.batch.ids[index], self.batch.puzzle(index)
-            if index in self.errors:
-                yield Result(id, puzzle, [], [], error=self.errors[index])
-                continue
-            words = self.words(index)
-            matches = [next(occurrences)[1] for _ in range(count)]
-            missing = [words[word] for word in self.missing(index, expected)]
-            score = int(self.scores[index]) if self.rules.boggle else None
-            rules = self.rules_of(index)
-            yield Result(id, puzzle, matches, missing, score, _rules=rules, _lists_missing=self.expects_every_word)
+    def results(self) -> Iterator[Result]:
+        places = range(len(self))
+        scores = self.scores.tolist() if self.rules.boggle else [None] * len(self)
+        for index in self.errors:
+            scores[index] = None
+        return map(deferred_result, repeat(_ResultFields(self)), places, scores, map(self.errors.get, places))
+
+
+class _ResultFields:
+    """Makes a field of one of a batch's results."""
+
+    def __init__(self, solved: SolvedBatch) -> None:
+        self._solved, self.counts = solved, solved.counts
+        # Results are mostly read in order, so the matches of the next few are made together: the first, and those.
+        self._ahead: tuple[int, list[Match]] = 0, []
+
+    def field(self, name: str, index: int) -> Any:
+        solved = self._solved
+        match name:
+            case "id":
+                return solved.batch.ids[index]
+            case "puzzle":
+                return solved.batch.puzzle(index)
+            case "matches":
+                return self._matches(index)
+            case "missing":
+                return (
+                    [] if index in solved.errors else list(map(solved.words(index).__getitem__, solved.missing(index)))
+                )
+            case "_rules":
+                return solved.rules_of(index)
+        return solved.expects_every_word
+
+    def _matches(self, index: int) -> list[Match]:
+        (first, made), (start, stop) = self._ahead, self._solved.edges[index : index + 2].tolist()
+        if start < stop and not first <= start <= stop <= first + len(made):
+            is_in_order = start == first + len(made)
+            last = min(max(stop, start + _MATCHES_AHEAD * is_in_order), len(self._solved.hits))
+            first, made = self._ahead = start, [match for _, match in self._solved.occurrences(True, start, last)]
+        return made[start - first : stop - first]
 
 
 @dataclass

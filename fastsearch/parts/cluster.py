@@ -105,7 +105,9 @@ class _Site(distributed.WorkerPlugin):
     def writer(self) -> PartWriter:
         with self._lock:
             job = self.job
-            self._writer = self._writer or PartWriter(job, self.identity, Searcher(job.words, job.rules, job.engine))
+            self._writer = self._writer or PartWriter(
+                job, self.identity, Searcher(job.words, job.rules, job.engine, 1, job.dictionary)
+            )
             return self._writer
 
 

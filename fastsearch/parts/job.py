@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -50,6 +51,7 @@ class PartsJob:
     format: str
     options: ReportOptions
     part_bytes: int
+    dictionary: str | Sequence[str] | None = None
 
     def part_path(self, number: int) -> Path:
         return self.folder / f"part-{number:05d}.{self.format}"
@@ -60,6 +62,7 @@ class PartsJob:
         inputs = [self._fingerprint(segment, is_whole) for segment in self.segments]
         settings = _settings(self.rules, self.options, self.reading)
         settings["options"] |= {"format": self.format, "part_bytes": self.part_bytes}
+        settings["options"] |= {"dictionary": self.dictionary} if self.dictionary else {}
         return {"inputs": inputs, "words": self._words_fingerprint(), **settings}
 
     def _words_fingerprint(self) -> dict[str, Any] | None:

@@ -20,7 +20,7 @@ from fastsearch.puzzle.rules import RuleOptions, require_choice
 from fastsearch.readers.collection import Collection, read
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
-from fastsearch.run.dictionary import rules_for, with_dictionary
+from fastsearch.run.dictionary import rules_for
 from fastsearch.run.repeated_ids import RepeatedIds
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, plural
@@ -71,8 +71,8 @@ def solve_parts(
     if isinstance(client, str):
         raise UsageError("client must be a dask.distributed.Client, not an address")
     collection = puzzles if isinstance(puzzles, Collection) else read(puzzles)
-    listed = with_dictionary(None if words is None else word_list(words), dictionary)
-    searcher = Searcher(listed, rules_for(dictionary, **rules), engine, jobs)
+    listed = None if words is None else word_list(words)
+    searcher = Searcher(listed, rules_for(dictionary, **rules), engine, jobs, dictionary)
     options = ReportOptions(base, count, missing, leftover, field_names(keep), only, per)
     job = plan(collection, folder, searcher, format, options, part_size)
     return run(job, searcher, nullcontext(client))
@@ -103,9 +103,10 @@ def plan(
     if not paths:
         raise UsageError(f"{folder}: the parts would overwrite their input; give --parts another folder")
     part_bytes = int(part_size * 1e6)
-    words = None if searcher.shared is None else searcher.shared.typed_list
     inputs = segments_of(paths, part_bytes), str(Path.cwd()), home, collection.reading
-    return PartsJob(*inputs, words, searcher.rules, searcher.engine, format, options, part_bytes)
+    return PartsJob(
+        *inputs, searcher.words, searcher.rules, searcher.engine, format, options, part_bytes, searcher.dictionary
+    )
 
 
 def run(

@@ -29,7 +29,8 @@ _ERRORS_TOLD = 1000
 
 def items_from(job: PartsJob, segment: int, start: Mark | None, quiet: bool = False) -> Iterator[Item]:
     collection = Collection(list(job.segments[segment].paths), replace(job.reading, quiet=quiet), job.root)
-    return collection.items(job.words is not None, job.rules, Cuts(job.part_bytes, start))
+    words_given = None if job.words is None and job.dictionary else job.words is not None
+    return collection.items(words_given, job.rules, Cuts(job.part_bytes, start))
 
 
 def marks_from(job: PartsJob, segment: int, start: Mark | None) -> Iterator[Mark]:

@@ -133,8 +133,23 @@ class Match:
     letters: str | None = None
 
 
+class _Deferred:
+    """Makes the fields that are not yet set when they are first read, by `_source.field(name, _index)`."""
+
+    __slots__ = ("_index", "_source")
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in self.__dataclass_fields__:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            value = self._source.field(name, self._index)
+            object.__setattr__(self, name, value)
+            return value
+
+
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(_Deferred):
     """A puzzle's occurrences, in report order. If `error` is set, the puzzle was not solved."""
 
     id: str
@@ -148,7 +163,8 @@ class Result:
 
     @property
     def count(self) -> int:
-        return len(self.matches)
+        source = getattr(self, "_source", None)
+        return len(self.matches) if source is None else int(source.counts[self._index])  # type: ignore[attr-defined]
 
     @property
     def leftover(self) -> str:
@@ -172,6 +188,16 @@ class Result:
 
     def _repr_svg_(self) -> str | None:
         return _drawn(self)
+
+
+def deferred_result(source: Any, index: int, score: int | None, error: str | None) -> Result:
+    """A caller that reads only a score or a count never pays for the matches, the missing words or the puzzle."""
+    result, put = object.__new__(Result), object.__setattr__
+    put(result, "_source", source)
+    put(result, "_index", index)
+    put(result, "score", score)
+    put(result, "error", error)
+    return result
 
 
 def _drawn(shown: Puzzle | Result) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias, TypedDict
 
 from fastsearch.puzzle.geometry import DIRECTIONS, WRAPS, parse_directions
@@ -35,6 +35,18 @@ class RuleOptions(TypedDict, total=False):
     max_steps: int
 
 
+class UnknownKeywordError(UsageError, TypeError):
+    """The public calls pass on every keyword that is not their own as a rule."""
+
+    def __str__(self) -> str:
+        from difflib import get_close_matches
+
+        (name,), rules = self.args, list(RuleOptions.__annotations__)
+        alike = get_close_matches(name, [*rules, "words", "dictionary", "engine"], 1)
+        advice = f"did you mean {alike[0]!r}?" if alike not in ([], [name]) else f"the rules are {', '.join(rules)}"
+        return f"unknown keyword argument {name!r}; {advice}"
+
+
 @dataclass(frozen=True)
 class Rules:
     directions: tuple[str, ...]
@@ -50,6 +62,8 @@ class Rules:
     same: tuple[tuple[str, str], ...] = ()
     wildcard: str | None = None
     top: int | None = None
+    # Whether `min_length` is only a dictionary's default, which listed words need not meet.
+    spares_listed: bool = field(default=False, repr=False)
 
     @classmethod
     def of(
@@ -67,7 +81,10 @@ class Rules:
         wildcard: str | None = None,
         top: int | None = None,
         max_steps: int = DEFAULT_MAX_STEPS,
+        **unknown: object,
     ) -> Rules:
+        if unknown:
+            raise UnknownKeywordError(next(iter(unknown)))
         require_choice("--path", path, ("straight", "bend"))
         require_choice("--wrap", wrap, WRAPS)
         if exact and ignore_accents:
@@ -124,8 +141,8 @@ class Rules:
 
 def recorded(options: Any) -> dict[str, Any]:
     """A dataclass's fields, less those at their defaults, so that a new option changes no stored record."""
-    values = ((field, getattr(options, field.name)) for field in fields(options))
-    return {field.name: value for field, value in values if value != field.default}
+    values = ((option, getattr(options, option.name)) for option in fields(options) if option.repr)
+    return {option.name: value for option, value in values if value != option.default}
 
 
 def pair_of(option: str, text: str) -> tuple[str, str]:

@@ -94,7 +94,7 @@ class Collection(Iterable[Puzzle]):
         puzzles = islice(_puzzles_in(items), _PUZZLES_TRIED)
         return list(islice((puzzle for puzzle in puzzles if not puzzle.error), _SAMPLE))
 
-    def batches(self, words_given: bool, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
+    def batches(self, words_given: bool | None, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
         return batched(item for item in self.items(words_given, rules) if not isinstance(item, Mark))
 
     def items(self, words_given: bool | None, rules: Rules = DEFAULT_RULES, cuts: Cuts | None = None) -> Iterator[Item]:

@@ -86,7 +86,7 @@ def match_room(solved: SolvedBatch) -> int:
 
 def plain_seconds(solved: SolvedBatch, lists_missing: bool = False) -> float:
     """What a writing kernel would take as plain Python."""
-    listed = len(solved.lexicon) * (len(solved) if solved.lexicon.shared else 1) if lists_missing else 0
+    listed = solved.lexicon.listed * (len(solved) if solved.lexicon.shared else 1) if lists_missing else 0
     return (len(solved) + len(solved.hits) + listed // 5) * _RECORD_SECONDS
 
 

@@ -52,7 +52,8 @@ class _Exercise(Report):
 def _searched(solved: SolvedBatch, puzzle: int) -> Iterator[tuple[int, str]]:
     """The place and spelling of each word that was searched for."""
     entries, wanted = solved.lexicon.entries_of(puzzle), solved.lexicon.wanted
-    return ((place, word) for place, word in enumerate(solved.words(puzzle)) if wanted[entries[place]])
+    words = solved.words(puzzle)
+    return ((place, words[place]) for place in solved.answered(puzzle) if wanted[entries[place]])
 
 
 class ClassicReport(_Exercise):
@@ -86,7 +87,7 @@ class JudgeReport(_Exercise):
 
     def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]:
         first, base, entries = dict(found), self.options.base, solved.lexicon.entries_of(puzzle)
-        for spelling in solved.lexicon.first[entries.start : entries.stop].tolist():
+        for spelling in solved.lexicon.first[entries.start : entries.stop][solved.answered(puzzle)].tolist():
             match = first.get(spelling - entries.start)
             yield f"{match.row + base} {match.column + base}" if match else "not found"
 

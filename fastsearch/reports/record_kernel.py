@@ -122,10 +122,15 @@ def _fates(solved: SolvedBatch) -> U8:
 
 def _lists(solved: SolvedBatch, words: PaddedTexts, lists_missing: bool) -> _Lists:
     lexicon, layout, passed_over = solved.lexicon, solved.layout, solved.passed_over
-    wanted = lexicon.wanted if lists_missing else lexicon.wanted[:0]
+    wanted = lexicon.expected if lists_missing else lexicon.expected[:0]
     starts = np.searchsorted(layout.puzzle(passed_over), np.arange(len(solved) + 1 if len(passed_over) else 0))
     return _Lists(
-        words, lexicon.own_starts, wanted, np.full(len(wanted), -1, np.int32), layout.word(passed_over), starts
+        words,
+        lexicon.own_starts,
+        wanted,
+        np.full(len(lexicon) * lists_missing, -1, np.int32),
+        layout.word(passed_over),
+        starts,
     )
 
 

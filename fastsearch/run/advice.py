@@ -18,7 +18,7 @@ from fastsearch.support.notes import note
 
 # The other paths are tried in plain Python, so only within these cells, words and steps.
 _SMALL_JOB, _HINTED_WORDS, _HINT_STEPS = 2500, 100, 2_000_000
-# Some word of a dictionary is always missing, and a second search of every batch would double the job.
+# Some word of a long list is always missing, and a second search of every batch would double the job.
 _LONG_LIST, _BATCHES_FOR_A_LONG_LIST = 1000, 1
 
 
@@ -26,7 +26,10 @@ class Adviser:
     """Each piece of advice is given once."""
 
     def __init__(self, searcher: Searcher) -> None:
-        self._accents = _AccentHint(searcher)
+        # Advice is about the listed words alone.
+        self._listed = searcher if searcher.dictionary is None else Searcher(searcher.words, searcher.rules)
+        self._has_dictionary = searcher.dictionary is not None
+        self._accents = _AccentHint(self._listed)
         self._wrap = searcher.rules.wrap
         self._cells_left = _SMALL_JOB
 
@@ -35,8 +38,15 @@ class Adviser:
             for puzzle in np.flatnonzero((wraps != 0) & (wraps != OWN_WRAPS.index(self._wrap)))[:1].tolist():
                 self._wrap = "none"
                 note(f"{solved.batch.locations[puzzle]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
-        self._accents.consider(solved)
         self._cells_left -= len(solved.batch.cells)
+        if not self._has_dictionary:
+            self._consider_missing(solved)
+        elif solved.lexicon.listed and missing_counts(solved).any():
+            for again in self._listed.solve([solved.batch], "starts"):
+                self._consider_missing(again)
+
+    def _consider_missing(self, solved: SolvedBatch) -> None:
+        self._accents.consider(solved)
         if self._cells_left >= 0 and (hint := _path_hint(solved)):
             self._cells_left = 0
             note(hint)

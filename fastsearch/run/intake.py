@@ -38,7 +38,7 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
         puzzles = read(cast(IO[Any], puzzles))
     if isinstance(puzzles, Collection):
         searcher.expect(puzzles.size())
-        return puzzles.batches(searcher.shared is not None, searcher.rules)
+        return puzzles.batches(searcher.words_given, searcher.rules)
     if isinstance(puzzles, str | os.PathLike):
         raise UsageError("expected many puzzles, not one string; fastsearch.read(path) reads a file")
     if hasattr(puzzles, "collect_schema") and not _is_frame(puzzles):
@@ -46,7 +46,7 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
     if _is_frame(puzzles):
         from fastsearch.readers.tables.frames import batches_in
 
-        return batches_in(puzzles, Reading(words_given=searcher.shared is not None, rules=searcher.rules))
+        return batches_in(puzzles, Reading(words_given=searcher.words_given, rules=searcher.rules))
     many: Any = [puzzles] if isinstance(puzzles, Mapping | Puzzle) else puzzles
     # Small batches keep a slow or endless source lazy.
     return batched(map(_puzzle_or_failure, many, count(1)), most_puzzles=256)

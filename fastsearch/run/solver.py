@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Unpack
 
-from fastsearch.packed.solved import Matches
+from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.solved import SHORT_LIST, Matches
 from fastsearch.puzzle.model import Result, word_list
 from fastsearch.puzzle.rules import RuleOptions, Rules
 from fastsearch.run.columns import columns_of
-from fastsearch.run.dictionary import rules_for, with_dictionary
+from fastsearch.run.dictionary import rules_for
 from fastsearch.run.intake import Frame, PuzzleLike, Puzzles, batch_of, checked_array, checked_batches
 from fastsearch.run.intake import batches_of as batches_of
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.run.searcher import Searcher
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError, UsageError
 
 
@@ -34,34 +37,35 @@ class Solver:
         jobs: int | None = 1,
         **rules: Unpack[RuleOptions],
     ) -> None:
-        given = None if words is None else tuple(word_list(words))
-        self._settings = given, dictionary, rules_for(dictionary, **rules), engine, jobs
-        self.words, self._searcher = _prepare(*self._settings)
+        self._searcher = Searcher(_listed(words), rules_for(dictionary, **rules), engine, jobs, dictionary)
+        self._jobs = jobs
 
     def __getstate__(self) -> object:
         """The index is built again, since it may hold machine code."""
-        return self._settings
+        searcher = self._searcher
+        given = None if searcher.words is None else tuple(searcher.words)
+        return given, searcher.dictionary, searcher.rules, searcher.engine, self._jobs
 
     def __setstate__(self, settings: Any) -> None:
-        self._settings = settings
-        self.words, self._searcher = _prepare_once(*settings)
+        self._searcher, self._jobs = _kept_searcher(*settings), settings[-1]
 
-    @property
-    def _expected(self) -> int | None:
-        """Nobody misses the rest of a dictionary."""
-        given, dictionary, *_ = self._settings
-        return None if dictionary is None else len(given or ())
+    @cached
+    def words(self) -> list[str] | None:
+        """The list as it was given, and then any dictionary."""
+        searcher = self._searcher
+        if searcher.common is None:
+            return None
+        given = searcher.words or []
+        return given if searcher.dictionary is None else given + searcher.common.typed_list[len(given) :]
 
     def solve(self, grid: PuzzleLike | Frame) -> Result:
         """Solve one puzzle. Raises InputError if that cannot be done."""
-        pipeline = Pipeline(self._searcher, lambda error: _raise(error.removeprefix("#1: ")))
-        (solved,) = pipeline.solve([batch_of(grid, self._searcher)], "paths")
-        return next(solved.results(self._expected))
+        return _result(self._searcher, batch_of(grid, self._searcher))
 
     def solve_many(self, puzzles: Puzzles) -> Iterator[Result]:
         """Results, lazily and in order. A bad puzzle gives a result with an `error`, and the rest go on."""
         for solved in Pipeline(self._searcher).solve(batches_of(puzzles, self._searcher), "paths"):
-            yield from solved.results(self._expected)
+            yield from solved.results()
 
     def table(
         self,
@@ -87,7 +91,7 @@ class Solver:
         """
         grids, jobs = checked_array(grids), self._searcher.jobs
         lists = None if words is None else [own if isinstance(own, list) else word_list(own) for own in words]
-        if (lists is None) == (self.words is None):
+        if (lists is None) == (self._searcher.common is None):
             raise UsageError("give the words once: to Solver, or to search as a list for each grid")
         if lists is not None and len(lists) != len(grids):
             raise UsageError(f"there are {len(grids):,} grids but {len(lists):,} word lists")
@@ -104,18 +108,35 @@ def solve(
     **rules: Unpack[RuleOptions],
 ) -> Result:
     """Find every occurrence of the words in one grid."""
-    return Solver(words, dictionary=dictionary, engine=engine, **rules).solve(grid)
+    given, chosen = _listed(words), rules_for(dictionary, **rules)
+    if dictionary is None:
+        searcher = Searcher(given, chosen, engine)
+        return _result(searcher, batch_of(grid, searcher))
+    if not given or len(given) > SHORT_LIST:
+        searcher = _kept_searcher(None if given is None else tuple(given), dictionary, chosen, engine, 1)
+        return _result(searcher, batch_of(grid, searcher))
+    # As the puzzle's own list, the words need no new index of the dictionary.
+    batch = batch_of(grid, Searcher(given, chosen))
+    result = _result(_kept_searcher(None, dictionary, chosen, engine, 1), replace(batch, words=WordLists.of([given])))
+    object.__setattr__(result, "puzzle", batch.puzzle(0))
+    return result
 
 
-def _prepare(
+def _listed(words: Iterable[str] | None) -> list[str] | None:
+    return None if words is None else word_list(words)
+
+
+def _result(searcher: Searcher, batch: Batch) -> Result:
+    (solved,) = Pipeline(searcher, lambda error: _raise(error.removeprefix("#1: "))).solve([batch], "paths")
+    return next(solved.results())
+
+
+@lru_cache(2)
+def _kept_searcher(
     given: tuple[str, ...] | None, dictionary: str | None, rules: Rules, engine: str, jobs: int | None
-) -> tuple[list[str] | None, Searcher]:
-    words = with_dictionary(None if given is None else list(given), dictionary)
-    return words, Searcher(words, rules, engine, jobs)
-
-
-# A process pool sends the solver again with every task.
-_prepare_once = lru_cache(1)(_prepare)
+) -> Searcher:
+    """A dictionary is slow to index, and a process pool sends its solver again with every task."""
+    return Searcher(None if given is None else list(given), rules, engine, jobs, dictionary)
 
 
 def _raise(error: str) -> None:

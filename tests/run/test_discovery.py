@@ -8,6 +8,10 @@ import pytest
 import fastsearch
 from fastsearch import InputError, Puzzle, Solver, UsageError
 from fastsearch.packed import placements
+from fastsearch.packed.batch import batched
+from fastsearch.puzzle.rules import Rules
+from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.searcher import Searcher
 from fastsearch.run.typed_grid import typed_puzzle
 from tests import oracle
 
@@ -120,3 +124,50 @@ def test_a_mistyped_grid(text, size):
 @pytest.mark.parametrize("typed", ["CAT/XXX/DOG", "CAT XXX DOG", "CAT, XXX, DOG", "C A T/X X X/D O G"])
 def test_a_typed_grid_takes_any_separator(typed):
     assert typed_puzzle(typed, None, False).grid == ("CAT", "XXX", "DOG")
+
+
+DICTIONARY = ["abab", "bba", "AAB", "ab", "baab", "bbb", "a-b-a"]
+
+
+@pytest.mark.parametrize("rules", [{}, {"path": "bend"}, {"boggle": True}, {"top": 3}, {"wildcard": "x"}])
+def test_a_dictionary_comes_after_each_puzzles_own_list(rules):
+    for seed in range(6):
+        random, chosen = Random(seed), Rules.of(**{"min_length": 3} | rules)
+        lists = [["".join(random.choices("ab", k=3)) for _ in range(random.randint(0, 3))] for _ in range(6)]
+        puzzles = [Puzzle([random.choices("AABBX", k=4) for _ in "ab"], words or None) for words in lists]
+        pipeline = Pipeline(Searcher(None, chosen, "naive", dictionary=DICTIONARY))
+        results = [result for solved in pipeline.solve(batched(puzzles), "paths") for result in solved.results()]
+        counts = [count for solved in pipeline.solve(batched(puzzles), "count") for count in solved.counts]
+        for result, words, count in zip(results, lists, counts, strict=True):
+            whole = fastsearch.solve(result.puzzle.grid, words + DICTIONARY, engine="naive", min_length=3, **rules)
+            assert (result.matches, result.score, count) == (whole.matches, whole.score, whole.count)
+            assert result.missing == [word for word in whole.missing if word in words]
+            assert result.to_dict()["missing"] == (result.missing if words else None)
+
+
+def test_only_listed_words_are_missing_however_they_are_given():
+    grid, words = ["ДОМЪ", "НЕЪЪ"], ["кот", "Не"]
+    results = [
+        fastsearch.solve(grid, words, dictionary="ru"),
+        fastsearch.solve({"grid": grid, "words": words}, dictionary="ru"),
+        Solver(words, dictionary="ru").solve({"grid": grid, "words": ["replaced"]}),
+        *Solver(dictionary="ru").solve_many([Puzzle(grid, words), Puzzle(grid, words)]),
+    ]
+    for result in results:
+        assert [match.word for match in result.matches][:2] == ["Не", "дом"]
+        assert result.to_dict()["missing"] == result.missing == ["кот"]
+    assert results[0].puzzle.words is None
+
+
+@pytest.mark.parametrize("given", [[], ["--word", "кот", "--word", "елка"]])
+def test_reports_and_notes_name_no_absent_word_of_a_dictionary(cli, given):
+    files = {"p.json": '{"grid": ["ДОМЁЩЁ", "ЪЪЪЪЪЪ"], "words": ["кот", "елка"]}'}
+
+    def solve(*options):
+        run = cli("solve", "p.json", "--dictionary", "ru", *given, *options, files=files)
+        assert run.err == ""
+        return run
+
+    assert solve("-f", "jsonl").records[0]["missing"] == ["кот", "елка"]
+    assert solve("-f", "positions").out.count("not found") == 2
+    assert '"[""кот"",""елка""]"' in solve("-f", "csv", "--per", "puzzle").out.replace(", ", ",")

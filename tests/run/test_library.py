@@ -1,5 +1,6 @@
 """The public names, used as docs/python.md describes them."""
 
+import dataclasses
 import json
 import os
 import pickle
@@ -109,6 +110,25 @@ def test_a_solver_and_its_results_can_be_pickled():
     result = solver.solve(RECORDS[0])
     assert result.missing == ["cat"]
     assert pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(solver)).solve(RECORDS[0]))) == result
+
+
+def test_a_results_fields_are_the_same_in_any_order_of_reading():
+    grids = [["CAT" * (number % 5) + "X", "X" * (3 * (number % 5) + 1)] for number in range(300)]
+    solver = fastsearch.Solver(["cat", "tac", "dog"], engine="naive")
+    in_order = [dataclasses.replace(result) for result in solver.solve_many(grids)]
+    assert list(solver.solve_many(grids))[::-1] == in_order[::-1]
+    assert [result.count for result in solver.solve_many(grids)] == [2 * (number % 5) for number in range(300)]
+    assert [len(result.matches) for result in in_order] == [2 * (number % 5) for number in range(300)]
+    assert (in_order[0].missing, in_order[1].missing, in_order[1].id) == (["cat", "tac", "dog"], ["dog"], "#2")
+    assert not hasattr(solver.solve(grids[0]), "nothing")
+
+
+@pytest.mark.parametrize(
+    "call", [fastsearch.solve, fastsearch.Solver, lambda given, **rules: list(fastsearch.check([given], **rules))]
+)
+def test_an_unknown_keyword_is_named(call):
+    with pytest.raises(fastsearch.UsageError, match=r"^unknown keyword argument 'wrapp'; did you mean 'wrap'"):
+        call(["CAT"], wrapp="both")
 
 
 def test_a_notebook_gets_a_picture():
