@@ -17,7 +17,7 @@ from fastsearch.packed.batch import batched
 from tests.conftest import ROOT
 
 FILES = {"grids.txt": "CATS\nAXXO\nTXXN\n\nTACO\nXXXX\nDOGS\n", "words.txt": "cat\ndog\nson\n"}
-FIRST_RELEASE = ROOT / "tests/bench/stored/first-release.json"
+FIRST_RELEASE = ROOT / "tests/bench/stored/0.1.0.json"
 
 
 def test_every_engine_is_timed_on_the_users_grids(cli):
