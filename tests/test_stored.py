@@ -51,3 +51,12 @@ def test_a_generated_book_is_read_whole_in_both_formats():
 def test_the_json_report_of_a_book_has_the_same_bytes(cli):
     files = {"book.txt": (STORED / "books-1/book.txt").read_bytes()}
     assert cli("solve", "book.txt", "-f", "json", files=files).bytes == (STORED / "books-1/report.json").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["puzzles.txt", "puzzles.jsonl", "puzzles.parquet"])
+def test_a_converted_collection_is_read_whole(name):
+    assert [(one.title, one.grid, one.words, one.wrap) for one in fastsearch.read(STORED / "converted-1" / name)] == [
+        ("Pets", ("CATX", "XGOD"), ["cat", "dog", "guinea pig", "cat, dog"], None),
+        (None, (("QU", "I", "T"), ("", "É", ",")), ["quit", 'say "é"'], "both"),
+        ("No list", ("AB", "CD"), None, None),
+    ]

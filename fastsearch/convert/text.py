@@ -5,16 +5,20 @@ from __future__ import annotations
 import io
 import re
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
+from msgspec import Raw
 
 from fastsearch.convert.base import Writer
+from fastsearch.convert.fields import other_fields
 from fastsearch.convert.joining import GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.kernels.writing import PaddedTexts
 from fastsearch.packed.batch import OWN_WRAPS, Batch
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import read
-from fastsearch.readers.text.lists import reads_back
+from fastsearch.readers.keys import key_texts
+from fastsearch.readers.text.labelled import entry_line, field_lines, title_line
 from fastsearch.reports.buffers import padded
 from fastsearch.support.arrays import I64, Array
 from fastsearch.support.terminal import printable
@@ -35,7 +39,7 @@ def _cell(text: str) -> str:
 
 def _entries(words: Texts) -> PaddedTexts:
     if not (words.zero_free and words.data.replace(b"\0", b"").isalpha() and np.diff(words.offsets).min() > 1):
-        words = Texts.of([printable(word) if word and reads_back(word) else _quoted(word) for word in words.tolist()])
+        words = Texts.of(list(map(entry_line, words.tolist())))
     return padded(words)
 
 
@@ -49,11 +53,12 @@ class TextWriter(Writer):
     _has_written = False
 
     def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
-        titles = [f"\n{_line('Title', title)}Grid:\n" for title in batch.titles or [None]]
+        titles = [f"\n{title_line(title, 'Title')}Grid:\n" for title in batch.titles or [None]]
         grids = grid_texts(batch, _COLUMN if (batch.columns == 1).any() else _GRID)
         lists = list_texts(batch.words, _entries, _WORDS)
-        wraps = Texts.of([_line("Wrap", wrap) for wrap in OWN_WRAPS])
+        wraps = Texts.of([f"Wrap: {wrap}\n" if wrap else "" for wrap in OWN_WRAPS])
         pieces = [Texts.of(titles), grids, wraps.slice(0, 1) if batch.wraps is None else wraps.take(batch.wraps), lists]
+        pieces.append(_fields(batch))
         errors = {
             puzzle: f"{batch.locations[puzzle]}: {_UNWRITABLE}"
             for puzzle in puzzles[_has_escapes(grids, puzzles) | _has_escapes(lists, puzzles)].tolist()
@@ -66,8 +71,10 @@ class TextWriter(Writer):
         return errors
 
 
-def _line(label: str, text: str | None) -> str:
-    return f"{label}: {printable(' '.join(text.split()))}\n" if text and text.strip() else ""
+def _fields(batch: Batch) -> Texts:
+    keys = ({"key": Raw(key)} if key else {} for key in key_texts(batch.keys)) if batch.keys else repeat({})
+    parts = zip(batch.ids, batch.titles or repeat(None), other_fields(batch), keys, strict=False)
+    return Texts.of([field_lines({"id": id, "title": title, **others, **key}) for id, title, others, key in parts])
 
 
 def _has_escapes(texts: Texts, puzzles: I64) -> Array:

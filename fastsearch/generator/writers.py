@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import filterfalse
 
 import msgspec
 import numpy as np
 
 from fastsearch.generator.book import Book
-from fastsearch.generator.entries import named
 from fastsearch.generator.generated import DOWN, RIGHT, GeneratedBatch
 from fastsearch.puzzle.cells import Grid, to_grid
+from fastsearch.readers.text.labelled import entry_line, field_lines, title_line
 from fastsearch.support.arrays import ranges
 from fastsearch.support.errors import InputError
-from fastsearch.support.notes import note
 from fastsearch.support.output import Output
-from fastsearch.support.terminal import padded, printable, width
+from fastsearch.support.terminal import padded, width
 
 
 class _Entry(msgspec.Struct, gc=False):
@@ -31,12 +29,6 @@ class _Entry(msgspec.Struct, gc=False):
 
 def write_book(book: Book, format: str, output: Output) -> Iterator[int]:
     """Writes the book share by share, and gives the number of puzzles in each."""
-    if format == "text":
-        from fastsearch.readers.text.lists import reads_back
-
-        listed = dict.fromkeys(word for plan in book.plans for word in plan.words[: plan.listed])
-        if awkward := list(filterfalse(reads_back, listed)):
-            note(f"solve may misread {named(awkward)} in the text format; --format jsonl is safe")
     form = _text if format == "text" else _jsonl
     for count, written in book.make(lambda generated: (len(generated), form(generated))):
         if isinstance(written, bytes):
@@ -86,13 +78,27 @@ def _text(generated: GeneratedBatch) -> str:
     capital = [padded(cell or ".", widest) for cell in letters.capital]
     solutions = _drawn(generated, _solutions(generated), small, gap)
     puzzles = _drawn(generated, generated.letters.tolist(), capital, gap)
-    listed = [printable(word) + "\n" for word in generated.key.words.tolist()]
-    title = "" if plan.title is None else f"TITLE: {printable(' '.join(plan.title.split()))}\n\n"
+    words, *places = generated.key_fields()
+    listed = [entry_line(word) + "\n" for word in words]
+    # A word in one cell has no direction.
+    key = [
+        (word, row, column, end_row, end_column, way) if way else (word, row, column)
+        for word, row, column, way, end_row, end_column in zip(words, *places, strict=True)
+    ]
+    title = title_line(plan.title, "TITLE").replace("\n", "\n\n")
+    fields = field_lines({"title": plan.title, **plan.request.fields()})
     return "".join(
         "\n" * (number > 1)
-        + f"{title}SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n{''.join(listed[low : low + plan.pick])}"
-        for number, solution, puzzle, low in zip(
-            generated.numbers.tolist(), solutions, puzzles, range(0, len(listed), plan.placed), strict=True
+        + f"{title}SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n"
+        + "".join(listed[low : low + plan.pick])
+        + f"{field_lines({'id': id})}{fields}{field_lines({'key': key[low : low + plan.placed]})}"
+        for number, id, solution, puzzle, low in zip(
+            generated.numbers.tolist(),
+            generated.ids,
+            solutions,
+            puzzles,
+            range(0, len(words), plan.placed),
+            strict=True,
         )
     )
 

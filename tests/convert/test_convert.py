@@ -26,6 +26,25 @@ CELLS = (
     ["A", "B", ",", '"', "/", "\\", "|", "A B", "ABABAB"],
 )
 AWKWARD = ["Ice cream", "T-rex", "one two three", "a, b", "1. a", 'say "a"', "Words:", "WRAP", "12", "# a", "a (5)"]
+AWKWARD += ["@id: x", "Title: a", '"a"', "===", " a", "a - b", "A B C D", "a\x1b[2J", "ﬁn，b", "END", "Answers", "3 4"]
+TITLES = [
+    None,
+    "Pets",
+    "Words: 3 x 4",
+    "ABAB",
+    "a;b | c",
+    " two\nlines",
+    "A B C D E",
+    "x = ['A', 'B']",
+    "Answers:",
+    "\x1b[2J",
+]
+FIELDS = [
+    {},
+    {"level": 2, "tags": ["a", "b"]},
+    {"source": "=x", "a: b": "12"},
+    {"message": "true", "note": " a\u202e\n"},
+]
 
 
 def converted(puzzles, format, words=None, unique=False, together=1000):
@@ -44,17 +63,17 @@ def random_puzzle(random, number):
         grid,
         words,
         id=f"00{number}",
-        title=random.choice([None, "Pets", "Words: 3 x 4", "ABAB"]),
+        title=random.choice(TITLES),
         key=random.choice([None, [KeyEntry("a", 0, 0), KeyEntry("ab", 0, 1, "S", 1, 1)]]),
         wrap=random.choice([None, None, None, "both", "none", "horizontal"]),
-        meta=random.choice([{}, {"level": 2, "tags": ["a", "b"]}, {"source": "=x"}]),
+        meta=random.choice(FIELDS),
     )
 
 
 @pytest.mark.parametrize("format", ["text", "jsonl", "parquet"])
 def test_solving_the_output_equals_solving_the_input(format, tmp_path):
     solver, path = Solver(engine="naive"), tmp_path / "out"
-    for seed in range(30):
+    for seed in range(60 if format == "text" else 15):
         random = Random(seed)
         puzzles = [random_puzzle(random, number) for number in range(random.randint(1, 5))]
         data, failed = converted(puzzles, format, together=random.choice([1, 1000]))
@@ -63,9 +82,7 @@ def test_solving_the_output_equals_solving_the_input(format, tmp_path):
         assert (failed, len(after)) == (0, len(before)), data
         for one, other in zip(before, after, strict=True):
             assert (other.error, other.matches, other.missing) == (None, one.matches, one.missing), data
-            assert (other.puzzle.grid, other.puzzle.title) == (one.puzzle.grid, one.puzzle.title), data
-            if format != "text":
-                assert (other.puzzle, other.puzzle.meta) == (one.puzzle, one.puzzle.meta)
+            assert (other.puzzle, other.puzzle.meta) == (one.puzzle, one.puzzle.meta), data
 
 
 @pytest.mark.parametrize("format", ["text", "jsonl"])
@@ -111,17 +128,18 @@ def test_the_set_admits_each_value_once():
 
 
 def test_text_refuses_what_it_cannot_hold_and_goes_on():
-    puzzles = [Puzzle(["AB"], ["a\x1b[2J"]), Puzzle(["AB"], ["ab"], title="\x1b[2J")]
-    assert converted(puzzles, "text") == (b"Title: \\x1b[2J\nGrid:\nAB\nWords:\nab\n", 1)
+    puzzles = [Puzzle([["A", "B"]], ["ab", ""]), Puzzle(["AB"], ["ab"], id="p", title="\x1b[2J")]
+    text = b'Title: \\x1b[2J\nGrid:\nAB\nWords:\nab\n@id: p\n@title: "\\u001b[2J"\n'
+    assert converted(puzzles, "text") == (text, 1)
 
 
-@pytest.mark.parametrize("format", ["jsonl", "parquet"])
+@pytest.mark.parametrize("format", ["text", "jsonl", "parquet"])
 def test_fields_that_change_or_clash_are_not_lost(format, tmp_path):
     fields = [{}, {"level": 1, "Grid": "x", "puzzle": 7}, {"level": "hard", "late": 0.5}]
     puzzles = [Puzzle(["AB"], ["x"], meta=meta) for meta in fields]
     (tmp_path / "out").write_bytes(converted(puzzles, format, ["ab"], together=1)[0])
     again = list(fastsearch.read(tmp_path / "out"))
-    level = 1 if format == "jsonl" else "1"
+    level = "1" if format == "parquet" else 1
     assert [one.meta for one in again] == [{}, {"level": level, "meta_Grid": "x", "meta_puzzle": 7}, fields[2]]
     assert [one.words for one in again] == [["ab"]] * 3
 

@@ -218,7 +218,17 @@ def test_wrong_options_raise_at_once(options):
 def test_the_text_layout(cli):
     run = cli("generate", "--word", "Ox", "--size", "1x3", "--directions", "E", "--message", "z", "--seed", 1)
     layouts = [("ox.", "OXZ"), (".ox", "ZOX")]
-    assert run.out in [f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts]
+    shown, _, fields = run.out.partition("@id: puzzle-1\n")
+    assert shown in [f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts]
+    assert {'@directions: ["E"]', "@message: z"} < set(fields.split("\n"))
+
+
+def test_a_book_in_text_holds_what_its_records_do(cli, tmp_path):
+    words = ["--word", "sea lion", "--word", "1. Cat", "--word", "Rio de Janeiro", "--bonus", "emu"]
+    for name in ("b.txt", "b.jsonl"):
+        cli("generate", *words, "--level", "easy", "--mask", "circle", "--puzzles", 3, "--seed", 1, "-o", name)
+    text, records = ([(one, one.meta) for one in fastsearch.read(tmp_path / name)] for name in ("b.txt", "b.jsonl"))
+    assert text == records and len(text) == 3
 
 
 def test_the_command_gives_the_same_bytes_for_any_jobs(cli):

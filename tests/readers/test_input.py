@@ -357,10 +357,9 @@ def test_json_may_ask_for_wrapping(read):
     assert [puzzle.wrap for puzzle in puzzles] == ["both", None, "vertical"]
 
 
-@pytest.mark.parametrize("saved_as", ["cp1252", "utf-8"])
-def test_a_named_encoding_spares_a_file_in_utf8(tmp_path, saved_as):
-    (tmp_path / "w").write_bytes("años".encode(saved_as))
-    assert fastsearch.read_words(tmp_path / "w", encoding="cp1252") == ["años"]
+def test_a_named_encoding_is_obeyed_though_the_bytes_be_valid_utf8(tmp_path):
+    (tmp_path / "w").write_bytes("ВЁ".encode("cp1251"))
+    assert fastsearch.read_words(tmp_path / "w", encoding="cp1251") == ["ВЁ"]
 
 
 def test_titles_and_keys(read):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterator
-from contextlib import suppress
 
 from fastsearch.readers.reading import Reading
 
@@ -23,14 +22,7 @@ def encoding_of(start: bytes, reading: Reading) -> str:
     """That of the BOM, else the one named, else UTF-8."""
     if marked := next((name for bom, name in _BOMS.items() if start.startswith(bom)), None):
         return marked
-    named = codecs.lookup(reading.encoding or "utf-8").name.removesuffix("-sig")
-    # One option names the encoding of every file, but a list in UTF-8 may go with an older grid.
-    if len("éа".encode().decode(named, "replace")) == 4 and not start.isascii():
-        with suppress(UnicodeDecodeError):
-            codecs.getincrementaldecoder("utf-8")().decode(start)
-            reading.note(None, f"this file is valid UTF-8, so it is not read as {reading.encoding}")
-            return "utf-8"
-    return named
+    return codecs.lookup(reading.encoding or "utf-8").name.removesuffix("-sig")
 
 
 def transcoded(pieces: Iterator[bytes], encoding: str, reading: Reading) -> Iterator[bytes]:

@@ -13,6 +13,7 @@ from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.choose.words import is_same_line
 from fastsearch.readers.text.doubts import doubts_about
 from fastsearch.readers.text.evidence import SOME_BITS, Evidence
+from fastsearch.readers.text.labelled import set_fields
 from fastsearch.readers.text.lines import Kind, Line, numbers_in
 from fastsearch.readers.text.lists import without_header
 from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
@@ -87,6 +88,8 @@ def _account(choice: Choice, reading: Reading) -> Account:
         puzzle = checked_puzzle(_with_holes(grid, hole) if hole else grid, location)
         puzzle.title = title_of(account.title) if account.title else None
         puzzle.words, puzzle.key, puzzle.wrap = words or None, key or None, wrap
+        if choice.fields:
+            set_fields(puzzle, (line.text for line in choice.fields))
         account.puzzles.append(puzzle)
     return account
 
@@ -100,7 +103,7 @@ def _printed_key(answers: str, words: list[str]) -> list[KeyEntry]:
 
 
 def title_of(line: Line) -> str:
-    name, rest = label_of(line.text)
+    name, rest = label_of(line.written or line.text)
     return rest if name is Name.TITLE and rest else line.text.replace("\t", ", ").lstrip("# ").removesuffix(":")
 
 

@@ -19,7 +19,8 @@ def careful_puzzles(window: Window) -> Iterator[tuple[Line, Account]]:
     reading = window.reading
     while first := window.at(0):
         choice = choose(window)
-        if window.fault and not (choice and (choice.following or (reading.words_given and choice.tail))):
+        is_whole = choice and (choice.following or choice.fields or (reading.words_given and choice.tail))
+        if window.fault and not is_whole:
             # A grid or a list that the fault may have cut short must not pass for a whole one.
             break
         if choice is None:

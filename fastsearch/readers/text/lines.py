@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import Row
+from fastsearch.readers.text.labelled import is_field
 from fastsearch.support import limits
 from fastsearch.support.startup import pattern
 
@@ -23,6 +24,8 @@ class Kind(Enum):
     # No spaces: a row of packed cells, or a word.
     PACKED = auto()
     TEXT = auto()
+    # `@name: value`, which ends a puzzle.
+    FIELD = auto()
     UNREADABLE = auto()
 
 
@@ -43,6 +46,8 @@ class Line:
     gap: int = 0
     # Whether quotes or a table's cells bound the fields, so that a delimiter in one is text.
     is_bounded: bool = False
+    # As the file has it, without margins.
+    written: str = ""
     # Its entries under each split that has been tried, since many proposals try the same.
     entries: dict[object, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
@@ -103,9 +108,19 @@ def tidy(text: str) -> str:
 
 
 def classify(raw: str, number: int, offset: int) -> Line:
-    text = raw.strip()
+    written = raw.strip()
+    line = _classified(raw, written, number, offset)
+    line.written = written
+    return line
+
+
+def _classified(raw: str, text: str, number: int, offset: int) -> Line:
     if not text:
         return Line(number, offset, Kind.BLANK, "")
+    if is_field(text):
+        return Line(number, offset, Kind.FIELD, text)
+    if text.startswith(("Title: ", "TITLE: ")) and not text.endswith((",", ";")):
+        return Line(number, offset, Kind.TEXT, text, raw=raw)
     if text.isalpha() and text.isascii() and "\t" not in raw:
         return Line(number, offset, Kind.PACKED, text, text, None, raw)
     raw = raw.rstrip("\r")

@@ -12,7 +12,7 @@ from fastsearch.readers.text.evidence import Evidence
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit
 from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
-from fastsearch.readers.text.propose.blocks import SAMPLE, Sort, blocks_of, is_prose
+from fastsearch.readers.text.propose.blocks import SAMPLE, is_prose
 from fastsearch.readers.text.propose.splits import MARKER, Split, entries_of
 
 _MARGIN = 1.25
@@ -82,7 +82,7 @@ def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
 def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -> list[Line]:
     """Columns of words and clues may have a line of names above them."""
     first = split(lines[0])
-    if len(lines) < 2 or not first or len(splits.by_delimiters(lines[0])) <= len(first):
+    if len(lines) < 2 or split is splits.as_written or not first or len(splits.by_delimiters(lines[0])) <= len(first):
         return lines
     is_unlike = name_of(first[0]) is Name.WORDS or (not ties.has_clue(lines[0]) and lines[0].case != lines[1].case)
     return lines[1:] if is_unlike and not any(grid.holds(first[0]) for grid in grids) else lines
@@ -130,12 +130,3 @@ def _listed(lines: list[Line], reading: Reading, grids: Sequence[Evidence], numb
     if doubt:
         reading.note(number, doubt)
     return entries_of(without_header(lines, split, grids), split)
-
-
-def reads_back(word: str) -> bool:
-    """Whether a line of a list that holds this word gives it back as it is."""
-    if word.isalpha():
-        return True
-    lines = _lines([word], 0)
-    is_text = [block.sort for block in blocks_of(lines)] == [Sort.TEXT] and not is_prose(lines[0])
-    return is_text and parse_list([word], replace(Reading(), split="lines", quiet=True), None) == [word.strip()]

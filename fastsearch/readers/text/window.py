@@ -30,6 +30,10 @@ class Window:
         self.at(stop - 1)
         return self.lines[max(start, 0) : stop]
 
+    def ends_in_fields(self, index: int) -> bool:
+        """Whether the line at this place is the first of a puzzle's field lines."""
+        return False
+
     def advance(self, count: int) -> None:
         del self.lines[:count]
         for first in self.lines[:1]:
@@ -58,3 +62,22 @@ class Window:
                 f"{limits.PUZZLE_LINES:,} lines; a blank line must separate one grid from the next",
                 first.number,
             )
+
+
+class BeforeFields(Window):
+    """Another window as far as its first field line, which ends a puzzle."""
+
+    def __init__(self, whole: Window) -> None:
+        super().__init__((), whole.reading)
+        self._whole = whole
+
+    def ends_in_fields(self, index: int) -> bool:
+        line = self._whole.at(index)
+        return line is not None and line.kind is Kind.FIELD
+
+    def _read_line(self) -> bool:
+        line = self._whole.at(len(self.lines))
+        if line is None or line.kind is Kind.FIELD:
+            return False
+        self.lines.append(line)
+        return True

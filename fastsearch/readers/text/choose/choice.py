@@ -23,3 +23,4 @@ class Choice:
     # The lines of the size that touches the grid.
     header: list[Line]
     lists: dict[Block, Splitting] = field(default_factory=dict)
+    fields: list[Line] = field(default_factory=list)

@@ -46,6 +46,7 @@ class GridChooser:
             return []
         if (labelled := self._labelled) and start <= labelled.start and labelled.stop <= stop:
             listed = Block(Sort.TEXT, self._window.between(labelled.start, labelled.stop), is_named=True, is_whole=True)
+            listed.is_exact = self._window.ends_in_fields(labelled.stop)
             return [*self.blocks(start, labelled.start, grid), listed, *self.blocks(labelled.stop, stop, grid)]
         has_digits = (
             grid is not None and bool(grid.rows) and grid.rows[-1].text[-1].isdigit() and has_digit(grid.rows[0])

@@ -6,11 +6,21 @@ from fastsearch.readers.text.choose.beside import blocks_beside
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.choose.grid import GridChooser
 from fastsearch.readers.text.choose.words import ListChooser, is_same_line
-from fastsearch.readers.text.window import Window
+from fastsearch.readers.text.window import BeforeFields, Window
 
 
 def choose(window: Window) -> Choice | None:
     """None if there is no grid."""
+    choice = _choose(part := BeforeFields(window))
+    if choice is None:
+        return _choose(window) if part.ends_in_fields(len(part.lines)) else None
+    while not choice.following and part.ends_in_fields(choice.end):
+        choice.fields.append(window.lines[choice.end])
+        choice.end += 1
+    return choice
+
+
+def _choose(window: Window) -> Choice | None:
     words = ListChooser(window.reading)
     grids = GridChooser(window, words)
     grid, following = grids.first_two()

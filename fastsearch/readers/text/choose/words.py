@@ -129,8 +129,11 @@ class ListChooser:
         return max(cut, least)
 
     def split(self, block: Block, grid: Stack) -> Splitting:
+        if block.is_exact:
+            return Splitting(
+                splits.as_written, grid.evidence.score(splits.entries_of(block.lines[:SAMPLE], splits.as_written))
+            )
         if (block, grid) not in self._splits:
-            # `generate` and `convert` write an entry a line.
             found = choose_split(block.lines, [grid.evidence], self._reading, favours_lines=block.is_whole)
             if found.bits < STRONG_BITS and listness(block) is Listness.NONE:
                 found = found._replace(bits=0.0)

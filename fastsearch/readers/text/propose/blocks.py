@@ -40,6 +40,8 @@ class Block:
     count: Line | None = None
     # Whether labels say where it starts and ends.
     is_whole: bool = False
+    # Whether field lines follow it too, so that each line is an entry as it is written.
+    is_exact: bool = False
     # The lines that were cut from its ends for being unlike it, and whether it is such a line above another block.
     heads: list[Block] = field(default_factory=list)
     feet: list[Block] = field(default_factory=list)

@@ -78,7 +78,8 @@ def labelled_words(window: Window, grid: Stack) -> range:
     label = window.at(start) if grid.is_named and window.reading.layout != "grids" else None
     stop = start + 1
     while label and label_of(label.text) == (Name.WORDS, "") and (line := window.at(stop)):
-        if line.gap or (not line.is_bounded and (is_label(line) or label_of(line.text)[0] is Name.TITLE)):
+        is_quoted = line.is_bounded or line.written.startswith('"')
+        if line.gap or (not is_quoted and (is_label(line) or label_of(line.text)[0] is Name.TITLE)):
             break
         stop += 1
     return range(start + 1, stop)

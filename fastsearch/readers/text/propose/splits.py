@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import TypeAlias
 
+from fastsearch.readers.text.labelled import entry_of
 from fastsearch.readers.text.lines import WIDE_GAP, Line, is_ornament
 from fastsearch.support.startup import pattern
 
@@ -100,6 +101,10 @@ def columns_of(line: Line) -> list[str]:
     return _entries([part for entry in by_delimiters(line) for part in _CLUE.split(entry)])
 
 
+def as_written(line: Line) -> list[str]:
+    return [entry_of(line.written or line.text)]
+
+
 def column(index: int) -> Split:
     return lambda line: [part for part in columns_of(line) if not part.isdigit()][index:][:1]
 
@@ -141,7 +146,8 @@ def spelled_out(line: Line) -> list[str]:
 
 
 def entries_of(lines: Sequence[Line], split: Split) -> list[str]:
-    return _without_numbers([entry for line in lines for entry in split(line)])
+    entries = [entry for line in lines for entry in split(line)]
+    return entries if split is as_written else _without_numbers(entries)
 
 
 def _without_numbers(entries: list[str]) -> list[str]:
