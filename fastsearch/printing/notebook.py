@@ -12,8 +12,10 @@ from fastsearch.run.solver import Solver
 from fastsearch.support.errors import UsageError
 
 
-def svg_of(shown: Result | Puzzle) -> str:
+def svg_of(shown: Result | Puzzle) -> str | None:
     """A puzzle as it is set, or a result with its rings. What cannot be drawn gives a line that says why."""
+    if shown.error:
+        return None
     complaints: list[str] = []
     is_answer = isinstance(shown, Result)
     book = Book(Style.of(paper="fit", puzzles=not is_answer, answers=is_answer), complaints.append)

@@ -11,6 +11,7 @@ from fastsearch.puzzle.cells import Grid, GridLike, to_grid
 from fastsearch.puzzle.geometry import WRAPS, Cell
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
 from fastsearch.support.errors import InputError, UsageError
+from fastsearch.support.notebook import Drawable
 
 if TYPE_CHECKING:
     from fastsearch.puzzle.scan import Scan
@@ -30,7 +31,7 @@ class KeyEntry:
 
 
 @dataclass(slots=True, init=False)
-class Puzzle:
+class Puzzle(Drawable):
     """A grid, perhaps with its own words. `grid[row][column]` is a cell, and "" is a hole.
 
     A puzzle that could not be read has an `error` and an empty grid. `meta` holds its record's other fields.
@@ -78,9 +79,6 @@ class Puzzle:
     @property
     def columns(self) -> int:
         return len(self.grid[0]) if self.grid else 0
-
-    def _repr_svg_(self) -> str | None:
-        return _drawn(self)
 
 
 def checked_puzzle(grid: Grid, location: str | None = None, *, error: str | None = None) -> Puzzle:
@@ -149,7 +147,7 @@ class _Deferred:
 
 
 @dataclass(frozen=True, slots=True)
-class Result(_Deferred):
+class Result(_Deferred, Drawable):
     """A puzzle's occurrences, in report order. If `error` is set, the puzzle was not solved."""
 
     id: str
@@ -186,9 +184,6 @@ class Result(_Deferred):
         matches = [_match_record(match, self._rules.bends) for match in self.matches]
         return {**record, **score, "matches": matches, "missing": list(self.missing) if self._lists_missing else None}
 
-    def _repr_svg_(self) -> str | None:
-        return _drawn(self)
-
 
 def deferred_result(source: Any, index: int, score: int | None, error: str | None) -> Result:
     """A caller that reads only a score or a count never pays for the matches, the missing words or the puzzle."""
@@ -198,13 +193,6 @@ def deferred_result(source: Any, index: int, score: int | None, error: str | Non
     put(result, "score", score)
     put(result, "error", error)
     return result
-
-
-def _drawn(shown: Puzzle | Result) -> str | None:
-    """For a notebook, which falls back on the repr where there is no picture."""
-    from fastsearch.printing.notebook import svg_of
-
-    return None if shown.error else svg_of(shown)
 
 
 def _match_record(match: Match, bends: bool) -> dict[str, Any]:
