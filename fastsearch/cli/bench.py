@@ -57,7 +57,8 @@ def bench(
     from fastsearch.bench.laboratory import Benchmark, rendered
     from fastsearch.cli.bench_input import load_workload
     from fastsearch.cli.command import FAILED
-    from fastsearch.cli.job import choose_format, output_to
+    from fastsearch.cli.formats import choose_format
+    from fastsearch.cli.job import output_to
     from fastsearch.cli.progress import progress
 
     formats = {output: choose_format(format, output, ("text", "json"), {".json": "json"})}

@@ -32,7 +32,8 @@ def check(
     from fastsearch.audit.auditor import Auditor, every_occurrence, offensive_if
     from fastsearch.audit.writers import FORMATS, write_report
     from fastsearch.cli.ban import banned_words
-    from fastsearch.cli.job import Job, choose_format, refuse_stdin_twice
+    from fastsearch.cli.formats import choose_format
+    from fastsearch.cli.job import Job, refuse_stdin_twice
     from fastsearch.reports import ENDINGS
 
     format, base = choose_format(format, output, FORMATS, ENDINGS), checked_base(base or 0)

@@ -22,7 +22,8 @@ def convert(
     ] = False,
 ) -> int:
     """Write the puzzles as they were read, in one clean form."""
-    from fastsearch.cli.job import Job, choose_format
+    from fastsearch.cli.formats import choose_format
+    from fastsearch.cli.job import Job
     from fastsearch.convert.converter import FORMATS, Converter
     from fastsearch.reports import ENDINGS
 

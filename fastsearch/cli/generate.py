@@ -64,7 +64,8 @@ def generate(
 ) -> int:
     """Make puzzles that hold each word exactly once, and nothing banned."""
     from fastsearch.cli.ban import banned_words
-    from fastsearch.cli.job import choose_format, given_words, output_to, refuse_stdin_twice
+    from fastsearch.cli.formats import choose_format
+    from fastsearch.cli.job import given_words, output_to, refuse_stdin_twice
     from fastsearch.cli.progress import progress
     from fastsearch.generator.book import Book
     from fastsearch.generator.request import Request

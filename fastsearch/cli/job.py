@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cache
-from pathlib import PurePath
 
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import InputOptions, WordOptions
@@ -15,7 +14,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.model import Puzzle
-from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
+from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
 from fastsearch.readers.collection import read
 from fastsearch.readers.paired import PairedReading, is_pattern
 from fastsearch.readers.reading import Reading
@@ -43,17 +42,6 @@ def given_words(
     reading = Reading(split=options.split, encoding=options.encoding, rules=rules)
     lists = (words_for(path, reading, grids) for path in options.word_files or ())
     return [*(word for words in lists for word in words), *(options.word or ())]
-
-
-def choose_format(named: str | None, path: str | None, formats: Iterable[str], endings: Mapping[str, str]) -> str:
-    """`--format`, else the format that the output's ending stands for, else text."""
-    if named is not None:
-        require_choice("--format", named, formats)
-        return named
-    ending = PurePath((path or "").lower().removesuffix(".gz")).suffix
-    if ending not in endings and ending not in ("", ".txt", ".text", ".log", ".out"):
-        note(f"{path}: no format has this ending, so plain text is written; --format names another")
-    return endings.get(ending, "text")
 
 
 def refuse_stdin_twice(*paths: list[str] | None) -> None:

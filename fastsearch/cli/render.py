@@ -74,10 +74,11 @@ def render(
     jobs: Jobs = None,
 ) -> int:
     """Draw puzzles and their answers as a PDF, a web page or an SVG picture."""
+    from fastsearch.cli.formats import choose_format
     from fastsearch.cli.job import Job
-    from fastsearch.printing.printer import Printer, format_of
+    from fastsearch.printing.printer import ENDINGS, FORMATS, Printer, format_of
 
-    format = format_of(output, format)
+    format = choose_format(format_of(output, format), output, FORMATS, ENDINGS)
     printer = Printer(format, font, complain, **vars(pages), **vars(wording))
     book = printer.book
     job = Job(inputs, reading, words, discovery.rules(rules, wildcard), engine, jobs, discovery.dictionary)

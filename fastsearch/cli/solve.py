@@ -81,7 +81,8 @@ def solve(
     ] = None,
 ) -> int:
     """Find every occurrence of the words in the grids."""
-    from fastsearch.cli.job import Job, choose_format
+    from fastsearch.cli.formats import choose_format
+    from fastsearch.cli.job import Job
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
     from fastsearch.run.reporting import write_report

@@ -15,7 +15,8 @@ from fastsearch.support.errors import UsageError, import_extra
 if TYPE_CHECKING:
     from fastsearch.printing.typeface import Typeface
 
-_ENDINGS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".svg": "svg"}
+FORMATS = ("pdf", "html", "svg")
+ENDINGS = {".pdf": "pdf", ".html": "html", ".htm": "html", ".svg": "svg"}
 
 
 class Printer:
@@ -40,12 +41,12 @@ class Printer:
 
 def format_of(path: str, named: str | None) -> str:
     if named is not None:
-        require_choice("--format", named, ("pdf", "html", "svg"))
+        require_choice("--format", named, FORMATS)
         return named
     ending = PurePath(path).suffix.lower()
-    if ending not in _ENDINGS:
+    if ending not in ENDINGS:
         raise UsageError(f"{path}: end the name in .pdf, .html or .svg, or give --format")
-    return _ENDINGS[ending]
+    return ENDINGS[ending]
 
 
 def _typeface(font: str | None, format: str) -> Typeface:
