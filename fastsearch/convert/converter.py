@@ -8,8 +8,8 @@ from importlib import import_module
 import numpy as np
 
 from fastsearch.convert.base import Writer
-from fastsearch.convert.unique import Seen, fingerprints
 from fastsearch.packed.batch import Batch, WordLists
+from fastsearch.packed.duplicates import Seen, grid_fingerprints
 from fastsearch.packed.solved import Totals
 from fastsearch.support.arrays import I64
 from fastsearch.support.errors import plural
@@ -56,6 +56,7 @@ class Converter:
         sound = np.delete(np.arange(len(batch)), list(batch.errors))
         if self._seen is None:
             return sound
-        new = np.compress(self._seen.admit(fingerprints(batch)[sound]), sound)
+        numbers = self._totals.puzzles + sound
+        new: I64 = sound[self._seen.admit(grid_fingerprints(batch)[sound], numbers) == numbers]
         self._dropped += len(sound) - len(new)
         return new

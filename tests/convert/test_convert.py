@@ -10,7 +10,7 @@ import pytest
 import fastsearch
 from fastsearch import KeyEntry, Puzzle, Solver
 from fastsearch.convert.converter import Converter
-from fastsearch.convert.unique import Seen
+from fastsearch.packed.duplicates import Seen
 from fastsearch.packed.batch import batched
 from fastsearch.packed.solved import Totals
 from fastsearch.support.output import Output
@@ -119,12 +119,12 @@ def test_the_kernel_drops_just_the_grids_met_before_in_some_position(compiled, u
     assert 100 < len(expected) < 400
 
 
-def test_the_set_admits_each_value_once():
+def test_each_fingerprint_keeps_its_first_owner():
     seen, known, random = Seen(), {}, np.random.default_rng(0)
     for turn, size in enumerate(random.integers(0, 90, 60)):
         values = random.integers(0, 2000, size)
-        expected = [known.setdefault(value, (turn, at)) == (turn, at) for at, value in enumerate(values.tolist())]
-        assert seen.admit(values).tolist() == expected
+        owners = 100 * turn + np.arange(size)
+        assert seen.admit(values, owners).tolist() == list(map(known.setdefault, values.tolist(), owners.tolist()))
 
 
 def test_text_refuses_what_it_cannot_hold_and_goes_on():
