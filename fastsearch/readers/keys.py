@@ -98,7 +98,7 @@ def _entry(word: Any, said: list[tuple[str, Any]]) -> KeyEntry:
         lengths = len(word), len(letters_of(fold_word(word, DEFAULT_RULES))), len(path or word)
         if parts.get("length", lengths[0]) not in lengths:
             raise ValueError
-        direction = _direction(parts["direction"]) if "direction" in parts else None
+        direction = direction_of(parts["direction"]) if "direction" in parts else None
         return KeyEntry(word, start[0], start[1], direction, end[0], end[1], path)
     except (KeyError, TypeError, ValueError):
         return _entry(str(word), said) if type(word) is int else KeyEntry(str(word), NOWHERE, NOWHERE)
@@ -129,7 +129,7 @@ def _cell(place: Any) -> Cell:
     return row, column
 
 
-def _direction(said: Any) -> str:
+def direction_of(said: Any) -> str:
     """A compass name, from words such as `down-left` or from a step. Unknown words stay, and match nothing."""
     if not isinstance(said, str):
         return DIRECTIONS[STEPS.index(_cell(said))]
