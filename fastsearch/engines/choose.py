@@ -106,9 +106,9 @@ def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) 
     if letters * len(lexicon.alphabet) > _SMALL_TABLE:
         yield Choice("per-cell", "an automaton of so many words would take much memory", lexicon, rules)
         return
-    from fastsearch.kernels.processor import has_byte_shuffle
+    from fastsearch.kernels.processor import host
 
-    if has_byte_shuffle() or rules.first or rules.wrap != "none" or not lexicon.shared:
+    if host().has_byte_shuffle or rules.first or rules.wrap != "none" or not lexicon.shared:
         yield Choice("per-cell", "the first letters of the words rule out most cells", lexicon, rules, _SURPRISES)
         yield Choice("aho-corasick-jit", "the grids repeat the starts of the words", lexicon, rules)
     else:

@@ -4,7 +4,6 @@
 `compiler`. `bits`, `lanes`, `steps` and `writing` are the helpers that kernels share.
 """
 
-from fastsearch.kernels.calling import Kernel, kernel
-from fastsearch.kernels.marks import helper
+from fastsearch.kernels.calling import Kernel, helper, kernel
 
 __all__ = ["Kernel", "helper", "kernel"]

@@ -1,4 +1,4 @@
-"""Calls kernels, and decides when their compiled form is worth its start-up."""
+"""Marks kernels and their helpers, calls them, and decides when their compiled form is worth its start-up."""
 
 from __future__ import annotations
 
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+HELPERS: set[Callable[..., Any]] = set()
+OPERATIONS: set[Callable[..., Any]] = set()
 
 # The plain Python work that repays loading stored kernels, and that which repays compiling them for later runs.
 _WORTH_LOADING, _WORTH_COMPILING = 0.06, 0.6
@@ -104,6 +108,18 @@ def is_slight(plain_seconds: float) -> bool:
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """Its annotations are its one signature: int, bool, the array types of `arrays`, and named tuples of those."""
     return Kernel(function)
+
+
+def helper(function: F) -> F:
+    """A function that kernels call. It is inlined there, and stays plain Python for everyone else."""
+    HELPERS.add(function)
+    return function
+
+
+def operation(function: F) -> F:
+    """A helper whose body defines it, and whose compiled form is its namesake in `intrinsics`."""
+    OPERATIONS.add(function)
+    return function
 
 
 def _viewed(value: Any) -> Any:

@@ -4,30 +4,76 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any, get_args
 
+import llvmlite.binding as llvm
 import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
-from fastsearch.kernels import intrinsics
-from fastsearch.kernels.marks import HELPERS, OPERATIONS
+from fastsearch.kernels import intrinsics, processor
+from fastsearch.kernels.calling import HELPERS, OPERATIONS
 from fastsearch.kernels.signatures import ArrayKind, GroupKind, Kind, Signature
 
 if numba.config.DISABLE_JIT:
     raise RuntimeError("NUMBA_DISABLE_JIT is set")
 
+
+class _Unoptimised(JITCodeLibrary):
+    """numba would optimise and assemble each helper by itself, and again inside every caller. This only links them."""
+
+    def _skipped(self, *_: Any) -> int:
+        return 0
+
+    _optimize_functions = _optimize_final_module = get_pointer_to_function = _skipped  # type: ignore[assignment]
+    codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _FrontEnd(Compiler):
+    """numba stops at LLVM's language, so the processor is ours to name. It would hide AVX on some that have it."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), function.__name__)
+        compiled = super().compile_extra(function)
+        compiled.library.finalize()
+        return compiled
+
+
 # Kernels never allocate, so they need no reference counts, which makes slices free. With no wrapper for Python
 # either, the code names no symbol of numba's or of Python's.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": _FrontEnd,
+}
 
 
 def machine_code(function: Callable[..., Any]) -> tuple[bytes, bytes]:
     """The function's symbol, and an object file that defines it."""
-    signature = Signature(function)
+    symbol, module, machine = optimised(function)
+    return symbol.encode(), machine.emit_object(module)
+
+
+def optimised(function: Callable[..., Any]) -> tuple[str, Any, Any]:
+    """The function's symbol, its LLVM module, and the code generator that it is meant for."""
+    signature, target = Signature(function), processor.host()
     returned = _returned_type(signature.returned)(*map(_numba_type, signature.parameters.values()))
     (compiled,) = numba.njit(returned, **_OPTIONS)(_for_numba(function)).overloads.values()
-    _, _, (code, _) = compiled.library.serialize_using_object_code()
-    return compiled.fndesc.llvm_func_name.encode(), code
+    symbol, level = compiled.fndesc.llvm_func_name, int(numba.config.OPT)
+    module, machine = llvm.parse_assembly(compiled.library.get_llvm_str()), target.machine(level)
+    module.triple, module.data_layout = target.triple, str(machine.target_data)
+    for each in module.functions:
+        if not each.is_declaration and each.name != symbol:
+            each.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(level))
+    passes.getModulePassManager().run(module, passes)
+    return symbol, module, machine
 
 
 def _for_numba(function: Any) -> FunctionType:

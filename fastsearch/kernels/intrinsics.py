@@ -1,8 +1,12 @@
-"""The compiled forms of the operations in `bits` and `lanes`. All but the shuffle are plain LLVM, for any processor."""
+"""The compiled forms of the operations in `bits` and `lanes`.
+
+They are plain LLVM, for any processor, except the byte shuffles of AVX2 and NEON, and NEON's masks.
+"""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,8 +15,8 @@ from numba import int64, types, void
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from fastsearch.kernels import processor
 from fastsearch.kernels.lanes import FIRST_FACTOR, HASH_ORDER, LANES, SECOND_FACTOR
-from fastsearch.kernels.processor import has_byte_shuffle
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _BYTES, _PAIRS = ir.VectorType(_I8, LANES), ir.VectorType(_I16, LANES // 2)
@@ -37,6 +41,36 @@ def _in_every_lane(builder: Any, value: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(one, one, ir.VectorType(_I32, lanes.count)(None))
 
 
+def _named(builder: Any, name: str, *args: Any) -> Any:
+    """One of the processor's own instructions, whose result has the type of its first argument."""
+    kind = ir.FunctionType(args[0].type, [each.type for each in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), args)
+
+
+def _picked(builder: Any, one: Any, other: Any, places: Iterable[int]) -> Any:
+    chosen = list(places)
+    return builder.shuffle_vector(one, other, ir.VectorType(_I32, len(chosen))(chosen))
+
+
+def _sixteens(builder: Any, values: Any) -> list[Any]:
+    """NEON's registers hold 16 bytes."""
+    return [_picked(builder, values, values, range(low, low + 16)) for low in range(0, values.type.count, 16)]
+
+
+def _mask(builder: Any, truths: Any) -> Any:
+    """A bit for each lane. NEON has no such instruction: each lane keeps its own bit, and neighbours are added."""
+    count = truths.type.count
+    if not processor.host().has_neon:
+        return builder.zext(builder.bitcast(truths, ir.IntType(count)), _I64)
+    lanes = ir.VectorType(_I8, count)
+    bits = builder.and_(builder.sext(truths, lanes), lanes([1 << lane % 8 for lane in range(count)]))
+    sums = _sixteens(builder, _picked(builder, bits, lanes(None), (min(lane, count) for lane in range(max(count, 16)))))
+    for _ in range(3):
+        sums += [sums[0].type(None)] * (len(sums) % 2)
+        sums = [_named(builder, "aarch64.neon.addp.v16i8", *sums[low : low + 2]) for low in range(0, len(sums), 2)]
+    return builder.extract_element(builder.bitcast(sums[0], ir.VectorType(_I64, 2)), _I32(0))
+
+
 @intrinsic
 def popcount(_: Any, value: Any) -> Any:
     return int64(int64), lambda context, builder, signature, args: builder.ctpop(args[0])
@@ -56,7 +90,7 @@ def flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
         block = builder.load(_block_at(context, builder, array, args[0], args[1], count), align=1)
         every = _in_every_lane(builder, args[2], lanes)
         common = builder.icmp_unsigned("!=", builder.and_(block, every), lanes(None))
-        return builder.zext(builder.bitcast(common, ir.IntType(count)), _I64)
+        return _mask(builder, common)
 
     return int64(array, int64, int64), generate
 
@@ -91,7 +125,7 @@ def copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source_
         )
         builder.store(even, _block_at(context, builder, target, args[0], args[1], 8), align=1)
         differs = builder.icmp_unsigned("!=", odd, _in_every_lane(builder, args[4], odd.type))
-        return builder.zext(builder.bitcast(differs, ir.IntType(8)), _I64)
+        return _mask(builder, differs)
 
     return int64(target, int64, source, int64, int64), generate
 
@@ -138,7 +172,7 @@ def blended(_: Any, one: Any, other: Any, takes_other: Any) -> Any:
 @intrinsic
 def zeros(_: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.zext(builder.bitcast(builder.icmp_unsigned("==", args[0], _BYTES(None)), _I32), _I64)
+        return _mask(builder, builder.icmp_unsigned("==", args[0], _BYTES(None)))
 
     return int64(_lanes), generate
 
@@ -146,21 +180,21 @@ def zeros(_: Any, values: Any) -> Any:
 @intrinsic
 def shuffled(_: Any, table: Any, places: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if has_byte_shuffle():
-            # Named outright, since LLVM finds this instruction for some processors and not for others.
-            kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b"), args)
+        if processor.host().has_avx2:
+            return _named(builder, "x86.avx2.pshuf.b", *args)
         picked, low_bits = _BYTES(None), builder.and_(args[1], _BYTES([15] * LANES))
+        if processor.host().has_neon:
+            first = _sixteens(builder, args[0])[0]
+            low, high = (
+                _named(builder, "aarch64.neon.tbl1.v16i8", first, half) for half in _sixteens(builder, low_bits)
+            )
+            return _picked(builder, low, high, range(LANES))
         for lane in map(_I32, range(LANES)):
             place = builder.extract_element(low_bits, lane)
             picked = builder.insert_element(picked, builder.extract_element(args[0], place), lane)
         return picked
 
     return _lanes(_lanes, _lanes), generate
-
-
-def _picked(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(one, other, ir.VectorType(_I32, len(places))(places))
 
 
 @intrinsic

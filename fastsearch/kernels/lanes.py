@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from fastsearch.kernels.marks import operation
+from fastsearch.kernels.calling import operation
 from fastsearch.support.arrays import U8, U16, U32, OutU16
 
 Lanes: TypeAlias = list[int]

@@ -6,20 +6,25 @@ all, and its checksum is tested before it is loaded.
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import os
+import shutil
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
-from fastsearch.kernels.processor import features
+from fastsearch.kernels import ahead
+from fastsearch.kernels.processor import host
 from fastsearch.support.errors import OutputError
 from fastsearch.support.notes import note_once
 from fastsearch.support.output import whole_file
@@ -27,28 +32,87 @@ from fastsearch.support.version import IMPORTED_AT
 
 PACKAGE = Path(__file__).parent.parent
 # numba's settings that change the code, beside those that name the processor.
-_SETTINGS = ("BOUNDSCHECK", "DISABLE_JIT", "ENABLE_AVX", "OPT")
+_SETTINGS = ("BOUNDSCHECK", "DISABLE_JIT", "OPT")
 _CHECKSUM_BYTES = 32
+# Seconds. A process that holds a lock for longer has been stopped.
+_LONGEST_WAIT = 60
+_DAYS_KEPT, _FOLDERS_KEPT = 30, 8
 # An engine frees its code when it is collected.
 _engines: list[Any] = []
 
 
 def address_of(function: Callable[..., Any]) -> int:
     """Where the function's machine code now is in memory. It is compiled first, unless it is stored."""
-    path = path_of(function)
-    record = _read(path)
-    if record is None:
-        from fastsearch.kernels.compiler import machine_code
-
-        note_once("compiling kernels; this takes some seconds and is kept for later runs")
-        record = b"\n".join(machine_code(function))
-        _write(path, record)
-    symbol, _, code = record.partition(b"\n")
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target().create_target_machine(jit=True))
+    symbol, _, code = (_read(path_of(function)) or _compiled_with_others(function)).partition(b"\n")
+    _mark_as_used()
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host()._replace(name="", features="").machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
     return int(engine.get_function_address(symbol.decode()))
+
+
+def _compiled_with_others(function: Callable[..., Any]) -> bytes:
+    """While another process has this kernel in hand, this one takes another that the run expects."""
+    others = [other for other in ahead.expected() if other is not function and not path_of(other).exists()]
+    with suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+        if os.access(folder(), os.W_OK):
+            ahead.start_helpers(others)
+    while not (record := _compiled(function, waits=not others)):
+        _compiled(others.pop(0), waits=False)
+    return record
+
+
+def _compiled(function: Callable[..., Any], *, waits: bool) -> bytes | None:
+    """None if another process is compiling it. Where files cannot be locked, each compiles for itself."""
+    import filelock
+
+    path = path_of(function)
+    with ExitStack() as held:
+        try:
+            held.enter_context(filelock.FileLock(f"{path}.lock", _LONGEST_WAIT * waits))
+        except filelock.Timeout:
+            if not waits:
+                return None
+        except (OSError, NotImplementedError):
+            pass
+        if not (record := _read(path)):
+            from fastsearch.kernels.compiler import machine_code
+
+            note_once("compiling kernels; this takes some seconds and is kept for later runs")
+            record = b"\n".join(machine_code(function))
+            _write(path, record)
+            _prune()
+        return record
+
+
+def serve() -> None:
+    """The work of a helper process. Its standard input closes when the run ends, however that ends."""
+    gc.disable()
+    threading.Thread(target=lambda: os._exit(len(os.read(0, 1))), daemon=True).start()
+    for module, name in (given.split(":") for given in sys.argv[2:]):
+        _compiled(getattr(import_module(module), name).function, waits=False)
+    os._exit(0)
+
+
+@cache
+def _mark_as_used() -> None:
+    with suppress(OSError):
+        os.utime(folder())
+
+
+@cache
+def _prune() -> None:
+    """Removes other versions' folders that have fallen out of use.
+
+    A version that is still running has its code in memory, and would compile a lost kernel again.
+    """
+    with suppress(OSError):
+        others = (path for path in folder().parent.glob("kernels-*") if path != folder())
+        for rank, (age, path) in enumerate(sorted((time.time() - path.stat().st_mtime, path) for path in others)):
+            if age > (_DAYS_KEPT if rank < _FOLDERS_KEPT else 1) * 86_400:
+                shutil.rmtree(path, ignore_errors=True)
 
 
 def path_of(function: Callable[..., Any]) -> Path:
@@ -64,8 +128,7 @@ def folder() -> Path:
 
         home = platformdirs.user_cache_path("fastsearch")
     settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
-    processor = llvm.get_process_triple(), os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name(), features()
-    makings = _sources_digest(), _numba_release(), llvmlite.__version__, processor, settings
+    makings = _sources_digest(), _numba_release(), llvmlite.__version__, host(), settings
     return home.absolute() / f"kernels-{hashlib.sha256(repr(makings).encode()).hexdigest()[:24]}"
 
 
@@ -96,13 +159,6 @@ def _numba_release() -> list[str]:
         with suppress(OSError):
             names += (name for name in os.listdir(entry or ".") if name.startswith("numba-"))  # noqa: PTH208
     return sorted(set(names))
-
-
-@cache
-def _target() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple())
 
 
 def _checksum(path: Path, record: bytes) -> bytes:
