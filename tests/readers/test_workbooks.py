@@ -3,6 +3,7 @@
 import io
 import struct
 import zipfile
+from typing import NamedTuple
 
 import openpyxl
 import pytest
@@ -22,29 +23,44 @@ def column(words):
     return [[word] for word in words]
 
 
-def as_xlsx(rows, hidden=False):
-    book = openpyxl.load_workbook(io.BytesIO(xlsx({"A": rows, "B": GRID})))
+class Formatted(NamedTuple):
+    value: float | str
+    code: str
+    shown: str
+
+
+def as_xlsx(rows, hidden=False, from_right=False):
+    values = [[getattr(cell, "value", cell) for cell in row] for row in rows]
+    book = openpyxl.load_workbook(io.BytesIO(xlsx({"A": values, "B": GRID})))
+    for down, row in enumerate(rows, 1):
+        if row and isinstance(row[0], Formatted):
+            book["A"].cell(down, 1).number_format = row[0].code
+    book["A"].sheet_view.rightToLeft = from_right
     book["B"].sheet_state = "hidden"
     book["A"].row_dimensions[2].hidden = book["A"].column_dimensions["C"].hidden = hidden
     book.save(data := io.BytesIO())
     return data.getvalue()
 
 
-def as_xls(rows, hidden=False):
+def as_xls(rows, hidden=False, from_right=False):
     book = xlwt.Workbook()
     for name, table in (("A", rows), ("B", GRID)):
         sheet = book.add_sheet(name)
         for down, row in enumerate(table):
             for across, cell in enumerate(row):
-                if cell:
+                if isinstance(cell, Formatted):
+                    sheet.write(down, across, cell.value, xlwt.easyxf(num_format_str=cell.code))
+                elif cell:
                     (sheet.row(down).set_cell_error if cell == ERROR else sheet.row(down).write)(across, cell)
-        sheet.visibility = int(name == "B")
+        sheet.visibility, sheet.cols_right_to_left = int(name == "B"), from_right
         sheet.row(1).hidden = sheet.col(2).hidden = hidden
     book.save(data := io.BytesIO())
     return data.getvalue()
 
 
-def as_xlsb(rows, hidden=False):
+def as_xlsb(rows, hidden=False, from_right=False):
+    codes = ["General", *(row[0].code for row in rows if row and isinstance(row[0], Formatted))]
+
     def record(kind, body=b""):
         return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
 
@@ -53,18 +69,27 @@ def as_xlsb(rows, hidden=False):
 
     def sheet(table):
         data = (
-            record(129) + record(148, bytes(16)) + record(60, struct.pack("<IIIIH", 2, 2, 0, 0, hidden)) + record(145)
+            record(129) + record(148, bytes(16)) + record(133) + record(137, bytes([32 * from_right, 0])) + record(134)
         )
+        data += record(60, struct.pack("<IIIIH", 2, 2, 0, 0, hidden)) + record(145)
         for down, row in enumerate(table):
             data += record(0, struct.pack("<IIHBBBI", down, 0, 0, 0, 16 * (hidden and down == 1), 0, 0))
             for across, cell in enumerate(row):
-                place = struct.pack("<II", across, 0)
-                data += record(3, place + b"\x17") if cell == ERROR else record(6, place + text(cell)) if cell else b""
+                place = struct.pack("<II", across, codes.index(getattr(cell, "code", "General")))
+                if not isinstance(cell := getattr(cell, "value", cell), str):
+                    data += record(5, place + struct.pack("<d", cell))
+                elif cell:
+                    data += record(3, place + b"\x17") if cell == ERROR else record(6, place + text(cell))
         return data + record(146) + record(130)
 
     names = b"".join(record(156, struct.pack("<II", name == "B", 1) + text(name) + text(name)) for name in "AB")
     links = "".join(f'<Relationship Id="{name}" Target="worksheets/{name}.bin"></Relationship>' for name in "AB")
+    links += '<Relationship Id="s" Type="x/styles" Target="styles.bin"></Relationship>'
+    count = struct.pack("<I", len(codes))
+    formats = b"".join(record(44, struct.pack("<H", number) + text(code)) for number, code in enumerate(codes, 164))
+    styles = b"".join(record(47, struct.pack("<HH12x", 0, 164 + number)) for number in range(len(codes)))
     return zipped({
+        "xl/styles.bin": record(615, count) + formats + record(616) + record(47, bytes(16)) + record(617, count) + styles + record(618),
         "[Content_Types].xml": "<Types/>",
         "_rels/.rels": '<Relationships><Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.bin"/></Relationships>',
         "xl/workbook.bin": record(131) + record(143) + names + record(144) + record(157, bytes(26)) + record(132),
@@ -74,14 +99,18 @@ def as_xlsb(rows, hidden=False):
     })  # fmt: skip
 
 
-def as_ods(rows, hidden=False):
+def as_ods(rows, hidden=False, from_right=False):
+    numbers = [row[0] for row in rows if row and isinstance(row[0], Formatted) and not isinstance(row[0].value, str)]
+    rows = [[getattr(cell, "shown", cell) for cell in row] for row in rows]
     style = '<style:style style:name="off" style:family="table"><style:table-properties table:display="false"/></style:style>'
+    style += '<style:style style:name="rl" style:family="table"><style:table-properties style:writing-mode="rl-tb"/></style:style>'
     columns = '<table:table-column table:number-columns-repeated="2"/><table:table-column table:visibility="collapse"/>'
     return edited(ods({"A": rows, "B": GRID}), "content.xml", {
         f'"string"><text:p>{ERROR}': f'"string" office:string-value="" calcext:value-type="error"><text:p>{ERROR}',
         '"B"': '"B" table:style-name="off"',
         "<office:body>": f"<office:automatic-styles>{style}</office:automatic-styles><office:body>",
-        '"A">': f'"A">{columns * hidden}',
+        '"A">': '"A"' + ' table:style-name="rl"' * from_right + f">{columns * hidden}",
+        **{f'"string"><text:p>{each.shown}<': f'"float" office:value="{each.value}"><text:p>{each.shown}<' for each in numbers},
         "</table:table-row><table:table-row": "</table:table-row><table:table-row" + ' table:visibility="collapse"' * hidden,
     })  # fmt: skip
 
@@ -109,6 +138,42 @@ def test_hidden_rows_and_columns_are_read_with_a_note(tmp_path, caplog, write):
     assert read_saved(tmp_path, "p", write(BESIDE, hidden=True)) == [(ROWS, WORDS)]
     assert "p[A]: row 2 is hidden" in caplog.text
     assert "p[A]: column C is hidden" in caplog.text
+
+
+@FORMATS
+def test_a_sheet_from_right_to_left_is_read_as_it_is_seen(tmp_path, write):
+    rows = [[*row[6::-1], *row[7:]] for row in BESIDE]
+    assert read_saved(tmp_path, "p", write(rows, from_right=True)) == [(ROWS, WORDS)]
+
+
+@FORMATS
+def test_a_number_has_the_digits_that_its_format_shows(tmp_path, write):
+    cells = [
+        Formatted(123, "0000", "0123"),
+        Formatted(456789, "0000", "456789"),
+        Formatted(1234, "000-000;[Red]000", "001-234"),
+        Formatted(77, '"0"##0', "077"),
+        Formatted(98, "#,##0", "98"),
+        Formatted("12", "0000", "12"),
+        Formatted("key", ";;;", ""),
+    ]
+    (tmp_path / "w").write_bytes(write(column(cells)))
+    assert fastsearch.read_words(tmp_path / "w") == [cell.shown for cell in cells if cell.shown]
+
+
+def test_the_values_of_a_link_to_another_program_are_no_sheet(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    link = f"<table:dde-link><table:table><table:table-row>{cell}</table:table-row></table:table></table:dde-link>"
+    changes = {"</office:spreadsheet>": f"<table:dde-links>{link}</table:dde-links></office:spreadsheet>"}
+    assert read_saved(tmp_path, "p", edited(ods({"A": BESIDE}), "content.xml", changes)) == [(ROWS, WORDS)]
+
+
+@pytest.mark.parametrize(("old", "new"), [("workbook.xml", "main.xml"), ("xl/", "book/"), ("xl/", "")])
+def test_the_parts_of_a_workbook_may_have_any_names(tmp_path, old, new):
+    with zipfile.ZipFile(io.BytesIO(xlsx({"A": BESIDE, "B": [[ERROR]]}))) as book:
+        parts = {name.replace(old, new): book.read(name).decode().replace(old, new) for name in book.namelist()}
+    first, second = read_saved(tmp_path, "p", zipped(parts))
+    assert first == (ROWS, WORDS) and "cell A1 holds the error" in second
 
 
 @FORMATS

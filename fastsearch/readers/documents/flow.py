@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import isqrt
 from typing import NamedTuple
 
 from fastsearch.readers.documents.lines import Lines, LooseCells, are_cells
-from fastsearch.readers.documents.styles import Styles, columns_in
+from fastsearch.readers.documents.styles import apply_styles, columns_in
 from fastsearch.readers.documents.tables import Cell, table_rows
 from fastsearch.readers.documents.tree import Element, Text, Tree
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow
 
 _UNSEEN = {"script", "style", "title", "template", "noscript", "iframe", "object", "svg", "canvas", "audio", "video"}
-_UNSEEN |= {"nav", "select", "datalist", "dialog", "rt", "rp"}
+_UNSEEN |= {"nav", "select", "datalist", "rt", "rp"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 # Blocks with space around them.
-_SPACED = {"p", "table", "pre", "textarea", "ul", "ol", "dl", "hr", "blockquote", *_HEADINGS}
+_SPACED = {"p", "table", "pre", "textarea", "ul", "ol", "dl", "hr", "blockquote", "figcaption", "dialog", *_HEADINGS}
 # A paragraph of a docx file is a "line".
 _BLOCKS = {"div", "li", "dt", "dd", "tr", "td", "th", "caption", "center", "form", "fieldset", "line", *_SPACED}
 _BLOCKS |= {"section", "article", "main", "aside", "header", "footer", "figure", "figcaption", "details", "summary"}
+_BLOCKS |= {"dialog", "body"}
 _MAY_BE_CELLS = {"span", "a", "button", "label", "input", "img", "kbd", "code"}
 _MARKS = {"li": "-", **dict.fromkeys(_HEADINGS, "##"), "h1": "#"}
 # Links to other pages have a bullet of their own, so that they do not look like more of the word list.
 _LINK_MARK = "→"
+_GROUP_ORDER = {"caption": -2, "thead": -1, "tbody": 0, "tfoot": 1}
 _SMALLEST_SQUARE, _LONGEST_LONE_ROW = 9, 40
 
 
@@ -35,74 +37,99 @@ class _Block(NamedTuple):
 
 
 def rows_of(tree: Tree, reading: Reading) -> list[TextRow]:
-    rows = _Flow(Styles(tree.style_sheets), reading).rows(tree.root, is_typed=False)
-    return [folded for index in range(len(rows)) for folded in _squared(rows, index, reading)]
+    apply_styles(tree)
+    rows = _rows(tree.root, reading)
+    return [_from_left(folded) for index in range(len(rows)) for folded in _squared(rows, index, reading)]
 
 
-class _Flow:
-    def __init__(self, styles: Styles, reading: Reading) -> None:
-        self._styles, self._reading = styles, reading
+def _rows(element: Element, reading: Reading) -> list[TextRow]:
+    """Of a block. It neither starts nor ends with an empty row."""
+    is_from_right = element.style.get("direction") == "rtl"
+    if element.tag == "table":
+        groups = (list(_table(group, reading)) for group in _row_groups(element))
+        return _tidy(table_rows(groups, is_from_right, reading))
+    blocks: list[_Block] = []
+    _gather(element, lines := Lines(), blocks, reading)
+    blocks.append(_Block(None, lines.take()))
+    blocks = [block for block in blocks if block.element or block.rows]
+    rows = _as_cells(blocks) or _tidy(_stacked(blocks, element.tag == "ol"))
+    for row in rows:
+        if isinstance(row.content, LooseCells) and row.content.is_from_right is None:
+            row.content.is_from_right = is_from_right
+    if len(rows) == 1 and isinstance(rows[0].content, LooseCells) and (columns := columns_in(element.style)):
+        return _folded(rows[0], columns)
+    return rows
 
-    def rows(self, element: Element, is_typed: bool) -> list[TextRow]:
-        """Of a block. It neither starts nor ends with an empty row."""
-        style = self._styles.of(element)
-        if style.get("visibility") == "hidden":
-            return []
-        is_typed = is_typed or element.tag in ("pre", "textarea") or style.get("white-space", "").startswith("pre")
-        if element.tag == "table":
-            return _tidy(table_rows(self._table(element, is_typed), self._reading))
-        blocks: list[_Block] = []
-        self._gather(element, lines := Lines(), blocks, is_typed)
-        blocks.append(_Block(None, lines.take()))
-        blocks = [block for block in blocks if block.element or block.rows]
-        rows = _as_cells(blocks) or _tidy(_stacked(blocks, element.tag == "ol"))
-        if len(rows) == 1 and isinstance(rows[0].content, LooseCells) and (columns := columns_in(style)):
-            return _folded(rows[0], columns)
-        return rows
 
-    def _shown(self, element: Element) -> Iterator[Element | Text]:
-        for child in element.children:
-            if isinstance(child, Text) or (
-                child.tag not in _UNSEEN and self._styles.of(child).get("display") != "none"
-            ):
+def _shown(element: Element) -> Iterator[Element | Text]:
+    for child in element.children:
+        if isinstance(child, Text):
+            if _is_visible(element):
                 yield child
+        elif child.tag not in _UNSEEN and child.style.get("display") != "none":
+            yield child
 
-    def _gather(self, element: Element, lines: Lines, blocks: list[_Block], is_typed: bool) -> None:
-        for child in self._shown(element):
-            if isinstance(child, Text):
-                lines.add(child, is_typed)
-            elif child.tag == "br":
-                lines.end(child.line)
-            elif child.tag in _BLOCKS:
-                blocks += _Block(None, lines.take()), _Block(child, self.rows(child, is_typed))
-            else:
-                start, style = lines.place, self._styles.of(child)
-                if style.get("visibility") != "hidden":
-                    if text := _own_text(child):
-                        lines.add(Text(text, child.line), is_typed)
-                    self._gather(child, lines, blocks, is_typed or style.get("white-space", "").startswith("pre"))
-                if child.tag in _MAY_BE_CELLS:
-                    kin = " ".join([child.tag, *child.attributes.get("class", "").split()[:1]])
-                    lines.enclose(start, kin, child.line)
 
-    def _table(self, element: Element, is_typed: bool) -> Iterator[tuple[int, list[Cell]]]:
-        """Each row's line and cells. Cells outside any row make one, and so does a caption."""
-        cells: list[Cell] = []
-        for child in self._shown(element):
-            if isinstance(child, Text):
-                continue
-            if child.tag in ("td", "th"):
-                cells.append(Cell(child, self.rows(child, is_typed)))
-                continue
-            if cells and child.tag == "tr":
-                yield cells[0].element.line, cells
-                cells = []
-            if child.tag in ("caption", "table"):
-                yield child.line, [Cell(child, [*self.rows(child, is_typed), TextRow(child.line, "")])]
-            else:
-                yield from self._table(child, is_typed)
-        if cells:
+def _is_visible(element: Element) -> bool:
+    """One that is not still takes its room."""
+    return element.style.get("visibility") not in ("hidden", "collapse")
+
+
+def _gather(element: Element, lines: Lines, blocks: list[_Block], reading: Reading) -> None:
+    is_typed = element.style.get("white-space", "").startswith(("pre", "break-spaces"))
+    for child in _shown(element):
+        if isinstance(child, Text):
+            lines.add(child, is_typed)
+        elif child.tag == "br":
+            lines.end(child.line)
+        elif child.tag in _BLOCKS:
+            blocks += _Block(None, lines.take()), _Block(child, _rows(child, reading))
+        else:
+            start = lines.place
+            if (text := _own_text(child)) and _is_visible(child):
+                lines.add(Text(text, child.line), is_typed)
+            _gather(child, lines, blocks, reading)
+            if child.tag in _MAY_BE_CELLS:
+                kin = " ".join([child.tag, *child.attributes.get("class", "").split()[:1]])
+                lines.enclose(start, kin, child.line)
+
+
+def _row_groups(table: Element) -> list[list[Element]]:
+    """The parts of a table, in the order in which they are shown. No cell spans the rows of two groups."""
+    groups: list[list[Element]] = []
+    for part in _parts(table):
+        if not groups or part.tag in _GROUP_ORDER or groups[-1][0].tag in _GROUP_ORDER:
+            groups.append([])
+        groups[-1].append(part)
+    # Only the first head and the first foot move.
+    firsts = {group[0].tag: id(group) for group in reversed(groups)}
+    return sorted(groups, key=lambda group: _GROUP_ORDER.get(group[0].tag, 0) * (firsts[group[0].tag] == id(group)))
+
+
+def _parts(element: Element) -> Iterator[Element]:
+    return (part for part in _shown(element) if isinstance(part, Element) and not _is_collapsed(part))
+
+
+def _is_collapsed(part: Element) -> bool:
+    return part.tag == "tr" and part.style.get("visibility") == "collapse"
+
+
+def _table(parts: Iterable[Element], reading: Reading) -> Iterator[tuple[int, list[Cell]]]:
+    """Each row's line and cells. Cells outside any row make one, and so does a caption."""
+    cells: list[Cell] = []
+    for part in parts:
+        if part.tag in ("td", "th"):
+            cells.append(Cell(part, _rows(part, reading)))
+            continue
+        if cells and part.tag == "tr":
             yield cells[0].element.line, cells
+            cells = []
+        if part.tag in ("caption", "table"):
+            yield part.line, [Cell(part, [*_rows(part, reading), TextRow(part.line, "")])]
+        else:
+            yield from _table(_parts(part), reading)
+    if cells:
+        yield cells[0].element.line, cells
 
 
 def _own_text(element: Element) -> str:
@@ -155,8 +182,12 @@ def _tidy(rows: Iterator[TextRow]) -> list[TextRow]:
 
 
 def _folded(row: TextRow, columns: int) -> list[TextRow]:
-    starts = range(0, len(row.content), columns)
-    return [TextRow(row.number, list(row.content[start : start + columns])) for start in starts]
+    cells, step = row.content, -1 if getattr(row.content, "is_from_right", False) else 1
+    return [TextRow(row.number, list(cells[at : at + columns][::step])) for at in range(0, len(cells), columns)]
+
+
+def _from_left(row: TextRow) -> TextRow:
+    return _folded(row, len(row.content))[0] if isinstance(row.content, LooseCells) else row
 
 
 def _squared(rows: list[TextRow], index: int, reading: Reading) -> list[TextRow]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from html.parser import HTMLParser
 
-from fastsearch.readers.documents.tree import Tree
+from fastsearch.readers.documents.tree import Tree, require_few_tags
 from fastsearch.readers.reading import Reading
 
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 # They change only how text looks, and are often left open.
 _LOOKS = {"font", "b", "i", "u", "strong", "em", "big", "small", "tt", "nobr"}
-_OUTERMOST = {"html", "head", "body"}
 _CELLS, _TABLE_PARTS = {"td", "th"}, {"thead", "tbody", "tfoot", "caption"}
 _WALLS = {"table", *_CELLS}
 # The open elements that a start tag ends, and those beyond which it does not look.
@@ -29,6 +28,7 @@ _ENDS: dict[str, tuple[set[str], set[str]]] = {
 
 def html_tree(text: str, reading: Reading, lines: Sequence[int] | None = None) -> Tree:
     """`lines` has the source's line for each line of the text, if that was made from another."""
+    require_few_tags(text, reading)
     parser = _Parser(Tree(reading), lines)
     try:
         # It is not closed: a tag or a comment that never ends is not shown, and closing is slow on those.
@@ -42,6 +42,8 @@ class _Parser(HTMLParser):
     def __init__(self, tree: Tree, lines: Sequence[int] | None) -> None:
         super().__init__()
         self.tree, self._lines = tree, lines
+        tree.open("body", 1)
+        self._outermost = {each.tag: each for each in tree.path}
 
     @property
     def line(self) -> int:
@@ -55,13 +57,23 @@ class _Parser(HTMLParser):
                 pass
         if tag in _EMPTY:
             self.tree.add(tag, self.line, attributes)
-        elif tag not in _OUTERMOST and (tag not in _LOOKS or attributes.keys() & {"style", "class", "hidden"}):
+        elif tag in self._outermost:
+            self._outermost[tag].attributes |= attributes
+        elif tag != "head" and (tag not in _LOOKS or attributes.keys() & {"style", "class", "id", "hidden"}):
             self.tree.open(tag, self.line, attributes)
 
-    def handle_endtag(self, tag: str) -> None:
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
         if tag not in _EMPTY:
+            self.handle_endtag(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "br":
+            self.tree.add(tag, self.line)
+        elif tag not in _EMPTY:
             is_of_table = tag in _WALLS or tag in _TABLE_PARTS or tag == "tr"
-            self._close((tag,), ("table",) if is_of_table else _WALLS)
+            if not self._close((tag,), ("table",) if is_of_table else _WALLS) and tag == "p":
+                self.tree.add(tag, self.line)
 
     def handle_data(self, data: str) -> None:
         if self.tree.path[-1].tag != "style":
@@ -71,7 +83,7 @@ class _Parser(HTMLParser):
 
     def _close(self, tags: Collection[str], walls: Collection[str]) -> bool:
         path = self.tree.path
-        for depth in range(len(path) - 1, 0, -1):
+        for depth in range(len(path) - 1, 1, -1):
             if path[depth].tag in tags:
                 del path[depth:]
                 return True

@@ -17,6 +17,8 @@ _COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
 class LooseCells(list[str]):
     """Cells that are in no table. A style sheet may break them into rows."""
 
+    is_from_right: bool | None = None
+
 
 class _Part(NamedTuple):
     text: str

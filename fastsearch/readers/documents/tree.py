@@ -20,20 +20,18 @@ class Element:
     line: int
     attributes: dict[str, str]
     children: list[Element | Text] = field(default_factory=list)
+    style: dict[str, str] = field(default_factory=dict)
 
 
 class Tree:
     def __init__(self, reading: Reading) -> None:
-        self.root = Element("body", 1, {})
+        self.root = Element("html", 1, {})
         # The elements that are open, outermost first.
         self.path = [self.root]
         self.style_sheets: list[str] = []
-        self._reading, self._count = reading, 0
+        self._reading = reading
 
     def add(self, tag: str, line: int, attributes: dict[str, str] | None = None) -> Element:
-        self._count += 1
-        if self._count > limits.DOCUMENT_ELEMENTS:
-            raise self._reading.error(f"this document is past the limit of {limits.DOCUMENT_ELEMENTS:,} elements", line)
         element = Element(tag, line, attributes or {})
         self.path[-1].children.append(element)
         return element
@@ -49,3 +47,15 @@ class Tree:
 
 def too_deep(reading: Reading, line: int) -> Exception:
     return reading.error(f"this document is nested past the limit of {limits.DOCUMENT_DEPTH} levels", line)
+
+
+def require_few_tags(markup: str, reading: Reading) -> None:
+    """Counting is quick, and parsing is not."""
+    ends = markup.count("</")
+    require_few(max(markup.count("<") - ends, ends, markup.count("\n") // 2), reading)
+
+
+def require_few(elements: int, reading: Reading) -> None:
+    if elements > limits.DOCUMENT_ELEMENTS:
+        most = limits.DOCUMENT_ELEMENTS
+        raise reading.error(f"this document is past the limit of {most:,} elements or {2 * most:,} lines")

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from fastsearch.readers.files.compression import COMPRESSED, decompressed
 from fastsearch.readers.files.document import Document, Kind
 from fastsearch.readers.files.folders import Exclusion, is_hidden
-from fastsearch.readers.files.members import Member, is_tar, is_zip, open_zip, tar_members, zip_members
+from fastsearch.readers.files.members import Member, is_tar, is_zip, open_zip, tar_members, zip_members, zipped_pieces
 from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
+from fastsearch.support.startup import pattern
 from fastsearch.support.texts import encodable
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OFFICE_INDEXES = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+# The type of an office file's main part, which may have any name.
+_MAIN_PART = pattern(rb"(?:(spreadsheetml|ms-excel)|wordprocessingml|ms-word)[.\w]{1,40}\.main")
 _Unpacked = TypeVar("_Unpacked")
 
 
@@ -54,9 +60,10 @@ class Unpacker:
         archive = open_zip(document.name, file)
         names = set(archive.namelist())
         if names & _OFFICE_INDEXES:
+            kind = _office_kind(document.name, archive)
             if document.seek:
                 document.start, document.rest = b"", document.seek(0)
-            yield replace(document, kind=_office_kind(document.name, names))
+            yield replace(document, kind=kind)
             return
         if document.file:
             self.packed = file.seek(0, 2)
@@ -104,7 +111,12 @@ class Unpacker:
             )
 
 
-def _office_kind(name: str, parts: set[str]) -> Kind:
+def _office_kind(name: str, archive: ZipFile) -> Kind:
+    parts = set(archive.namelist())
+    if "[Content_Types].xml" in parts:
+        types = next(_checked(name, zipped_pieces(archive, archive.getinfo("[Content_Types].xml"))), b"")
+        if main := _MAIN_PART.search(types):
+            return Kind.WORKBOOK if main[1] else Kind.DOCX
     if parts & _WORKBOOK_PARTS:
         return Kind.WORKBOOK
     if any(part.startswith("word/") for part in parts):

@@ -5,29 +5,43 @@ from __future__ import annotations
 import io
 import math
 import warnings
+from contextlib import suppress
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
 # A larger picture is read at this many pixels, and a much smaller one is enlarged.
 WORKING_PIXELS, _LEAST_PIXELS = 6_000_000, 700_000
+# OpenCV counts a side in 16 bits with a sign.
+_LONGEST_SIDE = 32_000
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def decoded(data: bytes, name: str) -> Image.Image:
     """In colour, on white, and turned as the camera was held."""
-    too_large = InputError(f"the picture is past the limit of {limits.PICTURE_PIXELS:,} pixels", name)
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
-            if image.width * image.height > limits.PICTURE_PIXELS:
+            if image.width * image.height > limits.PICTURE_PIXELS or max(image.size) > limits.PICTURE_SIDE:
                 raise Image.DecompressionBombError
             image.load()
-            ImageOps.exif_transpose(image, in_place=True)
+            # A camera's notes are damaged in many ways, and the letters' shapes also tell which way is up.
+            with suppress(Exception):
+                image = image.transpose(_TURNS[image.getexif()[ExifTags.Base.Orientation]])
     except Image.DecompressionBombError:
-        raise too_large from None
+        limit = f"{limits.PICTURE_PIXELS:,} pixels, or {limits.PICTURE_SIDE:,} on a side"
+        raise InputError(f"the picture is past the limit of {limit}", name) from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise InputError("the picture is damaged or cut short", name) from None
     if image.mode.startswith("I"):
@@ -43,6 +57,6 @@ def decoded(data: bytes, name: str) -> Image.Image:
 def working_copy(image: Image.Image) -> tuple[Image.Image, float]:
     """In grey, at a size that suits reading; and by how much it was scaled."""
     pixels = image.width * image.height
-    scale = min(math.sqrt(min(max(pixels, _LEAST_PIXELS), WORKING_PIXELS) / pixels), 3)
+    scale = min(math.sqrt(min(max(pixels, _LEAST_PIXELS), WORKING_PIXELS) / pixels), 3, _LONGEST_SIDE / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     return image.convert("L").resize(size, Image.Resampling.BICUBIC), scale

@@ -127,7 +127,8 @@ def _area(bounds: tuple[float, float, float, float]) -> float:
 
 
 def _scale(page: Any) -> float:
-    return math.sqrt(_PIXELS / max(math.prod(page.get_size()), 1))
+    size = page.get_size()
+    return min(math.sqrt(_PIXELS / max(math.prod(size), 1)), limits.PICTURE_SIDE / max(*size, 1))
 
 
 def _upright(page: Any, characters: list[tuple[int, Text]]) -> tuple[list[Text], complex]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import posixpath
 from collections.abc import Callable
 from functools import cache
 from xml.parsers import expat
@@ -17,6 +18,26 @@ class OfficeFile:
         """`limit` is the most bytes that one part may expand to."""
         self._archive, self._reading, self._limit = open_zip(reading.name, io.BytesIO(data)), reading, limit
         self.parts = {info.filename.replace("\\", "/"): info for info in self._archive.infolist()}
+
+    def main(self, usual: str) -> str | None:
+        """The workbook or the body. Any part may have any name."""
+        return self.related("").get("officeDocument") or (usual if usual in self.parts else None)
+
+    def related(self, source: str) -> dict[str, str]:
+        """The parts that one refers to, each by its id and by the end of its type. Their names may differ in case."""
+        spelled, related = {part.lower(): part for part in self.parts}, {}
+        folder, own = posixpath.split(source)
+
+        def start(name: str, attributes: dict[str, str]) -> None:
+            target = attributes.get("Target", "").replace("\\", "/")
+            # Some programs write a path from the root without its first slash.
+            paths = (posixpath.normpath(posixpath.join(base, target)).lstrip("/").lower() for base in (folder, ""))
+            if name == "Relationship" and (part := next(filter(None, map(spelled.get, paths)), None)):
+                related[attributes.get("Type", "").rpartition("/")[2]] = related[attributes.get("Id", "")] = part
+
+        if links := spelled.get(posixpath.join(folder, "_rels", f"{own}.rels").lower()):
+            self.parse(links, start)
+        return related
 
     def read(self, part: str) -> bytes:
         if part in self.parts and self.parts[part].file_size > self._limit:
