@@ -40,7 +40,7 @@ def test_a_rule_that_the_folder_does_not_know_is_a_change(tmp_path, monkeypatch)
 def test_a_generated_book_is_read_whole_in_both_formats():
     records = [json.loads(line) for line in (STORED / "books-1/book.jsonl").read_bytes().splitlines()]
     for name in ("book.txt", "book.jsonl"):
-        verdicts = list(fastsearch.check(fastsearch.read(STORED / "books-1" / name)))
+        verdicts = list(fastsearch.check(fastsearch.read(STORED / "books-1" / name), clean=False))
         assert [(list(one.puzzle.grid), one.puzzle.words) for one in verdicts] == [
             (record["grid"], record["words"]) for record in records
         ]

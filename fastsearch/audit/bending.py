@@ -18,42 +18,31 @@ from fastsearch.packed.solved import SolvedBatch
 from fastsearch.support.arrays import offsets_of
 
 
-def bending_placements(searches: list[SolvedBatch], errors: dict[int, str]) -> list[Placements]:
-    """For each search of one batch, its placements. A puzzle that is too hard gets an entry in `errors`."""
-    batch, rules = searches[0].batch, searches[0].rules
-    folded_cells = searches[0].lexicon.folded_cells(batch)
-    found: list[list[tuple[int, int, int, tuple[int, ...]]]] = [[] for _ in searches]
-    for puzzle in range(len(batch)):
+def bending_placements(solved: SolvedBatch, around: SolvedBatch | None, errors: dict[int, str]) -> Placements:
+    """`around` has further words that these may lie inside. A puzzle that is too hard gets an entry in `errors`."""
+    batch, folded_cells = solved.batch, solved.lexicon.folded_cells(solved.batch)
+    rows: list[tuple[int, int, int, tuple[int, ...]]] = []
+    for puzzle in np.flatnonzero(solved.counts).tolist():
         if puzzle in errors:
             continue
-        walker = Walker(batch, puzzle, folded_cells, searches[0].rules_of(puzzle))
-        words = [list(_starts_by_word(solved, puzzle)) for solved in searches]
-        present = [word for _, word, _ in chain.from_iterable(words)]
+        walker = Walker(batch, puzzle, folded_cells, solved.rules_of(puzzle))
+        words = list(_starts_by_word(solved, puzzle))
+        present = [word for _, word, _ in chain(words, _starts_by_word(around, puzzle) if around else ())]
         try:
-            walked = [
-                [
-                    (puzzle, place, len(word), path)
-                    for place, word, starts in of_search
-                    for path in _paths(walker, word, starts, present)
-                ]
-                for of_search in words
+            rows += [
+                (puzzle, place, len(word), path)
+                for place, word, starts in words
+                for path in _paths(walker, word, starts, present)
             ]
         except OverBudgetError:
-            errors[puzzle] = f"{batch.locations[puzzle]}: {rules.over_budget}"
-            continue
-        for rows, more in zip(found, walked, strict=True):
-            rows += more
-        if sum(map(len, found)) > MOST_CELLS // 25:
+            errors[puzzle] = f"{batch.locations[puzzle]}: {solved.rules.over_budget}"
+        if len(rows) > MOST_CELLS // 25:
             raise TooManyCellsError
-    placements = []
-    for rows in found:
-        puzzles, places, letters = (np.array([row[field] for row in rows], np.int64) for field in range(3))
-        sizes = np.array([len(row[3]) for row in rows], np.int64)
-        cells = np.fromiter(chain.from_iterable(row[3] for row in rows), np.int64)
-        cells += np.repeat(batch.starts[puzzles], sizes)
-        directions = np.full(len(rows), NO_DIRECTION)
-        placements.append(Placements(puzzles, places, directions, letters, cells, offsets_of(sizes)))
-    return placements
+    puzzles, places, letters = (np.array([row[field] for row in rows], np.int64) for field in range(3))
+    sizes = np.array([len(row[3]) for row in rows], np.int64)
+    cells = np.fromiter(chain.from_iterable(row[3] for row in rows), np.int64)
+    cells += np.repeat(batch.starts[puzzles], sizes)
+    return Placements(puzzles, places, np.full(len(rows), NO_DIRECTION), letters, cells, offsets_of(sizes))
 
 
 def _starts_by_word(solved: SolvedBatch, puzzle: int) -> Iterator[tuple[int, str, list[int]]]:

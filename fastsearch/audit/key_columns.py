@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, cast
 import msgspec
 import numpy as np
 
+from fastsearch.audit.placed import DIRECTION_NAMES
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry
 from fastsearch.readers.keys import Key, unread_texts
@@ -23,7 +24,10 @@ _CODES = {name: code for code, name in enumerate((None, *DIRECTIONS), UNSAID)}
 
 @dataclass(frozen=True, eq=False)
 class KeyColumns:
-    """An item for each entry. The `irregular` puzzles have keys that columns cannot hold, and no items."""
+    """An item for each entry. The `irregular` puzzles have keys that are empty, or that columns cannot hold.
+
+    Their items give only the words, and a row off the grid.
+    """
 
     puzzle: I64
     words: Texts
@@ -33,6 +37,19 @@ class KeyColumns:
     end_row: I64
     end_column: I64
     irregular: I64
+
+    @property
+    def keyed(self) -> I64:
+        """The puzzles that have a key."""
+        return np.flatnonzero(np.bincount(np.concatenate([self.puzzle, self.irregular])))
+
+    def entries(self, chosen: I64) -> list[KeyEntry]:
+        parts = (self.row, self.column, self.direction, self.end_row, self.end_column)
+        table = zip(self.words.take(chosen).tolist(), *(part[chosen].tolist() for part in parts), strict=True)
+        return [
+            KeyEntry(word, row, column, DIRECTION_NAMES[way], _said(end_row), _said(end_column))
+            for word, row, column, way, end_row, end_column in table
+        ]
 
     def slice(self, start: int, stop: int) -> KeyColumns:
         low, high = np.searchsorted(self.puzzle, (start, stop))
@@ -62,31 +79,33 @@ _decode = msgspec.json.Decoder(list[_Entry] | None).decode
 
 
 def key_columns(keys: Sequence[list[KeyEntry] | None]) -> KeyColumns:
-    regular = [_regular(keys, puzzle) for puzzle in range(len(keys))]
-    entries = list(chain.from_iterable(filter(None, regular)))
+    texts = unread_texts(keys)
+    decoded: list[list[_Entry] | None] = [None] * len(keys) if texts is None else list(map(_decoded, texts))
+    irregular = []
+    for puzzle in [puzzle for puzzle, entries in enumerate(decoded) if not entries]:
+        key = None if texts is not None and texts[puzzle] == b"null" else keys[puzzle]
+        if key and all(map(_is_regular, key)) and not (isinstance(key, Key) and key.unread):
+            decoded[puzzle] = list(map(_entry_of, key))
+        elif key is not None:
+            decoded[puzzle] = [_Entry(entry.word, UNSAID, UNSAID) for entry in key]
+            irregular.append(puzzle)
+    entries = list(chain.from_iterable(filter(None, decoded)))
     row, column, end_row, end_column = (
         np.fromiter(map(attrgetter(name), entries), np.int64, len(entries))
         for name in ("row", "column", "end_row", "end_column")
     )
     direction = np.fromiter(map(_CODES.__getitem__, map(attrgetter("direction"), entries)), np.int64)
-    puzzles = np.repeat(np.arange(len(keys)), [len(key or ()) for key in regular])
-    irregular = np.flatnonzero([key is None for key in regular])
+    puzzles = np.repeat(np.arange(len(keys)), [len(key or ()) for key in decoded])
     words = Texts.of(list(map(attrgetter("word"), entries)))
-    return KeyColumns(puzzles, words, row, column, direction, end_row, end_column, irregular)
+    return KeyColumns(puzzles, words, row, column, direction, end_row, end_column, np.array(irregular, np.int64))
 
 
-def _regular(keys: Sequence[list[KeyEntry] | None], puzzle: int) -> list[_Entry] | None:
-    """A puzzle's entries, or None if one of them says more than columns can hold."""
-    if texts := unread_texts(keys):
-        try:
-            entries: list[_Entry] = _decode(texts[puzzle]) or []
-        except (ValueError, RecursionError):
-            pass
-        else:
-            return entries
-    key = keys[puzzle] or []
-    is_regular = all(map(_is_regular, key)) and not (isinstance(key, Key) and key.unread)
-    return list(map(_entry_of, key)) if is_regular else None
+def _decoded(text: bytes) -> list[_Entry] | None:
+    try:
+        entries: list[_Entry] | None = _decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return entries
 
 
 def _is_regular(entry: KeyEntry) -> bool:
@@ -98,3 +117,7 @@ def _entry_of(entry: KeyEntry) -> _Entry:
     end_row = UNSAID if entry.end_row is None else entry.end_row
     end_column = UNSAID if entry.end_column is None else entry.end_column
     return _Entry(entry.word, entry.row, entry.column, end_row, end_column, cast(Any, entry.direction))
+
+
+def _said(number: int) -> int | None:
+    return None if number == UNSAID else number

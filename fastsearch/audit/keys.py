@@ -1,43 +1,107 @@
-"""Whether answer keys are right: confirmed in bulk from the search, and else by walking the grid."""
+"""Whether answer keys are right and whole: confirmed in bulk from the search, and else by walking the grid."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from fastsearch.audit.findings import Finding, Found, is_unreadable
 from fastsearch.audit.key_columns import UNSAID, KeyColumns
+from fastsearch.audit.placed import Group, ListedWords
 from fastsearch.audit.walks import Walker
+from fastsearch.engines.naive import OverBudgetError
 from fastsearch.packed.lexicon import SKIPPED, Lexicon
-from fastsearch.packed.solved import Matches, SolvedBatch
+from fastsearch.packed.solved import Matches
 from fastsearch.puzzle.alphabet import fold_word, fold_words
-from fastsearch.puzzle.geometry import DIRECTIONS, Cell
-from fastsearch.puzzle.model import KeyEntry
+from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.rules import Rules
-from fastsearch.readers.keys import NOWHERE
+from fastsearch.readers.keys import Key
 from fastsearch.support.arrays import Array
+from fastsearch.support.errors import excerpt
 
 _UNLISTED = -1
 _MOST_SHIFTS = 16
+# A note is given once, so a shift is sought for only this many wrong keys of a batch.
+_SHIFTED_KEYS = 8
 
 
-def doubtful_puzzles(solved: SolvedBatch, found: Matches, key: KeyColumns) -> Array:
-    """The puzzles with an entry that no straight occurrence confirms. It may yet be right."""
-    if not len(found):
-        return key.puzzle
-    word = _places_in_lists(solved.lexicon, key)
-    rows, columns = solved.batch.rows.take(key.puzzle), solved.batch.columns.take(key.puzzle)
-    on_grid = (word >= 0) & (key.row >= 0) & (key.row < rows) & (key.column >= 0) & (key.column < columns)
-    sought = solved.layout.pack(key.puzzle, word, key.row, key.column, np.maximum(key.direction, 0))
-    at = np.minimum(np.searchsorted(solved.hits, sought), len(found) - 1)
-    # Without a direction, the first occurrence from that cell will do.
-    right = on_grid & ((solved.hits.take(at) ^ sought) >> 3 * (key.direction == UNSAID) == 0)
-    for said, actual in ((key.end_row, found.end_row), (key.end_column, found.end_column)):
-        right &= (said == UNSAID) | (said == actual.take(at))
-    doubtful: Array = key.puzzle[~right]
-    return doubtful
+class KeyCheck:
+    """`notes` gets each remark with the first puzzle that it concerns, and `errors` the puzzles that are too hard."""
+
+    def __init__(self, listed: ListedWords, key: KeyColumns, notes: dict[str, int], errors: dict[int, str]) -> None:
+        self._listed, self._solved, self._key, self._notes, self._errors = listed, listed.solved, key, notes, errors
+        self._places = _places_in_lists(listed.solved.lexicon, key)
+        self._slots = np.where(self._places < 0, _UNLISTED, listed.starts.take(key.puzzle) + self._places)
+
+    def wrong(self, found: Matches | None) -> Iterator[Found]:
+        """`found` are the occurrences, where words are straight."""
+        solved, key, batch = self._solved, self._key, self._solved.batch
+        doubtful = np.flatnonzero(~self._confirmed(found)) if found else np.arange(len(key.puzzle))
+        if not len(doubtful):
+            return
+        folded_cells, irregular, slots = solved.lexicon.folded_cells(batch), set(key.irregular), self._slots[doubtful]
+        group_of, sizes = self._listed.groups_of(slots[slots >= 0]), np.bincount(key.puzzle).tolist()
+        table = zip(
+            key.puzzle[doubtful].tolist(), key.entries(doubtful), map(group_of.get, slots.tolist()), strict=True
+        )
+        shifts_left = _SHIFTED_KEYS
+        for puzzle, rows in groupby(table, itemgetter(0)):
+            if puzzle in self._errors:
+                continue
+            _, entries, groups = zip(*rows, strict=True)
+            rules = solved.rules_of(puzzle)
+            walker = Walker(batch, puzzle, folded_cells, rules)
+            pairs = zip(self._whole_key(puzzle) if puzzle in irregular else entries, groups, strict=True)
+            try:
+                wrong = [(entry, group) for entry, group in pairs if not is_right(entry, walker, rules)]
+                if shifts_left and len(wrong) == sizes[puzzle]:
+                    shifts_left -= 1
+                    if shift := _mending_shift(wrong, walker, rules):
+                        self._notes.setdefault(shift, puzzle)
+            except OverBudgetError:
+                self._errors[puzzle] = f"{batch.locations[puzzle]}: {rules.over_budget}"
+                continue
+            for entry, group in wrong:
+                yield puzzle, Finding("wrong-key", entry.word, *_where(group), key=entry)
+
+    def unkeyed(self) -> Iterator[Found]:
+        listed, has_key = self._listed, np.zeros(len(self._solved), bool)
+        has_key[self._key.keyed] = True
+        is_left_out = listed.wanted & has_key.repeat(np.diff(listed.starts))
+        is_left_out[self._slots[self._slots >= 0]] = False
+        if len(slots := np.flatnonzero(is_left_out)):
+            groups = map(listed.groups_of(slots).get, slots.tolist())
+            for (puzzle, word), group in zip(listed.named(slots), groups, strict=True):
+                yield puzzle, Finding("unkeyed", word, *_where(group))
+
+    def _confirmed(self, found: Matches) -> Array:
+        """A mask of the entries that a straight occurrence bears out. The others may yet be right."""
+        solved, key, word = self._solved, self._key, self._places
+        rows, columns = solved.batch.rows.take(key.puzzle), solved.batch.columns.take(key.puzzle)
+        on_grid = (word >= 0) & (key.row >= 0) & (key.row < rows) & (key.column >= 0) & (key.column < columns)
+        sought = solved.layout.pack(key.puzzle, word, key.row, key.column, np.maximum(key.direction, 0))
+        at = np.minimum(np.searchsorted(solved.hits, sought), len(found) - 1)
+        # Without a direction, the first occurrence from that cell will do.
+        right: Array = on_grid & ((solved.hits.take(at) ^ sought) >> 3 * (key.direction == UNSAID) == 0)
+        for said, actual in ((key.end_row, found.end_row), (key.end_column, found.end_column)):
+            right &= (said == UNSAID) | (said == actual.take(at))
+        return right
+
+    def _whole_key(self, puzzle: int) -> list[KeyEntry]:
+        keys = self._solved.batch.keys
+        key = keys[puzzle] if keys else None
+        for name in sorted(key.unread) if isinstance(key, Key) else ():
+            self._notes.setdefault(f"the field {excerpt(name)} of the key is not known, so it is not checked", puzzle)
+        return key or []
+
+
+def _where(group: Group | None) -> tuple[int, tuple[Match, ...]]:
+    return (group.total, group.places) if group else (0, ())
 
 
 def _places_in_lists(lexicon: Lexicon, key: KeyColumns) -> Array:
@@ -75,14 +139,14 @@ def is_right(entry: KeyEntry, walker: Walker, rules: Rules) -> bool:
     return False
 
 
-def mending_shift(key: list[KeyEntry], starts: dict[str, list[Cell]], walker: Walker, rules: Rules) -> str | None:
+def _mending_shift(key: list[tuple[KeyEntry, Group | None]], walker: Walker, rules: Rules) -> str | None:
     """What to say if one shift, or reading each row as the column, would make the whole key right."""
-    if any(entry.row == NOWHERE == entry.column for entry in key):
+    if any(is_unreadable(entry) for entry, _ in key):
         return None
     for is_swapped in (False, True):
-        entries = [_moved(entry, 0, 0, is_swapped) for entry in key]
-        places = ((entry, cell) for entry in entries for cell in starts.get(fold_word(entry.word, rules), ()))
-        shifts = [(row - entry.row, column - entry.column) for entry, (row, column) in islice(places, _MOST_SHIFTS)]
+        entries = [_moved(entry, 0, 0, is_swapped) for entry, _ in key]
+        pairs = ((said, at) for said, (_, group) in zip(entries, key, strict=True) if group for at in group.places)
+        shifts = [(at.row - said.row, at.column - said.column) for said, at in islice(pairs, _MOST_SHIFTS)]
         for down, right in dict.fromkeys([(0, 0), (-1, -1), *shifts]):
             if all(is_right(_moved(entry, down, right), walker, rules) for entry in entries):
                 changes = ["its rows and columns swapped"] * is_swapped

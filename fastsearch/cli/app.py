@@ -12,7 +12,7 @@ from fastsearch.support.version import __version__
 # Each command, which is the function of that name in the file of that name, and the example that ends its help.
 COMMANDS = {
     "solve": "grids.txt -w words.txt -o found.jsonl",
-    "check": "book.txt --clean",
+    "check": "levels.jsonl --only faulty --keep pack -o findings.csv",
     "convert": "scans/ --unique -o puzzles.jsonl",
     "generate": "-w words.txt --pick 15 --puzzles 20 --size 15x15 -o book.jsonl",
     "render": "book.jsonl --paper 6x9in --large-print -o book.pdf",

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from fastsearch.audit.auditor import Auditor
+from fastsearch.audit.auditor import Auditor, Checks
 from fastsearch.generator.attempts import Attempt, Builder
 from fastsearch.generator.bans import Watched
 from fastsearch.generator.entries import named
@@ -44,7 +44,7 @@ class Maker:
         self._plan, self._jobs = plan, jobs
         self._builder, self._watched = Builder(plan), Watched(plan)
         self._searcher = Searcher(None if plan.draws else plan.words, FOLDING)
-        self._strict_auditor = Auditor(self._searcher, [*self._watched.banned, *self._watched.offensive])
+        self._strict_auditor = self._auditor([*self._watched.banned, *self._watched.offensive])
         size = plan.request.size
         self._cells = math.prod(size) if size else plan.side_for(plan.longest) ** 2
         self._budgets = _budgets(self._cells, min(plan.typical_letters, 4 * self._cells) + 100)
@@ -52,7 +52,10 @@ class Maker:
 
     @cached
     def _lenient_auditor(self) -> Auditor:
-        return Auditor(self._searcher, self._watched.banned)
+        return self._auditor(self._watched.banned)
+
+    def _auditor(self, ban: list[str]) -> Auditor:
+        return Auditor(self._searcher, Checks(tuple(ban), clean=False, ignore=frozenset({"odd-cell"})))
 
     def make(self, first: int, finish: Callable[[GeneratedBatch], T]) -> Iterator[tuple[T, list[str]]]:
         """Shares in order, each with a remark for every puzzle that is not clean. `finish` runs on the workers."""
@@ -122,10 +125,10 @@ class Maker:
     def _remarks(self, generated: GeneratedBatch) -> Iterator[tuple[int, str]]:
         plan = self._plan
         cause = "the words and the message" if len(plan.message) else "the words"
-        audits = self._strict_auditor.solve_and_audit(generated.batch)
+        audits = self._strict_auditor.audit(generated.batch)
         verdicts = (verdict for audited in audits for verdict in audited.verdicts())
         for number, verdict in zip(generated.numbers.tolist(), verdicts, strict=True):
-            if spelled := [plan.request.offensive[finding.word] for finding in verdict.findings]:
+            if spelled := [plan.request.offensive[str(finding.word)] for finding in verdict.findings]:
                 label = f"{theme_label(plan.title)}{verdict.id}"
                 yield number, f"{label} is not clean: no layout of {cause} was found without {named(spelled)}"
 
@@ -133,10 +136,10 @@ class Maker:
 def _sound(generated: GeneratedBatch, auditor: Auditor) -> Array:
     """The solver and the auditor share no code with the kernels, so this is a second opinion."""
     verdicts = []
-    for audited in auditor.solve_and_audit(generated.batch, generated.key):
+    for audited in auditor.audit(generated.batch, key=generated.key):
         if audited.errors:
             raise InputError(next(iter(audited.errors.values())))
-        verdicts.append(~(audited.faulty | audited.doubtful_keys))
+        verdicts.append(~audited.faulty)
     return np.concatenate(verdicts)
 
 

@@ -16,7 +16,7 @@ from fastsearch.support.arrays import Array
 from fastsearch.support.terminal import printable
 
 # A word of two letters has a near miss beside every one of them.
-_SHORTEST, _LONGEST = 3, 100
+SHORTEST, LONGEST = 3, 100
 # Work is counted in cells that numpy looks at, a few nanoseconds each.
 _WORD_BUDGET, _GRID_BUDGET, _PYTHON_STEP = 150_000_000, 600_000_000, 500
 _BAND_CELLS = 1 << 16
@@ -69,7 +69,7 @@ class NearMissFinder:
     def find(self, word: str, most: int = 3) -> list[NearMiss]:
         self._budget = granted = min(_WORD_BUDGET, self._grid_budget)
         folded = tuple(letters_of(fold_word(word, self._rules)))
-        if not _SHORTEST <= len(folded) <= _LONGEST or not self._directions or most < 1:
+        if not SHORTEST <= len(folded) <= LONGEST or not self._directions or most < 1:
             return []
         found: dict[frozenset[Cell], NearMiss] = {}
         for miss in chain.from_iterable(map(self._misses, _readings(word, folded, self._rules))):
@@ -97,7 +97,7 @@ class NearMissFinder:
                 spelled, state = state >> 1, table[state][kind_of[self._codes[row + 1, column + 1]]]
                 if state & 1:
                     found = self._grid[row][column]
-                    expected = _in_case_of(found, "".join(word.letters[spelled : state >> 1]), self._rules)
+                    expected = in_case_of(found, "".join(word.letters[spelled : state >> 1]), self._rules)
                     yield NearMiss(path, direction, (row, column), found, expected)
                     break
 
@@ -227,5 +227,5 @@ def _coded(rows: Sequence[Sequence[str]]) -> tuple[dict[int, str], Array]:
     return dict(enumerate(code_of)), codes
 
 
-def _in_case_of(cell: str, letters: str, rules: Rules) -> str:
+def in_case_of(cell: str, letters: str, rules: Rules) -> str:
     return letters if rules.exact or cell.islower() else letters.upper()

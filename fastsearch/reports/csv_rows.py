@@ -8,6 +8,7 @@ from typing import Any
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.buffers import Escaper
 from fastsearch.reports.csv_kernel import escaper_for, row_chunks
 from fastsearch.reports.kept import column_names
 from fastsearch.reports.rows import columns_of, puzzle_rows
@@ -33,7 +34,7 @@ class CsvReport(Report):
             for puzzles, rows in puzzle_rows(solved, self.options):
                 self._write([*rows.values(), *([values[puzzle] for puzzle in puzzles] for values in kept)])
         else:
-            endings = [f",{line}" for line in self._lines(kept)]
+            endings = [f",{line}" for line in csv_lines(kept, self._escaper)]
             for chunk in row_chunks(solved, self.options.base, self._escaper, endings):
                 self.output.write(chunk)
 
@@ -42,22 +43,23 @@ class CsvReport(Report):
             self._write(rows.values())
 
     def _write(self, columns: Iterable[list[Any]]) -> None:
-        self.output.write("\n".join([*self._lines(columns), ""]).encode())
+        self.output.write("\n".join([*csv_lines(columns, self._escaper), ""]).encode())
 
-    def _lines(self, columns: Iterable[list[Any]]) -> Iterable[str]:
-        return map(",".join, zip(*map(self._cells, columns), strict=True))
 
-    def _cells(self, values: list[Any]) -> list[str]:
-        """A number is no formula, so a negative one needs no guard."""
-        kinds = set(map(type, values))
-        if kinds <= {int, float}:
-            return list(map(str, values))
-        if kinds == {str}:
-            return self._escaper.strings(values)
-        from fastsearch.reports.values import as_text
+def csv_lines(columns: Iterable[list[Any]], escaper: Escaper) -> Iterable[str]:
+    return map(",".join, zip(*(_cells(values, escaper) for values in columns), strict=True))
 
-        escape = self._escaper.escape
-        return [
-            "" if value is None else str(value) if type(value) in (int, float) else escape(as_text(value))
-            for value in values
-        ]
+
+def _cells(values: list[Any], escaper: Escaper) -> list[str]:
+    """A number is no formula, so a negative one needs no guard."""
+    kinds = set(map(type, values))
+    if kinds <= {int, float}:
+        return list(map(str, values))
+    if kinds == {str}:
+        return escaper.strings(values)
+    from fastsearch.reports.values import as_text
+
+    return [
+        "" if value is None else str(value) if type(value) in (int, float) else escaper.escape(as_text(value))
+        for value in values
+    ]

@@ -37,14 +37,17 @@ class Pipeline:
     def _solved(self, batches: Iterable[Batch], wanted: Detail) -> Iterator[SolvedBatch]:
         ranks = self.searcher.rules.top is not None
         for solved in self.searcher.solve(self._timed(batches), "paths" if ranks else wanted):
-            if self._adviser:
-                self._adviser.consider(solved)
+            self.advise(solved)
             if ranks:
                 from fastsearch.run.ranking import ranked
 
                 yield from ranked(solved, self.searcher)
             else:
                 yield solved
+
+    def advise(self, solved: SolvedBatch) -> None:
+        if self._adviser:
+            self._adviser.consider(solved)
 
     def _timed(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         started = time.perf_counter()

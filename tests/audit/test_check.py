@@ -5,10 +5,12 @@ import pytest
 
 import fastsearch
 from fastsearch import KeyEntry, Puzzle
+from fastsearch.audit.findings import KINDS
 from fastsearch.packed import placements
 from tests import oracle
 
 CELLS = ["a", "b", "c", "ab", "ß", "s", ""]
+PLAIN = {"engine": "naive", "clean": False, "ignore": "duplicate"}
 
 
 def every_path(grid, word, directions, wrap, path):
@@ -60,7 +62,7 @@ def test_findings_follow_the_definitions(path, wrap, shared):
         grids = [random_grid(chance, 3 if path == "bend" else 5) for _ in range(15)]
         lists = [words if shared else random_words(chance, chance.randint(1, 5)) for _ in grids]
         puzzles = list(map(Puzzle, grids, lists))
-        verdicts = fastsearch.check(puzzles, words if shared else None, ban=ban, engine="naive", **rules)
+        verdicts = fastsearch.check(puzzles, words if shared else None, ban=ban, **PLAIN, **rules)
         for grid, listed, verdict in zip(grids, lists, verdicts, strict=True):
             found = [(f.kind, f.word, {frozenset(match.path) for match in f.places}) for f in verdict.findings]
             assert found == expected_findings(grid, listed, ban, **rules), (grid, listed, ban, rules)
@@ -82,7 +84,7 @@ def test_a_key_is_wrong_exactly_when_no_occurrence_agrees(path, wrap, shared):
         paths = every_path(grid, word, ways, wrap, "straight" if direction else path)
         expected.append(not any(cells[0] == start and end in (cells[-1], (None, None)) for cells in paths))
         puzzles.append(Puzzle(grid, chance.sample(words, 3), key=[KeyEntry(word, *start, direction, *end)]))
-    verdicts = fastsearch.check(puzzles, words if shared else None, path=path, wrap=wrap, engine="naive")
+    verdicts = fastsearch.check(puzzles, words if shared else None, path=path, wrap=wrap, **PLAIN)
     assert [any(f.kind == "wrong-key" for f in verdict.findings) for verdict in verdicts] == expected
     assert 20 < sum(expected) < 290
 
@@ -98,7 +100,7 @@ def kinds_of(grid, words, key=None, **options):
     [
         (["EYE"], ["eye"], {}, []),
         (["STOP"], ["stop", "pots"], {}, []),
-        (["CAT"], ["cat", "CAT", "C-at"], {}, []),
+        (["CAT"], ["cat", "CAT", "C-at"], {}, [("listed-twice", "CAT"), ("listed-twice", "C-at")]),
         (["CATXCAT"], ["cat"], {"first": True}, [("repeated", "cat")]),
         (["CA", "TT"], ["cat"], {"boggle": True}, [("repeated", "cat")]),
         (["QI", "TX"], ["quit", "it"], {"boggle": True}, []),
@@ -134,7 +136,7 @@ def test_a_board_past_the_budget_is_an_error_not_a_pass():
 def test_a_batch_too_large_to_hold_is_taken_in_parts(monkeypatch):
     monkeypatch.setattr(placements, "MOST_CELLS", 7)
     grids = ["CAT", "CATXCAT", "CATXCATXCAT", "CAT"]
-    verdicts = list(fastsearch.check([Puzzle([grid], ["cat"]) for grid in grids]))
+    verdicts = list(fastsearch.check([Puzzle([grid], ["cat"]) for grid in grids], ignore="duplicate"))
     assert [(verdict.id, verdict.sound, bool(verdict.error)) for verdict in verdicts] == [
         ("#1", True, False),
         ("#2", False, False),
@@ -172,13 +174,17 @@ def test_the_text_report(cli):
         "  repeated   owl at (3, 1) going E, (3, 7) going W\n"
         "  banned     rat at (2, 5) going E\n"
         "  wrong-key  catfish: the key says (2, 1) going E, but it is at (1, 1) going E\n"
+        "  unkeyed    cat at (1, 1) going E\n"
+        "  unkeyed    dog\n"
+        "  unkeyed    owl at (3, 1) going E, (3, 7) going W\n"
         "\n"
-        "2 puzzles: 1 sound, 1 with findings (1 missing, 1 nested, 1 repeated, 1 banned, 1 wrong-key).\n"
+        "2 puzzles: 1 sound, 1 with findings (1 missing, 1 nested, 1 repeated, 1 banned, 1 wrong-key, 3 unkeyed). "
+        "2 keys checked.\n"
     )
 
 
 def test_json_holds_the_same_records_and_a_failed_puzzle_outranks_findings(cli):
-    files = book(SOUND, {"grid": ["AB", "C"], "words": ["ab"]}, FAULTY, SOUND | {"id": 'a"\x9b\x1b'})
+    files = book(SOUND, {"grid": ["AB", "C"], "words": ["ab"]}, FAULTY, SOUND | {"grid": ["CATS"], "id": 'a"\x9b\x1b'})
     lines, whole = cli("check", "b.jsonl", "-f", "jsonl", files=files), cli("check", "b.jsonl", "-f", "json")
     assert lines.status == whole.status == 2
     assert lines.err.count("error: b.jsonl:2") == 1
@@ -189,8 +195,8 @@ def test_json_holds_the_same_records_and_a_failed_puzzle_outranks_findings(cli):
     assert lines.records[2]["findings"][1]["near_misses"] == [miss]
     report = json.loads(whole.out)
     assert report["puzzles"] == lines.records
-    findings = {"missing": 1, "nested": 1, "repeated": 1, "banned": 0, "wrong-key": 1}
-    assert report["summary"] == {"puzzles": 4, "failed": 1, "sound": 2, "findings": findings}
+    findings = dict.fromkeys(KINDS, 0) | {"missing": 1, "nested": 1, "repeated": 1, "wrong-key": 1, "unkeyed": 3}
+    assert report["summary"] == {"puzzles": 4, "failed": 1, "sound": 2, "keys": 3, "findings": findings}
 
 
 def test_keys_that_are_read_in_bulk(cli):
@@ -205,16 +211,26 @@ def test_keys_that_are_read_in_bulk(cli):
         {"word": "a"},
     ]
     records = [SOUND | {"key": [entry | change]} for change in right + wrong]
-    run = cli("check", "b.jsonl", "-f", "jsonl", files=book(*records, SOUND | {"key": None}))
+    run = cli(
+        "check",
+        "b.jsonl",
+        "-f",
+        "jsonl",
+        "--ignore",
+        "duplicate,duplicate-id,unkeyed",
+        files=book(*records, SOUND | {"key": None}),
+    )
     assert [len(record["findings"]) for record in run.records] == [0] * len(right) + [1] * len(wrong) + [0]
 
 
 def test_a_sound_book_exits_0(cli):
-    run = cli("check", "b.jsonl", files=book(SOUND, SOUND))
-    assert (run.status, run.out) == (0, "2 puzzles: 2 sound.\n")
+    run = cli("check", "b.jsonl", files=book(SOUND, {"grid": ["EMU"], "words": ["emu"]}))
+    assert (run.status, run.out) == (0, "2 puzzles: 2 sound. 1 key checked.\n")
 
 
-@pytest.mark.parametrize("arguments", [["-o", "r.csv"], ["--ban", "none.txt"], ["--ban", "ban.txt", "-o", "ban.txt"]])
+@pytest.mark.parametrize(
+    "arguments", [["-o", "r.pdf"], ["--only", "found"], ["--ban", "none.txt"], ["--ban", "ban.txt", "-o", "ban.txt"]]
+)
 def test_wrong_calls_exit_2(cli, arguments):
     run = cli("check", "b.jsonl", *arguments, files=book(SOUND))
     assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")
@@ -242,16 +258,14 @@ def test_keys_in_other_spellings(cli, entry, said):
     assert cli("check", "p", files={"p": f"{record}\n" * 2}).out.count(said) == 2
 
 
-def test_clean_bans_the_offensive_words_of_a_language():
-    puzzle = fastsearch.Puzzle(["TIHSXX", "MIERDA", "XXXCAT"], ["cat"])
-    assert next(fastsearch.check(puzzle)).sound
-    for language, word in ((None, "shit"), ("es", "mierda")):
-        (verdict,) = fastsearch.check(puzzle, clean=True, language=language)
-        assert ("banned", word) in [(finding.kind, finding.word.lower()) for finding in verdict.findings]
-
-
 @pytest.mark.parametrize(
-    ("options", "cause"), [({"wildcard": "?"}, "--wildcard"), ({"top": 3}, "--top"), ({"language": "es"}, "--clean")]
+    ("options", "cause"),
+    [
+        ({"wildcard": "?"}, "--wildcard"),
+        ({"top": 3}, "--top"),
+        ({"language": "es", "clean": False}, "--no-clean"),
+        ({"ignore": "twins"}, "duplicate-id"),
+    ],
 )
 def test_options_that_check_cannot_honour_are_refused(options, cause):
     with pytest.raises(fastsearch.UsageError, match=cause):

@@ -71,6 +71,6 @@ def test_check_holds_a_key_to_all_it_says(tmp_path, caplog, use_kernels, key, wr
     """The dog is not listed, as a bonus word is not."""
     use_kernels(compiled)
     (tmp_path / "p.jsonl").write_text(3 * f"{json.dumps({'grid': GRID, 'words': ['cat'], 'key': key})}\n")
-    for verdict in fastsearch.check(fastsearch.read(tmp_path / "p.jsonl")):
+    for verdict in fastsearch.check(fastsearch.read(tmp_path / "p.jsonl"), ignore="duplicate"):
         assert [(finding.kind, finding.word) for finding in verdict.findings] == [("wrong-key", word) for word in wrong]
     assert [said in note for note in notes_in(caplog)] == [True] * bool(said)
