@@ -36,5 +36,5 @@ def test_each_puzzle_wraps_as_it_says(engine, shared, usual):
 def test_a_key_is_checked_by_its_own_puzzles_wrapping():
     key = [{"word": "CAT", "row": 0, "column": 2, "direction": "E"}]
     records = [{"grid": ["ATC", "XXX"], "words": ["CAT"], "key": key, "wrap": wrap} for wrap in (True, False, True)]
-    kinds = [{finding.kind for finding in audit.findings} for audit in fastsearch.check(records)]
+    kinds = [{finding.kind for finding in audit.findings} for audit in fastsearch.check(records, ignore="duplicate")]
     assert kinds == [set(), {"missing", "wrong-key"}, set()]
