@@ -83,6 +83,7 @@ def solve(
     """Find every occurrence of the words in the grids."""
     from fastsearch.cli.formats import choose_format
     from fastsearch.cli.job import Job
+    from fastsearch.kernels import ahead
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
     from fastsearch.run.reporting import write_report
@@ -103,6 +104,7 @@ def solve(
         refuse_in_parts(format, options)
     kind.check(rules, options)
     job = Job(inputs, reading, words, kind.searched_by(rules), engine, jobs, discovery.dictionary)
+    ahead.expect(lambda: [*job.searcher.likely_kernels(), *kind.kernels], job.searcher.jobs - 1)
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 

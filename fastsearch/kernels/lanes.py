@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from fastsearch.kernels.calling import operation
 from fastsearch.support.arrays import U8, U16, U32, OutU16
 
@@ -62,5 +64,5 @@ def store_hashes(target: OutU16, index: int, a: Lanes, b: Lanes, c: Lanes, d: La
 @operation
 def gathered(table: U32, hashes: U16, index: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """Each of the four bytes of `table` at the 32 hashes that were stored from `index` on."""
-    items = bytes(table[[hashes[index + HASH_ORDER.index(lane)] for lane in range(LANES)]])
+    items = np.array([table[hashes[index + HASH_ORDER.index(lane)]] for lane in range(LANES)], np.uint32).tobytes()
     return list(items[0::4]), list(items[1::4]), list(items[2::4]), list(items[3::4])

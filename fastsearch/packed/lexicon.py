@@ -24,6 +24,7 @@ from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import excerpt
+from fastsearch.support.texts import Texts
 
 SKIPPED = -1
 _ENTRY_SECONDS = 1.5e-7
@@ -104,6 +105,20 @@ class Lexicon:
     @cached
     def folded_list(self) -> list[str]:
         return self.folded.tolist()
+
+    @cached
+    def capitals(self) -> Texts:
+        if self.typed.zero_free:
+            return Texts.terminated(self.typed.data.decode().upper().encode())
+        return Texts.of([word.upper() for word in self.typed_list])
+
+    @cached
+    def has_wildcard(self) -> Array:
+        """A mask of the entries."""
+        mask, spelling = np.zeros(len(self), bool), self.spelling
+        if symbol := self._symbols.get(self.wildcard or ""):
+            mask[np.searchsorted(spelling.offsets, np.flatnonzero(spelling.symbols == symbol), "right") - 1] = True
+        return mask
 
     @cached
     def letter_counts(self) -> I32:

@@ -21,6 +21,7 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I8, I32, I64, Array, offsets_of
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import plural
+from fastsearch.support.texts import Texts
 
 # Occurrences are decoded this many at a time, so that the columns stay in the processor's cache.
 SLICE = 1 << 15
@@ -172,9 +173,17 @@ class SolvedBatch:
             low, high = np.searchsorted(self.passed_over, np.array([puzzle, puzzle + 1]) << self.layout.puzzle_shift)
             yield self.layout.word(self.passed_over[low:high])
 
-    def letters(self, start: int, stop: int) -> list[str]:
+    def letters(self, start: int, stop: int) -> Texts:
         """What a slice of the occurrences spell, where there is a wildcard."""
-        return [match.letters or "" for _, match in self.occurrences(True, start, stop)]
+        hits, lexicon = self.hits[start:stop], self.lexicon
+        entries = lexicon.entry(self.layout.puzzle(hits), self.layout.word(hits))
+        letters, wild = lexicon.capitals.take(entries), np.flatnonzero(lexicon.has_wildcard[entries])
+        if not len(wild):
+            return letters
+        spelled = letters.tolist()
+        for index, (_, match) in zip(wild.tolist(), self.take(wild + start).occurrences(), strict=True):
+            spelled[index] = match.letters or ""
+        return Texts.of(spelled)
 
     def occurrences(
         self, with_cells: bool = True, start: int = 0, stop: int | None = None

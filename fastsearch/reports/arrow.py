@@ -74,7 +74,7 @@ class Tabulator:
                 _paths(solved, start, stop, found.puzzle, base),
             ]
             if solved.rules.wildcard is not None:
-                columns.append(strings(Texts.of(solved.letters(start, stop))))
+                columns.append(strings(solved.letters(start, stop)))
             yield pa.table(columns, schema=self.schema), found.puzzle
 
 

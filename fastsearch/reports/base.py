@@ -5,10 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
+from fastsearch.kernels import Kernel
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.missing import missing_counts
 from fastsearch.packed.solved import SolvedBatch, Totals
@@ -78,6 +79,8 @@ class Report(ABC):
     # Whether it is a table, whose rows --per chooses.
     has_rows: ClassVar[bool] = False
     shows_first_only: ClassVar[bool] = False
+    # Those that write it, for compiling ahead.
+    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
 
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         self.output, self.rules, self.options = output, rules, options

@@ -12,7 +12,7 @@ from fastsearch.kernels.writing import Ids, PaddedTexts
 from fastsearch.packed.decoding import Columns
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import Matches, SolvedBatch
-from fastsearch.support.arrays import I32, I64, OutU8
+from fastsearch.support.arrays import I32, I64, U8, OutI32, OutU8
 from fastsearch.support.texts import Numbered, Texts
 
 # Small enough to stay in the processor's cache between being filled and being written.
@@ -20,6 +20,7 @@ CHUNK = 1 << 18
 # Texts are copied 16 bytes at a time, so a copy may read and write this far past its end.
 SLACK = bytes(64)
 _RECORD_SECONDS = 2e-5
+SOLVED, FAILED, HIDDEN = range(3)
 _NONE = np.empty(0, np.int64)
 
 
@@ -73,10 +74,39 @@ class Occurrences(NamedTuple):
 
 def occurrences_of(solved: SolvedBatch, start: int, stop: int, escaper: Escaper) -> Occurrences:
     found = (solved.matches(start, stop) if stop else Matches._blank(0))._columns
-    letters = escaper.texts(Texts.of([] if solved.rules.wildcard is None else solved.letters(start, stop)))
+    letters = escaper.texts(Texts.of([]) if solved.rules.wildcard is None or not stop else solved.letters(start, stop))
     if not solved.paths:
         return Occurrences(found, np.empty(0, np.int32), _NONE, letters)
     return Occurrences(found, solved.paths.cells, solved.paths.offsets[start : stop + 1], letters)
+
+
+def fates_of(solved: SolvedBatch) -> U8:
+    fates = np.full(len(solved), SOLVED, np.uint8)
+    fates[list(solved.errors)] = FAILED
+    if solved.shown is not None:
+        fates[~solved.shown] = HIDDEN
+    return fates
+
+
+class Lists(NamedTuple):
+    """The words, and what a kernel needs to tell which are missing."""
+
+    words: PaddedTexts
+    starts: I64
+    expected: U8
+    # For each entry, the latest puzzle that holds it.
+    found_in: OutI32
+    # The words that are held and not reported, and where each puzzle's start; or nothing.
+    passed_over: I32
+    passed_starts: I64
+
+
+def lists_of(solved: SolvedBatch, words: PaddedTexts, lists_missing: bool) -> Lists:
+    lexicon, layout, passed_over = solved.lexicon, solved.layout, solved.passed_over
+    expected = lexicon.expected if lists_missing else lexicon.expected[:0]
+    found_in = np.full(len(lexicon) * lists_missing, -1, np.int32)
+    starts = np.searchsorted(layout.puzzle(passed_over), np.arange(len(solved) + 1 if len(passed_over) else 0))
+    return Lists(words, lexicon.own_starts, expected, found_in, layout.word(passed_over), starts)
 
 
 def match_room(solved: SolvedBatch) -> int:

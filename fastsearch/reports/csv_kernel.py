@@ -67,7 +67,7 @@ def escaper_for(output: Output) -> Escaper:
 def row_chunks(solved: SolvedBatch, base: int, escaper: Escaper, endings: list[str]) -> Iterator[memoryview]:
     """`endings` close the rows of each puzzle, if there are any. Each chunk is overwritten by the next."""
     write, ids, words = (
-        _write.repeatable(plain_seconds(solved)),
+        write_rows.repeatable(plain_seconds(solved)),
         escaper.ids(solved.batch.ids),
         escaper.words(solved.lexicon),
     )
@@ -91,7 +91,7 @@ class _Labels(NamedTuple):
 
 
 @kernel
-def _write(labels: _Labels, occurrences: Occurrences, written: OutI64, out: OutU8) -> int:
+def write_rows(labels: _Labels, occurrences: Occurrences, written: OutI64, out: OutU8) -> int:
     found, path_cells, path_offsets, letters = occurrences
     index, end = written[0], 0
     while index < len(found.word) and end < CHUNK:

@@ -9,7 +9,7 @@ from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
 from fastsearch.reports.buffers import Escaper
-from fastsearch.reports.csv_kernel import escaper_for, row_chunks
+from fastsearch.reports.csv_kernel import escaper_for, row_chunks, write_rows
 from fastsearch.reports.kept import column_names
 from fastsearch.reports.rows import columns_of, puzzle_rows
 from fastsearch.reports.word_rows import WordTally
@@ -19,6 +19,7 @@ from fastsearch.support.output import Output
 class CsvReport(Report):
     name = "csv"
     has_rows = True
+    kernels = (write_rows,)
 
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         super().__init__(output, rules, options)

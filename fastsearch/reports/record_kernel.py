@@ -26,9 +26,14 @@ from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.reports.base import ReportOptions
 from fastsearch.reports.buffers import (
     CHUNK,
+    HIDDEN,
+    SOLVED,
     Escaper,
+    Lists,
     Occurrences,
     drained,
+    fates_of,
+    lists_of,
     longest,
     match_room,
     occurrences_of,
@@ -36,7 +41,7 @@ from fastsearch.reports.buffers import (
     plain_seconds,
 )
 from fastsearch.reports.kept import Fields
-from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64, OutU8
+from fastsearch.support.arrays import I32, I64, U8, OutI64, OutU8
 from fastsearch.support.json_text import quoted
 from fastsearch.support.texts import Texts
 
@@ -60,7 +65,6 @@ _LETTERS, _UNLISTED, _LISTED = _phrase(',"letters":"'), _phrase('],"missing":nul
 # The items of the state: the puzzle in hand, its occurrences that are written, and those of the slice.
 _PUZZLE, _WRITTEN, _INDEX = range(3)
 _NOT_BEGUN = -1
-_SOLVED, _FAILED, _HIDDEN = range(3)
 
 
 class _Puzzles(NamedTuple):
@@ -72,17 +76,6 @@ class _Puzzles(NamedTuple):
     scores: I64
     fates: U8
     endings: PaddedTexts
-
-
-class _Lists(NamedTuple):
-    words: PaddedTexts
-    starts: I64
-    wanted: U8
-    # For each entry, the latest puzzle that holds it.
-    found_in: OutI32
-    # The words that are held and not reported, and where each puzzle's start; or nothing.
-    passed_over: I32
-    passed_starts: I64
 
 
 class _Style(NamedTuple):
@@ -101,37 +94,15 @@ def record_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, in_
     room = longest(ids.texts.offsets) + longest(endings.offsets) + list_bytes + 2 * match_room(solved)
     scores = solved.scores if solved.rules.boggle else solved.scores[:0]
     write = partial(
-        _write.repeatable(plain_seconds(solved, lists_missing)),
-        _Puzzles(ids, batch.rows, batch.columns, solved.counts, scores, _fates(solved), endings),
-        _lists(solved, words, lists_missing),
+        write_records.repeatable(plain_seconds(solved, lists_missing)),
+        _Puzzles(ids, batch.rows, batch.columns, solved.counts, scores, fates_of(solved), endings),
+        lists_of(solved, words, lists_missing),
         _Style(_TABLE, options.base, in_array, not options.count, lists_missing),
     )
     state = np.array([0, _NOT_BEGUN, 0], np.int64)
     for start, stop in ([] if options.count else list(solved.slices())) or [(0, 0)]:
         some, state[_INDEX] = occurrences_of(solved, start, stop, ESCAPER), 0
         yield from drained(partial(write, some, state), room + longest(some.letters.offsets))
-
-
-def _fates(solved: SolvedBatch) -> U8:
-    fates = np.full(len(solved), _SOLVED, np.uint8)
-    fates[list(solved.errors)] = _FAILED
-    if solved.shown is not None:
-        fates[~solved.shown] = _HIDDEN
-    return fates
-
-
-def _lists(solved: SolvedBatch, words: PaddedTexts, lists_missing: bool) -> _Lists:
-    lexicon, layout, passed_over = solved.lexicon, solved.layout, solved.passed_over
-    wanted = lexicon.expected if lists_missing else lexicon.expected[:0]
-    starts = np.searchsorted(layout.puzzle(passed_over), np.arange(len(solved) + 1 if len(passed_over) else 0))
-    return _Lists(
-        words,
-        lexicon.own_starts,
-        wanted,
-        np.full(len(lexicon) * lists_missing, -1, np.int32),
-        layout.word(passed_over),
-        starts,
-    )
 
 
 def _endings(solved: SolvedBatch, options: ReportOptions, kept: Fields) -> Texts:
@@ -149,7 +120,9 @@ def _endings(solved: SolvedBatch, options: ReportOptions, kept: Fields) -> Texts
 
 
 @kernel
-def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurrences, state: OutI64, out: OutU8) -> int:
+def write_records(
+    puzzles: _Puzzles, lists: Lists, style: _Style, occurrences: Occurrences, state: OutI64, out: OutU8
+) -> int:
     ids, rows, columns, counts, scores, fates, endings = puzzles
     words, list_starts, wanted, found_in, passed_over, passed_starts = lists
     table, base, in_array, lists_matches, lists_missing = style
@@ -157,12 +130,12 @@ def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurre
     puzzle, written, index, end = state[_PUZZLE], state[_WRITTEN], state[_INDEX], 0
     while puzzle < len(rows) and end < CHUNK:
         here = at(puzzle)
-        if fates[here] == _HIDDEN:
+        if fates[here] == HIDDEN:
             puzzle += 1
             continue
         if written == _NOT_BEGUN:
             end = put_id(out, put_phrase(out, end, table, _ID + in_array), ids, puzzle)
-            if fates[here] == _SOLVED:
+            if fates[here] == SOLVED:
                 end = put_number(out, put_phrase(out, end, table, _ROWS), wide(rows[here]))
                 end = put_number(out, put_phrase(out, end, table, _COLUMNS), wide(columns[here]))
                 end = put_number(out, put_phrase(out, end, table, _COUNT), counts[here])
@@ -171,7 +144,7 @@ def _write(puzzles: _Puzzles, lists: _Lists, style: _Style, occurrences: Occurre
                 if lists_matches:
                     end = put_phrase(out, end, table, _MATCHES)
             written = 0
-        if lists_matches and fates[here] == _SOLVED:
+        if lists_matches and fates[here] == SOLVED:
             first = list_starts[here] if len(list_starts) else 0
             while written < counts[here] and index < len(found.word) and end < CHUNK:
                 match, entry = at(index), first + found.word[at(index)]

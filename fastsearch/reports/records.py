@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
-from fastsearch.reports.record_kernel import record_chunks
+from fastsearch.reports.record_kernel import record_chunks, write_records
 from fastsearch.support.output import Output
 
 SCHEMA = 1
@@ -17,6 +17,7 @@ SCHEMA = 1
 class JsonLinesReport(Report):
     name = "jsonl"
     has_records = True
+    kernels = (write_records,)
     in_array = False
 
     def add(self, solved: SolvedBatch) -> None:

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from fastsearch.packed.solved import SolvedBatch, Totals
-from fastsearch.puzzle.geometry import Cell
-from fastsearch.puzzle.model import Match
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import Report, ReportOptions
-from fastsearch.reports.drawing import colours_of, drawing, painted
+from fastsearch.reports.buffers import HIDDEN, SOLVED, fates_of
+from fastsearch.reports.drawing import colours_of, drawing
 from fastsearch.reports.kept import Fields
-from fastsearch.support.errors import plural
+from fastsearch.reports.text_kernel import Trimmings, table_chunks, write_text
 from fastsearch.support.output import Output
-from fastsearch.support.terminal import padded, printable, width
+from fastsearch.support.terminal import printable
 
 _FEW_PUZZLES = 5
 _MOST_DRAWN_ROWS, _MOST_DRAWN_OCCURRENCES = 100, 10_000
 _MOST_HINTED_WORDS = 30
-_TABLE_ROWS = 10_000
 
 
 class TextReport(Report):
     name = "text"
     has_records = True
+    kernels = (write_text,)
 
     def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
         super().__init__(output, rules, options)
@@ -49,86 +49,68 @@ class TextReport(Report):
             self.output.text("\n" * bool(self._puzzles) + f"{totals}{shown}\n")
 
     def _write_held(self, is_few: bool) -> None:
-        lines = chain.from_iterable(self._lines(solved, kept, is_few) for solved, kept in self._held)
-        while text := "".join(f"{line}\n" for line in islice(lines, _TABLE_ROWS)):
-            self.output.text(text)
+        output = self.output
+        look = Look(output.is_terminal, is_few and output.is_terminal, output.colour, is_few and self._puzzles == 1)
+        for solved, kept in self._held:
+            for chunk in text_chunks(solved, self.options, kept, look):
+                data = chunk if self._has_written or self.options.count else chunk[1:]
+                self._has_written = True
+                output.write(data) if output.encoding == "utf-8" else output.text(str(data, "utf-8"))
         self._held = []
 
-    def _lines(self, solved: SolvedBatch, kept: Fields, is_few: bool) -> Iterator[str]:
-        draws = is_few and self.output.is_terminal and not self.options.count
-        occurrences, counts = solved.occurrences(with_cells=draws or solved.rules.bends), solved.counts.tolist()
-        leftovers = solved.leftovers() if self.options.leftover else None
-        for puzzle in solved.reported():
-            # On a terminal, an error is already in view.
-            if puzzle in solved.errors and self.output.is_terminal and not kept:
-                continue
-            if self._has_written and not self.options.count:
-                yield ""
-            self._has_written = True
-            yield printable(_heading(solved, puzzle, counts[puzzle]))
-            for name, values in kept.items():
-                yield printable(f"  {name}: {_shown(values[puzzle])}")
-            if puzzle in solved.errors:
-                continue
-            if not self.options.count:
-                yield from self._occurrence_lines(solved, puzzle, islice(occurrences, counts[puzzle]), draws)
-            if self.options.lists_missing(solved):
-                yield from self._missing_lines(solved, puzzle, hints=is_few and self._puzzles == 1)
-            if leftovers:
-                yield f"  leftover: {printable(leftovers[puzzle])}"
 
-    def _occurrence_lines(
-        self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]], draws: bool
-    ) -> Iterator[str]:
-        colours: dict[str, str] = {}
+class Look(NamedTuple):
+    # There, an error is already in view.
+    on_terminal: bool = False
+    # These are for a few puzzles only: the grids, their colours, and the near misses of missing words.
+    draws: bool = False
+    colour: bool = False
+    hints: bool = False
+
+
+def text_chunks(solved: SolvedBatch, options: ReportOptions, kept: Fields, look: Look) -> Iterator[memoryview]:
+    """Whole lines of UTF-8, each chunk overwritten by the next.
+
+    A blank line comes before each puzzle, except under --count. The caller drops a report's first.
+    """
+    fates, draws = fates_of(solved), look.draws and not options.count
+    if look.on_terminal and not kept:
+        fates[list(solved.errors)] = HIDDEN
+    openings, paints = [""] * len(solved) if solved.errors or kept or draws else [], []
+    for puzzle, error in solved.errors.items():
+        openings[puzzle] = f": error: {printable(error)}\n"
+    for name, values in kept.items():
+        openings = [
+            f"{text}{printable(f'  {name}: {_shown(value)}')}\n" for text, value in zip(openings, values, strict=True)
+        ]
+    endings = [""] * len(solved) if look.hints or options.leftover else []
+    for puzzle in np.flatnonzero(fates == SOLVED).tolist() if draws or look.hints else ():
         if draws:
-            drawn = list(found)
-            matches, found = [match for _, match in drawn], iter(drawn)
-            colours = colours_of(matches) if self.output.colour else {}
+            matches = [match for _, match in solved.occurrences(True, *solved.edges[puzzle : puzzle + 2].tolist())]
+            colours = colours_of(matches)
+            paints += [f"\x1b[{colours[match.word]}m" for match in matches if look.colour]
             if max(solved.batch.rows[puzzle], solved.batch.columns[puzzle]) <= _MOST_DRAWN_ROWS:
-                yield from drawing(solved.batch.grid(puzzle), matches, self.options.base, self.output.colour)
-        asked = ("letters",) * (self.rules.wildcard is not None) + ("points",) * self.rules.boggle
-        header = [("word", *asked, "start", "end", "path" if solved.rules.bends else "direction")]
-        while rows := [self._row(solved, puzzle, place, match) for place, match in islice(found, _TABLE_ROWS)]:
-            *widths, _ = (max(map(width, column)) for column in zip(*header, *rows, strict=True))
-            for number, row in enumerate((*header, *rows), -len(header)):
-                word = painted(row[0], colours.get(row[0]) if number >= 0 else None) + " " * (widths[0] - width(row[0]))
-                yield "  ".join(("", word, *map(padded, row[1:], widths[1:]), row[-1]))
-            header = []
-
-    def _row(self, solved: SolvedBatch, puzzle: int, place: int, match: Match) -> tuple[str, ...]:
-        def shown(cell: Cell) -> str:
-            return f"({cell[0] + self.options.base}, {cell[1] + self.options.base})"
-
-        asked = [] if match.letters is None else [printable(match.letters)]
-        if self.rules.boggle:
-            asked.append(str(solved.lexicon.boggle_points[solved.lexicon.entries_of(puzzle)[place]]))
-        way = " ".join(map(shown, match.path)) if self.rules.bends else match.direction or "-"
-        start, end = shown((match.row, match.column)), shown((match.end_row, match.end_column))
-        return printable(match.word), *asked, start, end, way
-
-    def _missing_lines(self, solved: SolvedBatch, puzzle: int, hints: bool) -> Iterator[str]:
-        words = solved.words(puzzle)
-        missing = [words[place] for place in solved.missing(puzzle)]
-        if missing:
-            yield f"  missing: {printable(', '.join(missing))}"
-        if hints and 0 < len(missing) <= _MOST_HINTED_WORDS:
-            from fastsearch.puzzle.near_misses import NearMissFinder, describe
-
-            finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules_of(puzzle))
-            for word in missing:
-                for miss in finder.find(word):
-                    yield printable(f"    {word}: {describe(miss, self.options.base)}")
+                openings[puzzle] += _joined(drawing(solved.batch.grid(puzzle), matches, options.base, look.colour))
+        if look.hints and options.lists_missing(solved):
+            endings[puzzle] = _joined(_near_misses(solved, puzzle, options.base))
+    for puzzle, letters in enumerate(solved.leftovers() if options.leftover else ()):
+        endings[puzzle] += f"  leftover: {printable(letters)}\n" * (puzzle not in solved.errors)
+    return table_chunks(solved, options, fates, Trimmings(openings, endings, paints))
 
 
-def _heading(solved: SolvedBatch, puzzle: int, count: int) -> str:
-    batch = solved.batch
-    if puzzle in solved.errors:
-        return f"{batch.ids[puzzle]}: error: {solved.errors[puzzle]}"
-    title = f" ({batch.titles[puzzle]})" if batch.titles and batch.titles[puzzle] else ""
-    score = f", score {solved.scores[puzzle]}" if solved.rules.boggle else ""
-    size = f"{batch.rows[puzzle]} x {batch.columns[puzzle]}"
-    return f"{batch.ids[puzzle]}{title}: {size}, {plural(count, 'occurrence')}{score}"
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _near_misses(solved: SolvedBatch, puzzle: int, base: int) -> Iterator[str]:
+    words, missing = solved.words(puzzle), solved.missing(puzzle)
+    if 0 < len(missing) <= _MOST_HINTED_WORDS:
+        from fastsearch.puzzle.near_misses import NearMissFinder, describe
+
+        finder = NearMissFinder(solved.batch.grid(puzzle), solved.rules_of(puzzle))
+        for word in map(words.__getitem__, missing):
+            for miss in finder.find(word):
+                yield printable(f"    {word}: {describe(miss, base)}")
 
 
 def _shown(value: Any) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 from fastsearch.engines.base import Engine
 from fastsearch.engines.choose import COMPILED, Choice, attempts, check_engine, engine_class, without_kernels
+from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.hits import AllowanceSpentError, Collector, Detail, TooManyHitsError
 from fastsearch.packed.lexicon import Lexicon
@@ -80,6 +81,12 @@ class Searcher:
     def words_given(self) -> bool | None:
         """For a reader. With a dictionary alone a puzzle may have a list or not, which is None."""
         return None if self.words is None and self.dictionary is not None else self.words is not None
+
+    def likely_kernels(self) -> list[Kernel[..., Any]]:
+        """For compiling ahead."""
+        from fastsearch.engines.per_cell import likely_kernels
+
+        return likely_kernels(self.common, self.rules) if self.engine in ("auto", "per-cell") else []
 
     def expect(self, cells: int) -> None:
         """Say roughly how large the job is, so that `auto` need not find out by starting slowly."""

@@ -1,15 +1,18 @@
 """Kernels are compiled only when that pays, are kept safely, and their failures cost time but never the answer."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from fastsearch.kernels.catalogue import all_kernels
-from fastsearch.kernels.processor import has_byte_shuffle
+from fastsearch.kernels.ahead import all_kernels
+from fastsearch.kernels.processor import host
 from fastsearch.packed.repeats import find_first
 from tests.conftest import ROOT
 
@@ -22,19 +25,40 @@ out = Columns(*np.zeros((6, 1), np.int32), np.zeros(1, np.int8))
 decode_hits(np.zeros(1, np.int64), np.array([8, 16, 24]), np.array([3], np.int32), np.zeros(0, np.int64), out)
 print(out.end_column[0], "numba" in sys.modules)
 """
-# A short list, so that the search takes the byte shuffle.
-SHUFFLING_SEARCH = """
-import numpy as np
-from fastsearch import Solver
-grids = np.random.default_rng(0).choice(np.frombuffer(b"ABCXYZ", np.uint8), (50, 15, 15))
-found = [Solver(["cabz", "zyxab"], engine=engine).search(grids) for engine in ("per-cell", "aho-corasick")]
-print(len(found[0]) > 0, all(map(np.array_equal, *(vars(one).values() for one in found))))
+# A kernel that uses every vector operation, and holds each to its definition in plain Python.
+VECTORS = """
+from tests.kernels.vectors import agrees
+print(agrees())
+"""
+# As on a virtual machine that LLVM does not recognise.
+NOCONA = """
+import llvmlite.binding as llvm
+features = llvm.get_host_cpu_features()
+features.update((name, False) for name in list(features) if name.startswith(("avx512", "avx10")))
+llvm.get_host_cpu_name, llvm.get_host_cpu_features = lambda: "nocona", lambda: type(features)(features)
+"""
+ARM = """
+import llvmlite.binding as llvm
+from fastsearch.kernels import compiler, processor
+from tests.kernels.vectors import every_operation
+llvm.initialize_all_targets()
+llvm.initialize_all_asmprinters()
+processor.host = lambda: processor.Processor("aarch64-unknown-linux-gnu", "generic", "")
+_, module, machine = compiler.optimised(every_operation.function)
+print(machine.emit_assembly(module))
+"""
+AHEAD = """
+from fastsearch.kernels import ahead
+from fastsearch.packed.repeats import find_first
+ahead.expect(lambda: [find_first], 1)
 """
 
 
 def python(script, cache, cwd=ROOT, **env):
     env = {**os.environ, "NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(cwd), **env}
-    return subprocess.run([sys.executable, "-c", script], cwd=cwd, env=env, capture_output=True, text=True, check=True)
+    return subprocess.run(
+        [sys.executable, "-c", script], cwd=cwd, env=env, capture_output=True, text=True, check=True, timeout=120
+    )
 
 
 def test_one_small_puzzle_never_waits_for_a_compiler(cli, tmp_path):
@@ -77,16 +101,45 @@ def test_without_a_folder_to_keep_them_kernels_are_compiled_for_the_run(tmp_path
     assert (run.stdout, "cannot be written" in run.stderr) == ("2 True\n", True)
 
 
-def test_two_processors_share_one_cache(tmp_path):
+def test_two_processors_share_one_cache_and_old_folders_are_pruned(tmp_path):
+    for name, days in {"kernels-old": 40, "kernels-recent": 5, "other": 40}.items():
+        (tmp_path / "fastsearch" / name).mkdir(parents=True)
+        os.utime(tmp_path / "fastsearch" / name, (0, time.time() - days * 86_400))
     processors = [{}, {"NUMBA_CPU_NAME": "generic"}] * 2
     runs = [python(SMALL_KERNEL, tmp_path, **processor).stdout for processor in processors]
     assert runs == ["2 True\n", "2 True\n", "2 False\n", "2 False\n"]
+    left = {path.name for path in (tmp_path / "fastsearch").iterdir()}
+    assert (len(left), left >= {"kernels-recent", "other"}) == (4, True)
 
 
-@pytest.mark.skipif(not has_byte_shuffle(), reason="this processor lacks AVX2")
-def test_the_branch_for_avx2_without_avx512(tmp_path):
-    haswell = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+avx2", "NUMBA_OPT": "0"}
-    assert python(SHUFFLING_SEARCH, tmp_path, **haswell).stdout == "True True\n"
+def test_only_one_of_several_processes_compiles_a_kernel(tmp_path):
+    with ThreadPoolExecutor() as pool:
+        runs = sorted(run.stdout for run in pool.map(python, [SMALL_KERNEL] * 3, [tmp_path] * 3))
+    assert runs == ["2 False\n", "2 False\n", "2 True\n"]
+
+
+def test_a_helper_compiles_what_a_run_expects(tmp_path):
+    script = f"{AHEAD}{SMALL_KERNEL}print([helper.wait(100) for helper in ahead._helpers])"
+    assert python(script, tmp_path).stdout == "2 True\n[0]\n"
+    assert len(list(tmp_path.rglob("*find_first"))) == 1
+
+
+def test_the_vector_operations_do_as_they_are_defined(tmp_path):
+    assert python(VECTORS, tmp_path).stdout == "True\n"
+
+
+@pytest.mark.skipif(not host().has_avx2, reason="this processor lacks AVX2")
+def test_avx2_without_avx512_where_llvm_names_the_processor_nocona(tmp_path):
+    assert python(NOCONA + VECTORS, tmp_path).stdout == "True\n"
+
+
+def test_on_arm_the_vector_operations_are_neon_instructions(tmp_path):
+    code = python(ARM, tmp_path).stdout
+    for instruction in ("tbl", "addp", "cmeq", "(bsl|bit|bif)"):
+        assert re.search(rf"\t{instruction}\tv\d+\.16b", code), instruction
+    assert re.search(r"\t(mul|mla)\tv\d+\.8h", code)
+    # No vector is taken apart into single bytes.
+    assert not re.search(r"v\d+\.b\[", code)
 
 
 def test_compile_finds_every_kernel():

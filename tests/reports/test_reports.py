@@ -69,7 +69,7 @@ def random_job(seed):
     return [puzzle() for _ in range(random.randint(1, 6))], random.choice([None, words()]), rules, random
 
 
-@pytest.mark.parametrize("format", ["jsonl", "json", "csv"])
+@pytest.mark.parametrize("format", ["jsonl", "json", "csv", "text"])
 def test_a_kernel_writes_the_same_compiled_and_plain(format, use_kernels):
     for seed in range(120):
         puzzles, words, rules, random = random_job(seed)

@@ -5,12 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from fastsearch.engines.base import Engine
-from fastsearch.engines.per_cell import bending, own_lists, pruned, straight
-from fastsearch.engines.trie import WordTrie
+from fastsearch.engines.per_cell import bending, boards, own_lists, pruned, straight
+from fastsearch.engines.per_cell.following import scan_any
+from fastsearch.engines.per_cell.tape import copy_runs, copy_wrapped
+from fastsearch.engines.per_cell.walking import scan_plain
+from fastsearch.engines.scanning import place_hits
+from fastsearch.engines.trie import WordTrie, packs
 from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
+from fastsearch.packed.decoding import decode_hits
 from fastsearch.packed.hits import Allowance, AllowanceSpentError, Collector
 from fastsearch.packed.lexicon import Lexicon
+from fastsearch.packed.repeats import find_first
 from fastsearch.puzzle.rules import Rules
 
 _NEEDLESS_HITS = 1 << 20
@@ -25,6 +31,18 @@ def main_kernel(lexicon: Lexicon, rules: Rules, batch: Batch) -> Kernel[..., Any
     if own_lists.suits(batch, lexicon, rules):
         return own_lists.match_planes
     return straight.kernel_for(batch, lexicon, rules)
+
+
+def likely_kernels(lexicon: Lexicon | None, rules: Rules) -> list[Kernel[..., Any]]:
+    """A guess before any grid is read, the largest first. Without a lexicon, each puzzle has its own list."""
+    small: list[Kernel[..., Any]] = [find_first]
+    if rules.bends:
+        return [boards.search_small if rules.boggle and lexicon and packs(lexicon) else boards.search_large, *small]
+    if rules.wrap != "none":
+        return [scan_any, copy_wrapped, *small]
+    if lexicon is None:
+        return [own_lists.match_planes, place_hits, decode_hits, *small]
+    return [scan_plain if packs(lexicon) else scan_any, copy_runs, decode_hits, *small]
 
 
 class PerCell(Engine):

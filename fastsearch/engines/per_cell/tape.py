@@ -70,9 +70,9 @@ def lay_out(batch: Batch, lexicon: Lexicon, rules: Rules, fewest_cells: int) -> 
     if codes.dtype != np.uint8:
         codes, tag_of = tag_of[codes], np.arange(PACKED_SYMBOLS + 1, dtype=np.uint8)
     if rules.wrap == "none":
-        _copy_runs(codes, tag_of, tag_of.tobytes() == _PLAIN_LETTERS, runs, tape.tags)
+        copy_runs(codes, tag_of, tag_of.tobytes() == _PLAIN_LETTERS, runs, tape.tags)
     else:
-        _copy_wrapped(codes, tag_of, Shapes.of(batch), tape.grids, runs, tape.tags)
+        copy_wrapped(codes, tag_of, Shapes.of(batch), tape.grids, runs, tape.tags)
     return tape
 
 
@@ -109,7 +109,7 @@ def _clear_margins(runs: Runs, tags: OutU8) -> None:
 
 
 @kernel
-def _copy_runs(codes: U8, tag_of: U8, is_plain: bool, runs: Runs, tags: OutU8) -> None:
+def copy_runs(codes: U8, tag_of: U8, is_plain: bool, runs: Runs, tags: OutU8) -> None:
     _clear_margins(runs, tags)
     done = 0
     for run in range(len(runs.starts)):
@@ -124,7 +124,7 @@ def _copy_runs(codes: U8, tag_of: U8, is_plain: bool, runs: Runs, tags: OutU8) -
 
 
 @kernel
-def _copy_wrapped(codes: U8, tag_of: U8, grids: Shapes, padded: Shapes, runs: Runs, tags: OutU8) -> None:
+def copy_wrapped(codes: U8, tag_of: U8, grids: Shapes, padded: Shapes, runs: Runs, tags: OutU8) -> None:
     _clear_margins(runs, tags)
     for grid in range(len(grids.rows)):
         height, width, padded_width = wide(grids.rows[grid]), wide(grids.columns[grid]), wide(padded.columns[grid])
