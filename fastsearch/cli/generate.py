@@ -31,13 +31,21 @@ class NewPuzzleOptions:
     message: Annotated[str | None, Option(metavar="TEXT", help="Make the leftover letters begin with this text.")] = (
         None
     )
-    seed: Annotated[int | None, Option(metavar="S", help="Make the same puzzles on every run.")] = None
+    filler: Annotated[str | None, Option(metavar="LETTERS", help="Fill the other cells with these alone.")] = None
+    seed: Annotated[
+        int | None, Option(metavar="S", help="Make the same puzzles on every run. Each puzzle records its seed.")
+    ] = None
 
 
 @dataclass(frozen=True)
 class CleanOptions:
-    clean: Annotated[bool, Option("--clean/--no-clean", help="Keep offensive words out of a new grid.")] = True
-    language: Annotated[str, Option(metavar="LANG", help="Whose offensive words: en, es, de, ...")] = "en"
+    clean: Annotated[
+        bool, Option("--clean/--no-clean", help="Keep offensive words out of new grids and drawn lists.")
+    ] = True
+    language: Annotated[
+        list[str] | None,
+        Option(metavar="LANG", help="The list's language, if it is misjudged: es, de, ... May be repeated."),
+    ] = None
 
 
 def generate(
@@ -55,6 +63,9 @@ def generate(
     ban: Annotated[
         list[str] | None, Option(metavar="FILE", help="Words that must not appear. May be repeated.")
     ] = None,
+    ignore_accents: Annotated[
+        bool, Option("--ignore-accents", help="Write the grid without accents, and the list as typed.")
+    ] = False,
     format: Annotated[
         str | None,
         Option("--format", "-f", metavar="text|jsonl", help="By default, from the output's ending."),
@@ -77,7 +88,12 @@ def generate(
     endings = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
     format = choose_format(format, output, ("text", "jsonl"), endings)
     options = {"directions": directions, "puzzles": puzzles, "encoding": words.encoding, **vars(new), **vars(cleaning)}
-    book = Book(given_words(words), themes, Request(ban=banned_words(ban, words), **options), jobs)
+    book = Book(
+        given_words(words),
+        themes,
+        Request(ban=banned_words(ban, words), ignore_accents=ignore_accents, **options),
+        jobs,
+    )
     made = 0
     with output_to(output, files) as out, progress(lambda: (plural(made, "puzzle"), made, book.puzzles)):
         for count in write_book(book, format, out):

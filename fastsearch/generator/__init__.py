@@ -32,11 +32,14 @@ def generate(
     level: str | None = None,
     bonus: Iterable[str] | None = None,
     clean: bool = True,
-    language: str = "en",
+    language: str | Iterable[str] | None = None,
+    ignore_accents: bool = False,
+    filler: str | None = None,
     jobs: int | None = 1,
 ) -> Iterator[Puzzle]:
     """Puzzles with their words and keys, lazily. Each has every word exactly once, and nothing banned.
 
+    Each one's `meta` has the `seed` that makes the book again.
     `size` is `(rows, columns)`, `"ROWSxCOLUMNS"` or one number. Wrong options raise at once; if the words
     cannot be placed, the iterator raises InputError.
     """
@@ -53,5 +56,7 @@ def generate(
         bonus=bonus,
         clean=clean,
         language=language,
+        ignore_accents=ignore_accents,
+        filler=filler,
     )
     return chain.from_iterable(Book(words, themes, request, jobs).make(GeneratedBatch.puzzles))

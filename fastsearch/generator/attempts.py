@@ -29,9 +29,9 @@ class Attempt:
 
 
 class Builder:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, draw: int = 0) -> None:
         self._plan = plan
-        digest = hashlib.sha256(str(plan.request.seed).encode()).digest()
+        digest = hashlib.sha256(f"{plan.request.seed}{'+' * draw}".encode()).digest()
         self._seed = np.frombuffer(digest, "<u8", chance.STATE_SIZE)
         self._source = Source(
             plan.spelled, plan.offsets, plan.listed, plan.message, plan.letters.alphabet, plan.request.has_decoys

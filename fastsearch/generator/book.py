@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
 from fastsearch.generator.feasibility import vet_bonus
 from fastsearch.generator.generated import GeneratedBatch
 from fastsearch.generator.maker import Maker
 from fastsearch.generator.plan import Plan, theme_label
 from fastsearch.generator.request import Request
-from fastsearch.support.errors import FastsearchError, InputError, UsageError, plural
+from fastsearch.packed.duplicates import grid_fingerprints
+from fastsearch.support.errors import FastsearchError, InputError, UsageError
 from fastsearch.support.notes import note
 from fastsearch.support.threads import worker_count
 
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
     from fastsearch.generator.themes import ThemesLike
 
 T = TypeVar("T")
-_MOST_NAMED_THEMES, _MOST_NOTES = 20, 5
+_MOST_NAMED_THEMES, _MOST_DRAWS = 20, 100
 
 
 class Book:
@@ -36,16 +39,45 @@ class Book:
         self.puzzles = len(self.plans) * self._each
 
     def make(self, finish: Callable[[GeneratedBatch], T]) -> Iterator[T]:
-        """The book in shares, in order. `finish` runs on the worker threads."""
-        unclean = 0
+        """The book in shares, in order. `finish` runs on the worker threads, and may run twice for a share."""
+        seen: set[int] = set()
         for index, plan in enumerate(self.plans):
-            for finished, remarks in Maker(plan, self._jobs).make(1 + index * self._each, finish):
-                for remark in remarks[: max(0, _MOST_NOTES - unclean)]:
-                    note(remark)
-                unclean += len(remarks)
-                yield finished
-        if unclean > _MOST_NOTES:
-            note(f"the same holds for {plural(unclean - _MOST_NOTES, 'more puzzle')}; check --clean lists them")
+            maker, first = Maker(plan, self._jobs), 1 + index * self._each
+            if self.puzzles == 1 or not plan.may_repeat:
+                yield from maker.make(first, finish)
+            else:
+                shares = maker.make(first, lambda share: (share, _fingerprints(share), finish(share)))
+                for share, prints, finished in shares:
+                    if len(set(prints)) == len(prints) and seen.isdisjoint(prints):
+                        seen.update(prints)
+                        yield finished
+                    else:
+                        yield finish(_without_repeats(share, prints, seen, maker))
+
+
+def _fingerprints(share: GeneratedBatch) -> list[int]:
+    prints: list[int] = grid_fingerprints(share.batch, share.plan.request.rules).tolist()
+    return prints
+
+
+def _without_repeats(share: GeneratedBatch, prints: list[int], seen: set[int], maker: Maker) -> GeneratedBatch:
+    """A grid that an earlier puzzle has, even turned or mirrored, is drawn again."""
+    is_kept, replacements = np.ones(len(share), bool), []
+    for index, fingerprint in enumerate(prints):
+        draw = 0
+        while fingerprint in seen:
+            if (draw := draw + 1) > _MOST_DRAWS:
+                raise InputError(
+                    f"{theme_label(share.plan.title)}cannot make {share.ids[index]} unlike every earlier grid; "
+                    "try a larger --size or fewer --puzzles"
+                )
+            other = maker.redrawn(share.numbers[index : index + 1], draw)
+            (fingerprint,) = _fingerprints(other)
+        if draw:
+            is_kept[index] = False
+            replacements.append(other)
+        seen.add(fingerprint)
+    return GeneratedBatch.join([share.take(is_kept), *replacements])
 
 
 def _themed_plans(themes: ThemesLike, request: Request) -> list[Plan]:

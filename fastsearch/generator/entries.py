@@ -10,6 +10,7 @@ import numpy as np
 from fastsearch.generator.letters import FOLDING
 from fastsearch.puzzle.alphabet import fold_words, letters_of
 from fastsearch.puzzle.cells import control_character
+from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32
 from fastsearch.support.errors import InputError, excerpt
@@ -23,8 +24,8 @@ def named(words: Sequence[str]) -> str:
     return f"{names} and {len(words) - _NAMED:,} more" if len(words) > _NAMED else names
 
 
-def folded_words(words: list[str]) -> list[str]:
-    return fold_words(Texts.of(words), FOLDING).tolist()
+def folded_words(words: list[str], rules: Rules = FOLDING) -> list[str]:
+    return fold_words(Texts.of(words), rules).tolist()
 
 
 def fault_of(folded: str) -> str | None:
@@ -35,13 +36,13 @@ def fault_of(folded: str) -> str | None:
     return None if folded else "has no letters"
 
 
-def distinct(words: list[str], note: Callable[[str], None]) -> dict[str, str]:
+def distinct(words: list[str], rules: Rules, note: Callable[[str], None]) -> dict[str, str]:
     """Each folded word, with its first spelling."""
     if not 0 < len(words) <= limits.WORDS:
         raise InputError(f"the list has {len(words):,} words; it needs from 1 to {limits.WORDS:,}")
     typed: dict[str, str] = {}
     repeats = []
-    for folded, word in zip(folded_words(words), words, strict=True):
+    for folded, word in zip(folded_words(words, rules), words, strict=True):
         fault = control_character(word.replace("\t", " ")) or fault_of(folded)
         if len(folded) > limits.WORD_LETTERS:
             fault = f"is past the limit of {limits.WORD_LETTERS:,} letters"

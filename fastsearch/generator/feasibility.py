@@ -72,13 +72,11 @@ def usable(typed: dict[str, str], request: Request, needed: int, note: Callable[
 
 
 def vet_bonus(request: Request, note: Callable[[str], None]) -> None:
-    """`check` excuses a banned word inside a listed one, and a bonus word is not listed."""
+    """A banned word is let through only inside a listed one, and a bonus word is not listed."""
     for folded, word in request.bonus.items():
         spelled = both_ways([folded])
         if banned := [typed for inner, typed in request.ban.items() if inner in spelled]:
             raise InputError(f"the bonus word {named([word])} spells the banned word {named(banned[:1])}")
-        if offensive := [typed for inner, typed in request.offensive.items() if inner in spelled]:
-            note(f"the bonus word {named([word])} spells {named(offensive)}, which check --clean will report")
     usable(request.bonus, request, len(request.bonus), note)
 
 

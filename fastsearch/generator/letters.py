@@ -6,14 +6,14 @@ same letter in a search, but is written differently, so it never shares a cell w
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
 
+from fastsearch.generator.filler import common_letters, filler_among, script_of
 from fastsearch.generator.kernels.filling import NEVER_FILLER, SCRIPT_TABLE, UNUSUAL, USUAL, Alphabet
-from fastsearch.generator.scripts import common_letters, filler_among, script_of
 from fastsearch.puzzle.alphabet import fold_cell, fold_word, letters_of, may_combine
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
@@ -26,19 +26,30 @@ _DOTLESS = "ı"
 
 
 class Letters:
-    """The letters of some folded words and a message, and of the filler that suits them."""
+    """The letters of some folded words and a message, and of the `filler`: by default, one that suits them.
 
-    def __init__(self, words: Iterable[str], message: str, turkish: bool) -> None:
+    In a list that `is_english`, the accented letters of borrowed words are not filler.
+    """
+
+    def __init__(
+        self, words: Iterable[str], message: str, turkish: bool, filler: str = "", is_english: bool = False
+    ) -> None:
         self.turkish = turkish
         texts = [*words, message]
         joined = "".join(texts)
-        used = sorted(set(chain.from_iterable(map(letters_of, texts)) if may_combine(joined) else joined))
-        by_script = defaultdict(list)
-        suitable = filler_among(used)
-        self._punctuation = set(used).difference(suitable)
-        for letter in suitable:
-            by_script[script_of(letter)].append(letter)
-        self._scripts = {script: common_letters(script, own) for script, own in by_script.items()}
+        uses = Counter(chain.from_iterable(map(letters_of, texts)) if may_combine(joined) else joined)
+        used = sorted(uses)
+        self._scripts: Mapping[str, Mapping[str, float]]
+        if filler:
+            self._scripts = {"": Counter(letters_of(filler))}
+            suitable = list(self._scripts[""])
+        else:
+            by_script = defaultdict(list)
+            suitable = sorted(filler_among(uses, is_english))
+            for letter in suitable:
+                by_script[script_of(letter)].append(letter)
+            self._scripts = {script: common_letters(script, own) for script, own in by_script.items()}
+        self.never_filler = set(used).difference(suitable)
         every = list(dict.fromkeys(chain(used, *self._scripts.values(), "i" * turkish)))
         if len(every) > limits.DISTINCT_CELLS - 256:
             raise UsageError(f"the words are past the limit of {limits.DISTINCT_CELLS:,} different letters")
@@ -66,9 +77,6 @@ class Letters:
         marks_stand_alone = len(written) == len(folded) and self.can_spell(written)
         return written if marks_stand_alone else folded
 
-    def has_punctuation(self, folded: str) -> bool:
-        return bool(self._punctuation) and not self._punctuation.isdisjoint(letters_of(folded))
-
     def can_spell(self, folded: str) -> bool:
         return all(map(self._number.__contains__, letters_of(folded)))
 
@@ -91,7 +99,7 @@ class Letters:
         starts = np.array([start_of.get(script_of(letter), 0) if letter else 0 for letter in self.small])
         roles = np.full(len(self.small), UNUSUAL, np.uint8)
         roles[np.concatenate(tables)] = USUAL
-        roles[[self._number[letter] for letter in self._punctuation]] = NEVER_FILLER
+        roles[[self._number[letter] for letter in self.never_filler]] = NEVER_FILLER
         return Alphabet(starts.astype(np.int32), roles, np.concatenate(tables))
 
     @cached

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from typing import TypeVar
 
 import numpy as np
@@ -12,14 +13,12 @@ import numpy as np
 from fastsearch.audit.auditor import Auditor, Checks
 from fastsearch.generator.attempts import Attempt, Builder
 from fastsearch.generator.bans import Watched
-from fastsearch.generator.entries import named
 from fastsearch.generator.failures import failure
 from fastsearch.generator.generated import GeneratedBatch
 from fastsearch.generator.kernels.arguments import Bans
 from fastsearch.generator.kernels.arranging import MADE, STRAYS_LEFT
 from fastsearch.generator.kernels.building import build
-from fastsearch.generator.letters import FOLDING
-from fastsearch.generator.plan import Plan, theme_label
+from fastsearch.generator.plan import Plan
 from fastsearch.generator.running import STEP_SECONDS
 from fastsearch.run.searcher import Searcher
 from fastsearch.support import limits
@@ -34,7 +33,7 @@ T = TypeVar("T")
 _FIRST_FOR_A_CELL, _FIRST_FOR_A_LETTER, _FIRST_AT_MOST = 200, 1200, 400_000_000
 _ONE_ATTEMPT, _ALL_ATTEMPTS, _ONE_CALL = 50_000_000, 300_000_000, 40_000_000
 _MOST_PLAIN_STEPS = 5_000_000
-# An offensive word that these many attempts could not avoid is taken to be forced.
+# Another language's offensive word that these many attempts could not avoid is taken to be forced.
 _STRICT_ATTEMPTS = 3
 _FIRST_SHARE, _LARGEST_SHARE = 16, 2048
 
@@ -43,8 +42,8 @@ class Maker:
     def __init__(self, plan: Plan, jobs: int) -> None:
         self._plan, self._jobs = plan, jobs
         self._builder, self._watched = Builder(plan), Watched(plan)
-        self._searcher = Searcher(None if plan.draws else plan.words, FOLDING)
-        self._strict_auditor = self._auditor([*self._watched.banned, *self._watched.offensive])
+        self._searcher = Searcher(None if plan.draws else plan.words, plan.request.rules)
+        self._strict_auditor = self._auditor(self._watched.every)
         size = plan.request.size
         self._cells = math.prod(size) if size else plan.side_for(plan.longest) ** 2
         self._budgets = _budgets(self._cells, min(plan.typical_letters, 4 * self._cells) + 100)
@@ -52,23 +51,27 @@ class Maker:
 
     @cached
     def _lenient_auditor(self) -> Auditor:
-        return self._auditor(self._watched.banned)
+        return self._auditor(self._watched.own)
 
-    def _auditor(self, ban: list[str]) -> Auditor:
-        return Auditor(self._searcher, Checks(tuple(ban), clean=False, ignore=frozenset({"odd-cell"})))
+    def _auditor(self, offensive: Mapping[str, str]) -> Auditor:
+        banned, odd = tuple(self._watched.banned), frozenset({"odd-cell"})
+        return Auditor(self._searcher, Checks(banned, offensive=tuple(offensive), clean=False, ignore=odd))
 
-    def make(self, first: int, finish: Callable[[GeneratedBatch], T]) -> Iterator[tuple[T, list[str]]]:
-        """Shares in order, each with a remark for every puzzle that is not clean. `finish` runs on the workers."""
-
-        def share(numbers: I64) -> tuple[T, list[str]]:
-            remarks: dict[int, str] = {}
-            generated = GeneratedBatch.join(list(self._settle(numbers, 0, remarks)))
-            return finish(generated), [remarks[number] for number in sorted(remarks)]
-
+    def make(self, first: int, finish: Callable[[GeneratedBatch], T]) -> Iterator[T]:
+        """Shares in order. `finish` runs on the workers."""
         try:
-            yield from ordered_map(share, self._shares(first), self._jobs)
+            yield from ordered_map(lambda numbers: finish(self._made(numbers)), self._shares(first), self._jobs)
         finally:
             self._stopped.set()
+
+    def redrawn(self, numbers: I64, draw: int) -> GeneratedBatch:
+        """Other puzzles under the same numbers."""
+        maker = copy(self)
+        maker._builder = Builder(self._plan, draw)
+        return maker._made(numbers)
+
+    def _made(self, numbers: I64) -> GeneratedBatch:
+        return GeneratedBatch.join(list(self._settle(numbers, 0)))
 
     def _shares(self, first: int) -> Iterator[I64]:
         """Puzzle numbers. The first shares are small, so that the first puzzles come soon."""
@@ -82,7 +85,7 @@ class Maker:
             yield np.arange(first, first + size)
             first, size = first + size, 2 * size
 
-    def _settle(self, numbers: I64, attempt: int, remarks: dict[int, str]) -> Iterator[GeneratedBatch]:
+    def _settle(self, numbers: I64, attempt: int) -> Iterator[GeneratedBatch]:
         """Depth first, so that a list that cannot be placed costs one puzzle's budget and not a share's."""
         together = max(1, _ONE_CALL // self._budgets[attempt])
         for start in range(0, len(numbers), together):
@@ -95,23 +98,23 @@ class Maker:
                 continue
             is_last = attempt + 1 == len(self._budgets) or not _can_spend(self._budgets[attempt + 1])
             left = tried.generated.numbers[~made]
-            may_be_forced = self._watched.offensive and (tried.outcomes[~made] == STRAYS_LEFT).any()
+            can_yield = len(self._watched.every) > len(self._watched.own)
+            may_be_forced = can_yield and (tried.outcomes[~made] >= STRAYS_LEFT).any()
             lenient = [attempt] if may_be_forced and (is_last or attempt + 1 >= _STRICT_ATTEMPTS) else []
-            if is_last and self._watched.offensive:
-                # With these, whatever --no-clean would have made has been tried.
+            if is_last and can_yield:
+                # With these, no puzzle is lost to the words of other languages.
                 lenient[:0] = range(min(attempt, _STRICT_ATTEMPTS - 1))
             for again in lenient:
                 if not len(left):
                     break
                 tried, made = self._try(left, again, self._watched.lenient)
                 if made.any():
-                    yield (forgiven := tried.generated.take(made))
-                    remarks.update(self._remarks(forgiven))
+                    yield tried.generated.take(made)
                 left = left[~made]
             if len(left) and is_last:
-                raise InputError(failure(tried, int(np.argmin(made))))
+                raise InputError(failure(tried, int(np.argmin(made)), self._watched.own))
             if len(left):
-                yield from self._settle(left, attempt + 1, remarks)
+                yield from self._settle(left, attempt + 1)
 
     def _try(self, numbers: I64, attempt: int, bans: Bans) -> tuple[Attempt, Array]:
         """An attempt, and which of its puzzles are sound."""
@@ -121,16 +124,6 @@ class Maker:
             auditor = self._strict_auditor if bans is self._watched.strict else self._lenient_auditor
             made[made] = _sound(tried.generated if made.all() else tried.generated.take(made), auditor)
         return tried, made
-
-    def _remarks(self, generated: GeneratedBatch) -> Iterator[tuple[int, str]]:
-        plan = self._plan
-        cause = "the words and the message" if len(plan.message) else "the words"
-        audits = self._strict_auditor.audit(generated.batch)
-        verdicts = (verdict for audited in audits for verdict in audited.verdicts())
-        for number, verdict in zip(generated.numbers.tolist(), verdicts, strict=True):
-            if spelled := [plan.request.offensive[str(finding.word)] for finding in verdict.findings]:
-                label = f"{theme_label(plan.title)}{verdict.id}"
-                yield number, f"{label} is not clean: no layout of {cause} was found without {named(spelled)}"
 
 
 def _sound(generated: GeneratedBatch, auditor: Auditor) -> Array:

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsearch.puzzle.alphabet import fold_word, fold_words
-from fastsearch.puzzle.offensive import LANGUAGES, UNACCENTED
+from fastsearch.puzzle.offensive import LANGUAGES, UNACCENTED, unaccented
 from fastsearch.puzzle.rules import DEFAULT_RULES
 from fastsearch.support.texts import Texts
 
@@ -41,6 +41,11 @@ def languages_of(words: Iterable[str]) -> frozenset[str]:
     listed = list(words)
     listed = listed[:: len(listed) // _SAMPLE + 1]
     return codes_of(int(languages_of_lists(listed, [0, len(listed)])[0]))
+
+
+def is_english(words: list[str]) -> bool:
+    """Whether English has half of the words, with or without their accents, and no language has more."""
+    return 2 * sum(map(_english().__contains__, unaccented(words))) >= len(words) and not languages_of(words)
 
 
 def codes_of(mask: int) -> frozenset[str]:

@@ -1,11 +1,13 @@
 import json
 import random
+import string
 import subprocess
 import sys
 import unicodedata
 from collections import Counter
 from itertools import islice, product
 
+import numpy as np
 import pytest
 
 import fastsearch
@@ -87,11 +89,53 @@ def test_filler_is_in_the_words_script_and_not_only_their_letters(name, script):
     assert len(letters) > len(set("".join(LISTS[name]))) + 5
 
 
-def test_an_unusual_letter_is_also_filler():
-    puzzles = list(generate(["niño", *CODING], size=15, puzzles=50, seed=1))
-    assert sum("".join(puzzle.grid).count("Ñ") > 1 for puzzle in puzzles) >= 45
-    letters = Counter("".join(row for puzzle in puzzles for row in puzzle.grid))
-    assert letters["E"] > 2 * letters["Ñ"] and letters["Z"] > 0
+def filler_of(words, **options):
+    book = generate(words, size=13, puzzles=6, seed=1, **options)
+    return Counter(letter for puzzle in book for letter in leftover(puzzle, assert_sound(puzzle)))
+
+
+def test_a_languages_own_letters_are_filler_too():
+    letters = filler_of(["niño", "perro", "gato", "conejo", "caballo"])
+    assert letters["O"] > 2 * letters["Ñ"] > 20
+    assert filler_of(["niño", "cat", "dog"], language="es")["Ñ"] > 10
+    assert filler_of(["mèo", "chó", "ngựa", "vịt"])["Ự"] > 10
+    assert set(filler_of(["1234", "5678", "90210"])) == set("0123456789")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["Crème brûlée"], ["Apollo 11"], ["Crème brûlée", "Apollo 11", "cat"], ["café", "jalapeño", "π day", *CODING[:4]]],
+)
+def test_what_an_english_list_borrows_is_not_filler(words):
+    assert set(filler_of(words)) <= set(string.ascii_uppercase)
+
+
+@pytest.mark.parametrize("filler", ["qzb", "Q, Z, B", "QQQZB"])
+def test_a_filler_of_ones_own(filler):
+    assert set(filler_of(["cat", "niño"], filler=filler, level="hard")) == set("QZB")
+
+
+def test_a_range_of_filler():
+    assert set(filler_of(["cat"], filler="M-Pж")) == set("MNOPЖ")
+
+
+def test_a_grid_without_accents_keeps_its_list_as_typed():
+    words = ["Crème brûlée", "cœur", "İzmir"]
+    (puzzle,) = generate([*words, "creme brulee"], ignore_accents=True, message="Voilà", seed=1)
+    assert puzzle.words == words and "".join(puzzle.grid).isascii() and puzzle.meta["ignore_accents"]
+    for entry, letters in zip(puzzle.key, ["cremebrulee", "coeur", "izmir"], strict=True):
+        ((_, cells, _),) = oracle.occurrences(puzzle.grid, [letters])
+        assert cells[0] == (entry.row, entry.column)
+
+
+@pytest.mark.parametrize("format", ["text", "jsonl"])
+def test_a_book_can_be_made_again_from_the_seed_that_it_records(format, tmp_path):
+    write(tmp_path / "first", format, ["cat", "dog"], puzzles=2)
+    (seed,) = {puzzle.meta["seed"] for puzzle in fastsearch.read(tmp_path / "first")}
+    write(tmp_path / "again", format, ["cat", "dog"], puzzles=2, seed=seed)
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()
+    made = next(generate())
+    assert made == next(generate(seed=made.meta["seed"]))
 
 
 def test_directions_are_even_and_words_cross():
@@ -146,6 +190,39 @@ def test_a_seed_fixes_each_puzzle_whatever_else_is_asked():
     assert len({puzzle.grid for puzzle in book}) == 300
     assert next(generate(pick=8, seed=6)).grid != book[0].grid
     assert next(generate()).grid != next(generate()).grid
+
+
+@pytest.mark.parametrize("options", [{"size": "1x4"}, {"size": 6, "filler": "Q"}])
+def test_no_grid_of_a_book_is_an_earlier_one_turned_or_mirrored(options):
+    book = list(generate(["dog"], puzzles=16, seed=1, **options))
+    grids = [np.array(list(map(list, puzzle.grid))) for puzzle in book]
+    views = [{str(np.rot90(side, turn)) for side in (grid, grid.T) for turn in range(4)} for grid in grids]
+    assert len(set(map(min, views))) == 16 and [puzzle.id for puzzle in book] == [f"puzzle-{n + 1}" for n in range(16)]
+    assert book == list(generate(["dog"], puzzles=20, seed=1, jobs=2, **options))[:16]
+    for puzzle in book:
+        assert_sound(puzzle)
+
+
+def test_more_puzzles_than_there_are_grids_are_refused():
+    with pytest.raises(InputError, match="cannot make puzzle-2 unlike every earlier grid"):
+        list(generate(["dog"], size="1x3", puzzles=2))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"words": ["Apollo 11", "R2D2", "cat"], "message": "Happy 2025!", "bonus": ["grass"]},
+        {"words": ["Crème brûlée", "año", "ano"], "ignore_accents": True, "mask": "heart"},
+        {"words": ["gato", "perro", "búho", "pato", "tortuga"], "pick": 3, "level": "hard"},
+        {"words": ["חתול", "כלב", "סוס"], "level": "easy"},
+        {"words": ["level", "stop", "pots", "a"], "filler": "X"},
+        {"words": ["1234", "5678", "90210", "A1"]},
+    ],
+)
+@pytest.mark.parametrize("format", ["text", "jsonl"])
+def test_whatever_is_made_passes_check(options, format, tmp_path):
+    write(tmp_path / "book", format, puzzles=5, seed=1, **options)
+    assert [verdict.findings for verdict in fastsearch.check(fastsearch.read(tmp_path / "book"))] == [[]] * 5
 
 
 def test_a_small_job_skips_numba_and_makes_the_same_puzzles():
@@ -208,6 +285,8 @@ def test_impossible_lists_say_why(words, options, message, monkeypatch):
         {"pick": 0},
         {"pick": 3},
         {"message": "!"},
+        {"filler": " "},
+        {"filler": "ab#"},
     ],
 )
 def test_wrong_options_raise_at_once(options):

@@ -1,15 +1,16 @@
 """Masks, levels, bonus words and the clean default."""
 
 import random
+from itertools import product
+from unicodedata import combining, normalize
 
 import pytest
 
-import fastsearch
 from fastsearch import InputError, UsageError, generate
 from fastsearch.generator import attempts, builtin, maker
 from fastsearch.generator.kernels.arranging import STRAYS_LEFT
 from fastsearch.generator.masks import SHAPES, Mask
-from fastsearch.puzzle.offensive import LANGUAGES, offensive_words
+from fastsearch.puzzle.offensive import offensive_words
 from tests import oracle
 from tests.generator.judge import assert_sound, leftover
 
@@ -45,19 +46,60 @@ def test_masked_and_clean_puzzles_satisfy_the_oracle(seed):
     assert leftover(puzzle, covered).startswith("WELLDONE" if message else "")
 
 
-def test_it_is_the_default_that_makes_a_book_clean():
-    def unclean(**options):
-        book = generate(TEMPTING, size=12, puzzles=60, seed=1, **options)
-        return sum(not verdict.sound for verdict in fastsearch.check(book, clean=True))
+def spelled(book, words):
+    """The short words that lie outside the listed ones, with the accents of both dropped."""
+    found = set()
+    for puzzle in book:
+        cells = {(r, c): plain(cell) for r, row in enumerate(puzzle.grid) for c, cell in enumerate(row)}
+        covers = [set(line(key.row, key.column, key.direction, len(key.word))) for key in puzzle.key]
+        for (row, column), way, size in product(cells, oracle.COMPASS, (3, 4)):
+            path = line(row, column, way, size)
+            text = "".join(cells.get(cell, "#") for cell in path)
+            if text in words and not any(cover.issuperset(path) for cover in covers):
+                found.add(text)
+    return found
 
-    assert unclean(clean=False) > 30 and unclean(language="de") > 30 and unclean() == 0
+
+def line(row, column, way, size):
+    down, right = oracle.COMPASS[way]
+    return [(row + down * step, column + right * step) for step in range(size)]
 
 
-def test_the_lists_of_offensive_words():
-    assert {"ass", "shit", "piss", "fag"} <= set(offensive_words("EN"))
-    assert all(min(map(len, offensive_words(language))) >= 3 for language in LANGUAGES)
+def plain(text):
+    return "".join(mark for mark in normalize("NFD", text.lower().replace("æ", "ae")) if not combining(mark))
+
+
+@pytest.mark.parametrize(
+    ("words", "offensive"),
+    [
+        (TEMPTING, ["ass", "sex", "tit"]),
+        (["pató", "túa", "tapú", "puá", "útpa"], ["puta", "teta", "puto"]),
+        (["tuck", "luck", "cult", "kult", "lulu"], ["kut", "lul", "cul", "kuk"]),
+        (["fnæænf", "æfnfæænn"], ["faen"]),
+    ],
+)
+def test_no_language_and_no_accent_gets_an_offensive_word_into_a_grid(words, offensive):
+    def book(**options):
+        return generate(words, size=12, puzzles=8, seed=1, language="da", **options)
+
+    assert spelled(book(clean=False), offensive) and not spelled(book(), offensive)
+
+
+def test_a_language_without_a_list_is_refused():
     with pytest.raises(UsageError, match="--language"):
         generate(language="xx")
+
+
+def test_pick_draws_no_offensive_word_of_english_or_of_the_lists_language(caplog):
+    def drawn_from(words, **options):
+        return {word for puzzle in generate(words, pick=2, puzzles=30, seed=1, **options) for word in puzzle.words}
+
+    decent = ["gato", "perro", "martillo", "conejo"]
+    assert drawn_from([*decent, "Putas", "cabron", "FUCK"]) == set(decent)
+    assert "never drawn: 3 offensive words" in caplog.text
+    assert drawn_from(["bite", "con", "otter", "newt", "fish", "shits"]) == {"bite", "con", "otter", "newt", "fish"}
+    assert drawn_from(["hure", "otter", "newt"], language=["fr", "de"]) == {"otter", "newt"}
+    assert "shit" in drawn_from(["shit", "otter", "newt"], clean=False)
 
 
 @pytest.mark.parametrize(
@@ -65,16 +107,30 @@ def test_the_lists_of_offensive_words():
     [
         (["class"], {"size": "1x5"}, None),
         (["tit"], {"size": "1x3"}, "placed as listed"),
-        (["xse", "xose"], {"size": "1x7"}, "puzzle-1 is not clean"),
-        (["o"], {"size": "1x7", "message": "sexsex"}, "the words and the message"),
-        (["owl"], {"size": 6, "bonus": ["grass"]}, "which check --clean will report"),
+        (["owl"], {"size": 6, "bonus": ["grass"]}, None),
+        (["z"], {"size": "1x9", "message": "You got it"}, None),
+        (["ku", "tuk"], {"size": "1x5", "ban": ["kk"]}, None),
     ],
 )
-def test_what_cannot_be_clean_is_made_with_a_note(words, options, said, caplog):
+def test_what_was_asked_for_is_no_offence(words, options, said, caplog):
     (puzzle,) = generate(words, directions="E", seed=1, **options)
     assert_sound(puzzle, bonus=options.get("bonus", ()))
     notes = [note for note in caplog.messages if not note.startswith("compiling")]
     assert [said in note for note in notes] == [True] * bool(said)
+
+
+def test_a_word_cuts_through_what_a_message_would_spell():
+    book = list(generate(message="Great title, class!", puzzles=10, seed=1))
+    assert not spelled(book, ["tit", "ass"])
+    assert all(leftover(puzzle, assert_sound(puzzle)).startswith("GREATTITLECLASS") for puzzle in book)
+
+
+@pytest.mark.parametrize(("words", "options"), [(["xse", "xose"], {}), (["o"], {"message": "sexsex"})])
+def test_what_cannot_be_clean_is_refused(words, options, monkeypatch):
+    monkeypatch.setattr(maker, "_ALL_ATTEMPTS", 1_000_000)
+    with pytest.raises(InputError, match=r"the offensive word 'sex'.* --no-clean"):
+        next(generate(words, size="1x7", directions="E", seed=1, **options))
+    assert next(generate(words, size="1x7", directions="E", seed=1, clean=False, **options))
 
 
 def test_a_puzzle_that_only_an_early_attempt_finds_is_not_lost_to_the_default(monkeypatch):
@@ -82,7 +138,7 @@ def test_a_puzzle_that_only_an_early_attempt_finds_is_not_lost_to_the_default(mo
 
     def only_the_first_and_unclean(self, numbers, attempt, budget, bans):
         tried = build(self, numbers, attempt, budget, bans)
-        if attempt or len(bans.firm):
+        if attempt or not len(bans.wider):
             tried.outcomes[:] = STRAYS_LEFT
         return tried
 
@@ -137,6 +193,15 @@ def test_refusals(options, error, message):
 def test_directions_overrule_a_level():
     (puzzle,) = generate(level="easy", directions="N", seed=1)
     assert {entry.direction for entry in puzzle.key} == {"N"} and puzzle.meta["directions"] == ["N"]
+
+
+def test_easy_puzzles_run_forwards_for_their_readers():
+    themes = {"he": ["חתול", "כלב", "סוס"], "ar": ["قطة", "كلب", "حصان"], "en": ["cat", "dog"]}
+    for level, leftwards in (("easy", ["W", "S"]), ("medium", ["W", "S", "NW", "SW"])):
+        book = list(generate(themes=themes, level=level, seed=1))
+        assert [puzzle.meta["directions"] for puzzle in book] == [leftwards, leftwards, LEVELS[level]]
+        for puzzle in book:
+            assert_sound(puzzle, directions=puzzle.meta["directions"])
 
 
 def test_hard_puzzles_have_false_starts():

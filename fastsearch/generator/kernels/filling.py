@@ -25,7 +25,7 @@ SCRIPT_TABLE = 512
 # Each unusual letter of a puzzle's words, up to four, gets one filler cell in this many.
 _UNUSUAL_ODDS = 24
 _MENDING_TRIES = 12
-# A letter is unusual if its script's table lacks it or seldom gives it. Punctuation is never filler.
+# A letter is unusual if its script's table lacks it or seldom gives it. Punctuation, for one, is never filler.
 USUAL, UNUSUAL, NEVER_FILLER = range(3)
 
 

@@ -1,9 +1,10 @@
-"""The common letters of each script, with rough frequencies, for filler."""
+"""Which letters fill the cells that no word covers, and how often."""
 
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from fastsearch.puzzle.alphabet import letters_of
 
@@ -31,10 +32,24 @@ def script_of(letter: str) -> str:
     return name if letter[0].isalnum() else ""
 
 
-def filler_among(used: list[str]) -> list[str]:
-    """The letters and digits. Words that have none are filled with their pictures, and failing those with anything."""
-    pictures = [letter for letter in used if unicodedata.category(letter[0]) == "So"]
-    return list(filter(script_of, used)) or pictures or used
+def filler_among(uses: Mapping[str, int], is_english: bool) -> list[str]:
+    """Those of the words' letters that may be filler, given how often each is used.
+
+    Words without letters or digits are filled with their pictures, and failing those with anything.
+    """
+    scripts: Counter[str] = Counter()
+    for letter, count in uses.items():
+        scripts[script_of(letter)] += count
+    del scripts[""]
+    # A few digits, or a Greek letter among Latin ones, make no second alphabet.
+    if 3 * scripts["DIGIT"] < 2 * scripts.total():
+        del scripts["DIGIT"]
+    if 10 * scripts["LATIN"] >= 9 * scripts.total() > 0:
+        scripts = Counter(["LATIN"])
+    letters = [letter for letter in uses if script_of(letter) in scripts]
+    if is_english:
+        letters = [letter for letter in letters if letter.isascii() or script_of(letter) != "LATIN"] or letters
+    return letters or [letter for letter in uses if unicodedata.category(letter[0]) == "So"] or list(uses)
 
 
 def common_letters(script: str, used: Iterable[str]) -> dict[str, float]:
