@@ -44,7 +44,8 @@ class Watched:
         self.own: dict[str, str] = {}
         self.every: dict[str, str] = {}
         if request.clean:
-            letters, meant = set("".join(self._accented)), both_ways(unaccented([request.hidden, *request.bonus]))
+            letters, lone_filler = set("".join(self._accented)), request.filler * (len(request.filler) == 1)
+            meant = both_ways(unaccented([request.hidden, *request.bonus, lone_filler * _LONGEST_WATCHED]))
             own, every = _offensive(plan.languages, False), _offensive(frozenset(LANGUAGES), True)
             self.own = {plain: word for plain, word in own.items() if letters.issuperset(plain)}
             self.every = {
