@@ -89,7 +89,7 @@ def generate(
     format = choose_format(format, output, ("text", "jsonl"), endings)
     options = {"directions": directions, "puzzles": puzzles, "encoding": words.encoding, **vars(new), **vars(cleaning)}
     book = Book(
-        given_words(words),
+        given_words(words, grids=None),
         themes,
         Request(ban=banned_words(ban, words), ignore_accents=ignore_accents, **options),
         jobs,

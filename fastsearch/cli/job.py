@@ -29,9 +29,12 @@ from fastsearch.support.output import Output, open_output, refuse_overwrite
 
 
 def given_words(
-    options: WordOptions, rules: Rules = DEFAULT_RULES, grids: Callable[[], list[Puzzle]] = list
+    options: WordOptions, rules: Rules = DEFAULT_RULES, grids: Callable[[], list[Puzzle]] | None = list
 ) -> list[str] | None:
-    """The words of `--words` and then of `--word`, or None if neither was given. `grids` tell how to split a list."""
+    """The words of `--words` and then of `--word`, or None if neither was given.
+
+    `grids` tell how to split a list, and are None where the grid is yet to be made.
+    """
     if not options.word_files and not options.word:
         return None
     for word in options.word or ():
@@ -39,8 +42,8 @@ def given_words(
             raise UsageError(f"--word: {excerpt(word)} has no letters")
         if "," in word:
             note(f"--word: {excerpt(word)} is one word, comma and all; give --word once for each")
-    reading = Reading(split=options.split, encoding=options.encoding, rules=rules)
-    lists = (words_for(path, reading, grids) for path in options.word_files or ())
+    reading = Reading(split=options.split, encoding=options.encoding, rules=rules, makes_grid=grids is None)
+    lists = (words_for(path, reading, grids or list) for path in options.word_files or ())
     return [*(word for words in lists for word in words), *(options.word or ())]
 
 

@@ -38,7 +38,9 @@ def play(
         )
     keyboard = open_keyboard() if "-" in (source, *(words.word_files or ())) else None
     if is_new:
-        batch, searcher = new_puzzle(given_words(words), chosen, discovery.dictionary, **vars(new), **vars(cleaning))
+        batch, searcher = new_puzzle(
+            given_words(words, grids=None), chosen, discovery.dictionary, **vars(new), **vars(cleaning)
+        )
     else:
         job = Job([] if source is None else [source], reading, words, chosen, dictionary=discovery.dictionary)
         batch, searcher = numbered(job.batches(), puzzle, source or "--grid"), job.searcher

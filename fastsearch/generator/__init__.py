@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def generate(
-    words: Iterable[str] | None = None,
+    words: Iterable[str] | os.PathLike[str] | None = None,
     *,
     size: Size | None = None,
     directions: str | Iterable[str] | None = None,
@@ -40,9 +41,15 @@ def generate(
     """Puzzles with their words and keys, lazily. Each has every word exactly once, and nothing banned.
 
     Each one's `meta` has the `seed` that makes the book again.
+    `words` may be the `Path` of a list.
     `size` is `(rows, columns)`, `"ROWSxCOLUMNS"` or one number. Wrong options raise at once; if the words
     cannot be placed, the iterator raises InputError.
     """
+    if isinstance(words, os.PathLike):
+        from fastsearch.readers.reading import Reading
+        from fastsearch.readers.words import words_for
+
+        words = words_for(words, Reading(makes_grid=True))
     request = Request(
         size=size,
         directions=directions,

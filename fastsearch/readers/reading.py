@@ -48,6 +48,8 @@ class Reading:
     rules: Rules = DEFAULT_RULES
     # Whether the run audits answer keys, and so must tell of answers that are not read.
     checks_keys: bool = False
+    # Whether a word list is for a grid that is yet to be made.
+    makes_grid: bool = False
     name: str = ""
     quiet: bool = False
     _said: Counter[str] = field(default_factory=Counter, compare=False)

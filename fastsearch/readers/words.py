@@ -16,6 +16,7 @@ from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow, list_in_rows, read_rows
 from fastsearch.readers.text.evidence import SOME_BITS, Evidence
+from fastsearch.readers.text.gridless import may_have_title
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
@@ -108,7 +109,8 @@ def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[
         raise _too_many(reading.name)
     if len(data) < _LARGEST_PUZZLE and not stream.is_json and (own := _words_of_puzzles(data, reading)):
         return own
-    if data.translate(None, b"\r\n").isalpha():
+    is_headed = reading.makes_grid and may_have_title(data[:200].decode(errors="replace"))
+    if not is_headed and data.translate(None, b"\r\n").isalpha():
         return data.decode().split()
     if control := _CONTROL.search(data):
         raise reading.error("this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1)
@@ -117,6 +119,6 @@ def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[
         from fastsearch.readers.records.puzzles import json_word_list
 
         return json_word_list(data, reading)
-    if "".join(lines := text.split("\n")).replace("\r", "").isalpha():
+    if "".join(lines := text.split("\n")).replace("\r", "").isalpha() and not is_headed:
         return text.split()
     return list_in_rows(starmap(TextRow, enumerate(lines, 1)), reading, grids())

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text import ties
+from fastsearch.readers.text import gridless, ties
 from fastsearch.readers.text.evidence import Evidence
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit
 from fastsearch.readers.text.names import Name, label_of, name_of
@@ -90,6 +90,10 @@ def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -
 
 def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] = ()) -> list[str]:
     """The entries of a list that has a file or a sheet to itself. Only what is plainly a heading is left out."""
+    if reading.makes_grid:
+        lines = gridless.without_title(lines, reading)
+        if reading.split != "spaces" and (words := gridless.words_in_table(lines, reading)) is not None:
+            return words
     kept = []
     for line in lines:
         name, rest = label_of(line.text) if ":" in line.text else (None, "")
@@ -127,6 +131,8 @@ def _listed(lines: list[Line], reading: Reading, grids: Sequence[Evidence], numb
         reading.note(number, "the line above a numbered or bulleted list is read as its heading, not as a word")
         lines = rest
     split, _, doubt = choose_split(lines, grids, reading)
+    if reading.makes_grid and reading.split == "auto":
+        split, doubt = gridless.phrases(split, doubt, lines)
     if doubt:
         reading.note(number, doubt)
     return entries_of(without_header(lines, split, grids), split)
