@@ -42,6 +42,12 @@ def flagged(array: Array, index: int, flag: int) -> int:
 
 
 @operation
+def bytes_between(text: U8, index: int, low: int, high: int) -> int:
+    """One bit for each of the 32 bytes from `index` on: whether it is from `low` to `high`."""
+    return sum((low <= byte <= high) << lane for lane, byte in enumerate(text[index : index + 32]))
+
+
+@operation
 def prefetch(array: Array, index: int) -> None:
     """Ask for an item to be brought into the cache, without waiting for it. Any index will do."""
 

@@ -96,6 +96,16 @@ def flagged(_: Any, array: Any, index: Any, flag: Any) -> Any:
 
 
 @intrinsic
+def bytes_between(_: Any, text: Any, index: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block = builder.load(_block_at(context, builder, text, args[0], args[1], LANES), align=1)
+        lowest, highest = (_in_every_lane(builder, bound, _BYTES) for bound in args[2:])
+        return _mask(builder, builder.icmp_unsigned("<=", builder.sub(block, lowest), builder.sub(highest, lowest)))
+
+    return int64(text, int64, int64, int64), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         item = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])

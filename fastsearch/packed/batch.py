@@ -14,9 +14,9 @@ from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.arrays import I32, I64, U8, Array, gathered, offsets_of, ranges
 from fastsearch.support.caching import cached
-from fastsearch.support.sequences import Mapped
+from fastsearch.support.sequences import chained, taken
 from fastsearch.support.startup import frozen
 from fastsearch.support.texts import Numbered, Texts
 
@@ -28,6 +28,7 @@ HOLE = 0
 OWN_WRAPS = (None, *WRAPS)
 # A search costs about as much to start as this many puzzles, so smaller batches are joined to their neighbours.
 _FEW_PUZZLES = 128
+TOO_MANY_KINDS = f"the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
 
 
@@ -64,6 +65,12 @@ class WordLists:
         starts = self.starts[start : stop + 1]
         return WordLists(self.entries.slice(starts[0], starts[-1]), starts - starts[0])
 
+    def take(self, chosen: I64) -> WordLists:
+        if self.shared:
+            return self
+        sizes = self.starts[chosen + 1] - self.starts[chosen]
+        return WordLists(self.entries.take(ranges(self.starts[chosen], sizes)), offsets_of(sizes))
+
 
 @dataclass(eq=False)
 class Batch:
@@ -87,6 +94,8 @@ class Batch:
     scans: Sequence[Scan | None] | None = None
     # Of the few puzzles that have any: the lines that touch the list and were left out, though they might be entries.
     unread: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    # Of puzzles that were JSON records: each one's `readers.records.original.Original`.
+    originals: Sequence[Any] | None = None
 
     @classmethod
     def of_array(cls, grids: U8, first_number: int = 1) -> Batch:
@@ -129,6 +138,32 @@ class Batch:
             self.meta and self.meta.slice(start, stop),
             self.scans and self.scans[start:stop],
             {index - start: lines for index, lines in self.unread.items() if start <= index < stop},
+            self.originals and self.originals[start:stop],
+        )
+
+    def take(self, chosen: I64) -> Batch:
+        """These puzzles, in this order."""
+        places = chosen.tolist()
+
+        def sparse(items: dict[int, Any]) -> dict[int, Any]:
+            return items and {index: items[place] for index, place in enumerate(places) if place in items}
+
+        return Batch(
+            gathered(self.cells, self.starts[chosen], self.starts[chosen + 1]),
+            self.rows[chosen],
+            self.columns[chosen],
+            list(taken(self.ids, places)),
+            taken(self.locations, places),
+            self.extra,
+            self.words and self.words.take(chosen),
+            None if self.wraps is None else self.wraps[chosen],
+            sparse(self.errors),
+            self.titles and taken(self.titles, places),
+            self.keys and taken(self.keys, places),
+            self.meta and self.meta.take(places),
+            self.scans and taken(self.scans, places),
+            sparse(self.unread),
+            self.originals and taken(self.originals, places),
         )
 
     def wrap_of(self, index: int) -> str | None:
@@ -144,8 +179,12 @@ class Batch:
             if (chosen := codes == code).all():
                 yield wrap, self
             elif chosen.any():
-                cells = self.cells[np.repeat(chosen, self.rows * self.columns)]
-                yield wrap, replace(self, cells=cells, rows=self.rows * chosen, columns=self.columns * chosen)
+                yield wrap, self.with_cells_of(chosen)
+
+    def with_cells_of(self, chosen: Array) -> Batch:
+        """The puzzles that the mask leaves out stay, with no cells."""
+        cells = self.cells[np.repeat(chosen, self.rows * self.columns)]
+        return replace(self, cells=cells, rows=self.rows * chosen, columns=self.columns * chosen)
 
     def grid(self, index: int) -> Grid:
         codes = self.cells[self.starts[index] : self.starts[index + 1]]
@@ -194,18 +233,29 @@ class _Codes(dict[str, str]):
         return self[cell]
 
 
-def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
-    rows = [row for puzzle in puzzles for row in puzzle.grid]
+def packed_grids(grids: Sequence[Grid]) -> Batch | None:
+    """A batch of bare grids, without ids and locations. None if their cells are of too many kinds."""
     codes = _Codes()
     packed = "".join(
-        row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row)) for row in rows
+        row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row))
+        for grid in grids
+        for row in grid
     )
+    if len(codes) > limits.DISTINCT_CELLS:
+        return None
+    encoding, kind = ("latin-1", "u1") if len(codes) <= 256 else ("utf-16-le", "<u2")
+    cells = np.frombuffer(packed.encode(encoding, "surrogatepass"), kind)
+    rows = np.array([len(grid) for grid in grids], np.int32)
+    columns = np.array([len(grid[0]) if grid else 0 for grid in grids], np.int32)
+    return Batch(cells, rows, columns, (), (), list(codes)[128:])
+
+
+def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
     ids = [f"#{number}" if p.id is None else p.id for number, p in enumerate(puzzles, first_number)]
     locations = [puzzle._location or id for puzzle, id in zip(puzzles, ids, strict=True)]
-    if len(codes) > limits.DISTINCT_CELLS:
+    if (grids := packed_grids([puzzle.grid for puzzle in puzzles])) is None:
         if len(puzzles) == 1:
-            error = f"{locations[0]}: the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
-            failed = checked_puzzle((), error=error)
+            failed = checked_puzzle((), error=f"{locations[0]}: {TOO_MANY_KINDS}")
             failed.id = ids[0]
             yield from _pack([failed], first_number)
         else:
@@ -213,18 +263,13 @@ def _pack(puzzles: Sequence[Puzzle], first_number: int) -> Iterator[Batch]:
             yield from _pack(puzzles[:half], first_number)
             yield from _pack(puzzles[half:], first_number + half)
         return
-    cells: Array
-    if len(codes) <= 256:
-        cells = np.frombuffer(packed.encode("latin-1"), np.uint8)
-    else:
-        cells = np.frombuffer(packed.encode("utf-16-le", "surrogatepass"), "<u2")
     yield Batch(
-        cells,
-        np.array([puzzle.rows for puzzle in puzzles], np.int32),
-        np.array([puzzle.columns for puzzle in puzzles], np.int32),
+        grids.cells,
+        grids.rows,
+        grids.columns,
         ids,
         locations,
-        list(codes)[128:],
+        grids.extra,
         _lists_of(puzzles),
         wrap_codes([puzzle.wrap for puzzle in puzzles]),
         {index: puzzle.error for index, puzzle in enumerate(puzzles) if puzzle.error},
@@ -243,7 +288,7 @@ def _lists_of(puzzles: Sequence[Puzzle]) -> WordLists | None:
     return WordLists.of([p.words or () for p in puzzles]) if any(puzzle.words for puzzle in puzzles) else None
 
 
-def _joined(batches: list[Batch]) -> list[Batch]:
+def joined(batches: list[Batch]) -> list[Batch]:
     """The batches as one, unless their cells are of too many kinds."""
     extra = list(dict.fromkeys(chain.from_iterable(batch.extra for batch in batches)))
     if len(batches) < 2 or len(extra) + 128 > limits.DISTINCT_CELLS:
@@ -254,13 +299,10 @@ def _joined(batches: list[Batch]) -> list[Batch]:
     firsts = offsets_of(np.array(list(map(len, batches)))).tolist()
     wraps = np.concatenate([np.zeros(len(b), np.uint8) if b.wraps is None else b.wraps for b in batches])
 
-    def chained(name: str) -> Any:
-        """Keys and locations are made only when asked for, and stay so."""
-        parts = [getattr(batch, name) for batch in batches]
-        if not any(parts):
+    def lazily(name: str) -> Any:
+        if not any(getattr(batch, name) for batch in batches):
             return None
-        places = [(part, index) for part, batch in zip(parts, batches, strict=True) for index in range(len(batch))]
-        return Mapped(_item_at, places)
+        return chained([getattr(batch, name) or [None] * len(batch) for batch in batches])
 
     return [
         Batch(
@@ -268,22 +310,19 @@ def _joined(batches: list[Batch]) -> list[Batch]:
             np.concatenate([batch.rows for batch in batches]),
             np.concatenate([batch.columns for batch in batches]),
             list(chain.from_iterable(batch.ids for batch in batches)),
-            chained("locations"),
+            lazily("locations"),
             extra,
             _joined_lists(batches),
             wraps if wraps.any() else None,
             {at + index: error for at, b in zip(firsts, batches, strict=False) for index, error in b.errors.items()},
-            chained("titles"),
-            chained("keys"),
+            lazily("titles"),
+            lazily("keys"),
             JoinedMeta([(b.meta, len(b)) for b in batches]) if any(batch.meta for batch in batches) else None,
-            chained("scans"),
+            lazily("scans"),
             {at + index: lines for at, b in zip(firsts, batches, strict=False) for index, lines in b.unread.items()},
+            lazily("originals"),
         )
     ]
-
-
-def _item_at(place: tuple[Sequence[Any] | None, int]) -> Any:
-    return place[0][place[1]] if place[0] else None
 
 
 def _joined_lists(batches: list[Batch]) -> WordLists | None:
@@ -313,7 +352,7 @@ def batched(items: Iterable[Puzzle | Batch], most_puzzles: int = limits.BATCH_PU
             pieces += run if is_packed else _pack(run, number + 1)
             number += 0 if is_packed else len(run)
         waiting, count, cells, words = [], 0, 0, 0
-        yield from _joined(pieces)
+        yield from joined(pieces)
 
     for item in items:
         if isinstance(item, Batch):

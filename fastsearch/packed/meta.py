@@ -2,62 +2,87 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence, Set
+from typing import Any
 
 from fastsearch.support.caching import cached
 from fastsearch.support.startup import frozen
 
 
-class Meta(Protocol):
-    """Most jobs never ask, so a fast reader leaves the fields undecoded until one does."""
+class Meta(ABC):
+    """Most jobs never ask, so a reader leaves the fields undecoded until one does."""
 
-    def of(self, index: int) -> dict[str, Any]:
-        """One puzzle's fields."""
-
+    @abstractmethod
     def records(self) -> list[dict[str, Any]]:
         """Every puzzle's fields, not to be changed."""
 
+    @property
+    def names(self) -> Set[str]:
+        """Every field that a puzzle has, and perhaps some more."""
+        return set().union(*self.records())
+
     def column(self, name: str) -> list[Any]:
         """One field of every puzzle, and None where it is absent."""
+        return [record.get(name) for record in self.records()]
 
-    def slice(self, start: int, stop: int) -> Meta: ...
+    def of(self, index: int) -> dict[str, Any]:
+        return dict(self._records[index])
+
+    def take(self, chosen: Sequence[int]) -> Meta:
+        return _ChosenMeta(self, chosen)
+
+    def slice(self, start: int, stop: int) -> Meta:
+        return self.take(range(start, stop))
+
+    @cached
+    def _records(self) -> list[dict[str, Any]]:
+        return self.records()
+
+    @cached
+    def _columns(self) -> dict[str, list[Any]]:
+        """Those that its parts have asked for."""
+        return {}
 
 
 @frozen
-class ListedMeta:
+class ListedMeta(Meta):
     listed: list[dict[str, Any]]
-
-    def of(self, index: int) -> dict[str, Any]:
-        return dict(self.listed[index])
 
     def records(self) -> list[dict[str, Any]]:
         return self.listed
 
-    def column(self, name: str) -> list[Any]:
-        return [record.get(name) for record in self.listed]
-
-    def slice(self, start: int, stop: int) -> ListedMeta:
-        return ListedMeta(self.listed[start:stop])
-
 
 @frozen
-class JoinedMeta:
+class JoinedMeta(Meta):
     """The fields of several batches, each with its number of puzzles."""
 
     parts: list[tuple[Meta | None, int]]
 
-    @cached
-    def _whole(self) -> ListedMeta:
-        return ListedMeta([fields for meta, size in self.parts for fields in (meta.records() if meta else [{}] * size)])
-
-    def of(self, index: int) -> dict[str, Any]:
-        return self._whole.of(index)
-
     def records(self) -> list[dict[str, Any]]:
-        return self._whole.records()
+        return [fields for meta, size in self.parts for fields in (meta.records() if meta else [{}] * size)]
+
+    @property
+    def names(self) -> Set[str]:
+        return set().union(*(meta.names for meta, _ in self.parts if meta))
 
     def column(self, name: str) -> list[Any]:
         return [value for meta, size in self.parts for value in (meta.column(name) if meta else [None] * size)]
 
-    def slice(self, start: int, stop: int) -> ListedMeta:
-        return self._whole.slice(start, stop)
+
+@frozen
+class _ChosenMeta(Meta):
+    whole: Meta
+    chosen: Sequence[int]
+
+    def records(self) -> list[dict[str, Any]]:
+        return list(map(self.whole._records.__getitem__, self.chosen))
+
+    @property
+    def names(self) -> Set[str]:
+        return self.whole.names
+
+    def column(self, name: str) -> list[Any]:
+        if name not in self.whole._columns:
+            self.whole._columns[name] = self.whole.column(name)
+        return list(map(self.whole._columns[name].__getitem__, self.chosen))

@@ -40,3 +40,15 @@ def run_starts(values: Array) -> Array:
     mask = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=mask[1:])
     return mask
+
+
+def gathered(items: Array, starts: Array, stops: Array) -> Array:
+    """These pieces of an array, end to end."""
+    apart = np.flatnonzero(starts[1:] != stops[:-1])
+    starts, stops = np.append(starts[:1], starts[apart + 1]), np.append(stops[apart], stops[-1:])
+    # An index for each item is quicker than a slice for each piece only where the pieces are short.
+    if (stops - starts).sum() <= 32 * len(starts):
+        return items[ranges(starts, stops - starts)]
+    view = items.data
+    pieces = [view[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    return np.frombuffer(b"".join(pieces), items.dtype)

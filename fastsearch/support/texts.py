@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from fastsearch.support.arrays import I64, U8, Array, offsets_of, ranges
+from fastsearch.support.arrays import I64, U8, Array, gathered, offsets_of
 from fastsearch.support.startup import frozen
 
 
@@ -64,8 +64,8 @@ class Texts:
         return Texts(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     def take(self, chosen: Array) -> Texts:
-        lengths = self.offsets[chosen + 1] - self.offsets[chosen]
-        return Texts(self.array[ranges(self.offsets[chosen], lengths)].tobytes(), offsets_of(lengths))
+        starts, stops = self.offsets[chosen], self.offsets[chosen + 1]
+        return Texts(gathered(self.array, starts, stops).tobytes(), offsets_of(stops - starts))
 
     def tolist(self) -> list[str]:
         if self.zero_free:

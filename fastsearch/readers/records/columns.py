@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
+from fastsearch.packed.meta import Meta
 from fastsearch.readers.records.packing import Strings
 from fastsearch.readers.records.roles import Record
 from fastsearch.support.arrays import U8, Array
@@ -41,7 +42,7 @@ class Columns(Protocol):
 
 
 @frozen
-class ColumnMeta:
+class ColumnMeta(Meta):
     """The other fields of the records from `start` to `stop`, over the `outer` ones of their wrapper."""
 
     # For each field, its columns, and the kind of value from which on it counts as present.
