@@ -73,8 +73,8 @@ class InputOptions:
 @frozen
 class RuleFlags:
     directions: Annotated[
-        str, Option(metavar="SET", help="all, orthogonal, diagonal, forward, or a list such as E,S.")
-    ] = "all"
+        str | None, Option(metavar="SET", help="all (the default), orthogonal, diagonal, forward, or such as E,S.")
+    ] = None
     path: Annotated[str, Option(metavar="straight|bend", help="Whether a word may turn at each cell.")] = "straight"
     wrap: Annotated[
         str,

@@ -38,11 +38,16 @@ def play(
         )
     keyboard = open_keyboard() if "-" in (source, *(words.word_files or ())) else None
     if is_new:
-        batch, searcher = new_puzzle(
-            given_words(words, grids=None), chosen, discovery.dictionary, **vars(new), **vars(cleaning)
-        )
+        options = {
+            "directions": rules.directions,
+            "ignore_accents": rules.ignore_accents,
+            **vars(new),
+            **vars(cleaning),
+        }
+        batch, listed = new_puzzle(given_words(words, grids=None), **options), None
     else:
         job = Job([] if source is None else [source], reading, words, chosen, dictionary=discovery.dictionary)
-        batch, searcher = numbered(job.batches(), puzzle, source or "--grid"), job.searcher
-    play_game(open_game(batch, searcher, hide_words=hide_words), plain=plain, keyboard=keyboard)
+        batch, listed = numbered(job.batches(), puzzle, source or "--grid"), job.searcher.words
+    game = open_game(batch, listed, chosen, discovery.dictionary, hide_words=hide_words, **vars(cleaning))
+    play_game(game, plain=plain, keyboard=keyboard)
     return 0

@@ -31,7 +31,7 @@ class PageOptions:
     margin: Annotated[str | None, Option(metavar="LENGTH", help="On every side, such as 0.5in or 12mm.")] = None
     gutter: Annotated[str | None, Option(metavar="LENGTH", help="More margin on the side that is bound.")] = None
     answers_per_page: Annotated[int, Option(metavar="1|2|4|6", help="Several answers to a page.")] = 1
-    large_print: Annotated[bool, Option("--large-print", help="Nothing on a puzzle page under 16 pt.")] = False
+    large_print: Annotated[bool, Option("--large-print", help="Nothing under 16 pt, or 12 pt in the answers.")] = False
     grey: Annotated[bool, Option("--grey", "--gray", help="Black and grey only, for a press with one ink.")] = False
     hide_words: Annotated[bool, Option("--hide-words", help="Leave the list off the puzzle pages.")] = False
 

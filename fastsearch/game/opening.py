@@ -10,7 +10,9 @@ from fastsearch.game import messages
 from fastsearch.game.state import Game
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.packed.solved import SolvedBatch
-from fastsearch.puzzle.geometry import DIRECTIONS
+from fastsearch.puzzle.extras import rules_of_record
+from fastsearch.puzzle.languages import languages_of
+from fastsearch.puzzle.offensive import language_code, named_languages, without_offensive
 from fastsearch.puzzle.rules import Rules
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.run.searcher import Searcher
@@ -28,13 +30,10 @@ def game_rules(rules: Rules) -> Rules:
     return rules if rules.top else replace(rules, first=True)
 
 
-def new_puzzle(words: list[str] | None, rules: Rules, dictionary: str | None, **options: Any) -> tuple[Batch, Searcher]:
-    """A generated puzzle, and the searcher for it. With a dictionary, all its words in the grid count."""
+def new_puzzle(words: list[str] | None, **options: Any) -> Batch:
     from fastsearch.generator import generate
 
-    directions = None if rules.directions == DIRECTIONS else rules.directions
-    puzzle = next(generate(words, directions=directions, **options))
-    return next(batched([puzzle])), Searcher(puzzle.words, rules, dictionary=dictionary)
+    return next(batched([next(generate(words, **options))]))
 
 
 def numbered(batches: Iterable[Batch], number: int | None, source: str) -> Batch:
@@ -51,14 +50,38 @@ def numbered(batches: Iterable[Batch], number: int | None, source: str) -> Batch
     raise InputError(f"there is no puzzle {number or 1}: it has {plural(seen, 'puzzle')}", source)
 
 
-def open_game(puzzle: Batch, searcher: Searcher, *, hide_words: bool) -> Game:
-    solved = next(Pipeline(searcher, lambda _: None).solve([puzzle], "paths"))
-    if solved.errors:
-        raise InputError(solved.errors[0])
+def open_game(
+    batch: Batch,
+    words: list[str] | None,
+    rules: Rules,
+    dictionary: str | None = None,
+    *,
+    hide_words: bool = False,
+    clean: bool = True,
+    language: list[str] | None = None,
+) -> Game:
+    """Of a batch of one puzzle. `words` replace its list, and a dictionary's words in the grid are added."""
+    puzzle, named = batch.puzzle(0), named_languages(language)
+    rules = rules_of_record(puzzle, rules)
+    shown: str | list[str] | None = dictionary
+    if dictionary is not None and clean:
+        # Only the words that the grid holds are sifted, and before they are ranked.
+        every = Searcher(None, replace(rules, top=None, first=True), dictionary=dictionary)
+        found = {match.word: None for match in next(_solved(batch, every).results()).matches}
+        stated = filter(None, map(language_code, (dictionary, puzzle.meta.get("language"), puzzle.meta.get("lang"))))
+        shown = without_offensive(found, {*named, *stated, *languages_of(words or puzzle.words or ())})
+    solved = _solved(batch, Searcher(words, rules, dictionary=shown))
     game = Game(next(_with_every_place(solved).results()), solved.rules, hide_words=hide_words)
     if 0 < len(game.missing) <= _MOST_MISSING_NOTED:
         note(f"not in the grid, so left out of the game: {messages.named(game.missing)}")
     return game
+
+
+def _solved(batch: Batch, searcher: Searcher) -> SolvedBatch:
+    solved = next(Pipeline(searcher, lambda _: None).solve([batch], "paths"))
+    if solved.errors:
+        raise InputError(solved.errors[0])
+    return solved
 
 
 def _with_every_place(solved: SolvedBatch) -> SolvedBatch:

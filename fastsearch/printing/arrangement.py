@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import Box
 from fastsearch.printing.grid import LARGE_LETTER, span
-from fastsearch.printing.style import LARGE
 from fastsearch.printing.word_list import Columns, WordList
 
 _LARGEST_CELL = 52
@@ -43,10 +42,12 @@ def arrange(content: Content, words: WordList, room: Box, smallest_cell: float) 
     unhindered = largest_cell(content, room.width, room.height)
     least = min(unhindered, max(smallest_cell, min(COMFORTABLE_CELL, unhindered * 0.8)))
     whole = [each for each in _whole_lists(content, words, room) if each.cell >= least]
-    if words.sizes is LARGE:
+    if words.sizes.is_large:
         # The grid is what strains the eye, so the list does not grow at its cost.
         whole = [
-            each for each in whole if each.columns and each.columns.size <= max(LARGE.least, each.cell * LARGE_LETTER)
+            each
+            for each in whole
+            if each.columns and each.columns.size <= max(words.sizes.least, each.cell * LARGE_LETTER)
         ]
     if whole:
         return max(whole, key=_merit)

@@ -7,15 +7,19 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from itertools import groupby
 
+from fastsearch.packed.batch import batched
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.printing.content import DEFAULT_TITLE, Content
 from fastsearch.printing.drawing import Page
 from fastsearch.printing.layout import Layout, require_printable_size
 from fastsearch.printing.leaf import Frame, Leaf
 from fastsearch.printing.measure import UnprintableError
-from fastsearch.printing.style import LARGE, ORDINARY, Style
+from fastsearch.printing.style import LARGE_ANSWER, TILINGS, Style
 from fastsearch.printing.tiles import Tile, Tiling
+from fastsearch.puzzle.extras import rules_of_record
 from fastsearch.puzzle.model import Result
+from fastsearch.puzzle.rules import Rules
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, excerpt, plural
 from fastsearch.support.notes import note
 
@@ -57,7 +61,7 @@ class Book:
             size = int(batch.rows[index]), int(batch.columns[index]), int(solved.counts[index])
             if index not in solved.errors and self._takes(batch.locations[index], *size):
                 result = next(result for at, result in results if at == index)
-                self._contents.append(Content.of(result, solved.rules_of(index), shared, number))
+                self._contents.append(_content(result, solved.rules_of(index), shared, number))
 
     def add(self, result: Result) -> None:
         (number,), puzzle = self._numbers(1), result.puzzle
@@ -66,7 +70,7 @@ class Book:
         if result.error:
             self._refuse(result.error)
         elif self._takes(puzzle._location or result.id, puzzle.rows, puzzle.columns, result.count):
-            self._contents.append(Content.of(result, result._rules, shared, number))
+            self._contents.append(_content(result, result._rules, shared, number))
 
     def _numbers(self, count: int) -> range:
         self._puzzles += count
@@ -97,7 +101,7 @@ class Book:
 
     def lay_out(self, *, quietly: bool = False) -> None:
         frame = self._frame
-        tiling = Tiling(frame) if self.style.answers_per_page > 1 else None
+        tiling = self._tiling()
         laid_out = []
         for content in self._contents:
             try:
@@ -110,12 +114,21 @@ class Book:
             raise UsageError("there is no puzzle to print, so nothing was written")
         if not quietly:
             _note_missing([each.content for each in laid_out])
-            _note_surprises(laid_out, self.style)
+            _note_surprises(laid_out, self.style, tiling is not None)
         self.leaves = [leaf for each in laid_out for leaf in each.puzzle]
         for _, run in groupby((each.answer for each in laid_out), key=type):
             answers = list(run)
             self.leaves += (leaf for answer in answers if isinstance(answer, list) for leaf in answer)
             self.leaves += tiling.leaves([answer for answer in answers if isinstance(answer, Tile)]) if tiling else ()
+
+    def _tiling(self) -> Tiling | None:
+        """Large print takes fewer answers to a page than were asked for, if most could not be read otherwise."""
+        asked = self.style.answers_per_page if self.style.answers else 1
+        tilings = (Tiling(self._frame, each) for each in reversed(TILINGS) if 1 < each <= asked)
+        tiling = next((one for one in tilings if not self.style.sizes.is_large or one.takes_most(self._contents)), None)
+        if (each := tiling.each if tiling else 1) < asked:
+            note(f"in large print a page takes {plural(each, 'answer')} of this size, not {asked}")
+        return tiling
 
     @property
     def title(self) -> str:
@@ -129,14 +142,21 @@ class Book:
             self.pages_drawn = number
 
 
+def _content(result: Result, rules: Rules, shared: Sequence[str] | None, number: int) -> Content:
+    if (own := rules_of_record(result.puzzle, rules)) != rules and result.missing:
+        words = None if shared is None else list(shared)
+        again = next(next(Searcher(words, own).solve(batched([result.puzzle]), "paths")).results())
+        result = replace(result, matches=again.matches, missing=again.missing)
+    return Content.of(result, own, shared, number)
+
+
 def _answer(content: Content, frame: Frame) -> list[Leaf]:
-    """An answer says more than its puzzle, so it keeps to large print only while that fits one page."""
-    if frame.style.sizes is LARGE:
+    """An answer says more than its puzzle, so it keeps to the puzzle's sizes only while that fits one page."""
+    if frame.style.sizes.is_large:
         with suppress(UnprintableError):
             if len(leaves := list(Layout(content, frame, is_answer=True).leaves())) == 1:
                 return leaves
-        smaller = replace(frame.style, sizes=replace(ORDINARY, footer=LARGE.footer))
-        frame = replace(frame, style=smaller)
+        frame = replace(frame, style=replace(frame.style, sizes=LARGE_ANSWER))
     return list(Layout(content, frame, is_answer=True).leaves())
 
 
@@ -151,16 +171,16 @@ def _note_missing(contents: list[Content]) -> None:
         note(f"words are missing from {others}; fastsearch check lists them")
 
 
-def _note_surprises(laid_out: list[_LaidOut], style: Style) -> None:
+def _note_surprises(laid_out: list[_LaidOut], style: Style, is_tiled: bool) -> None:
     """What whoever orders a book should not first learn from the printed copy."""
     long = [each.content.location for each in laid_out if len(each.puzzle) > 1]
-    if long and (style.is_bound or style.sizes is LARGE):
+    if long and (style.is_bound or style.sizes.is_large):
         note(f"the list runs on to a further page in {plural(len(long), 'puzzle')}: {_some(long)}")
     cut = [each.content.location for each in laid_out if any(leaf.cuts_text for leaf in each.leaves)]
     if cut:
         note(f"the title or a line under it is too long, and is cut, in {plural(len(cut), 'puzzle')}: {_some(cut)}")
     alone = [each.content.location for each in laid_out if each.answer and isinstance(each.answer, list)]
-    if alone and style.answers_per_page > 1:
+    if alone and is_tiled:
         note(f"to be legible, the answer has a page to itself in {plural(len(alone), 'puzzle')}: {_some(alone)}")
 
 

@@ -22,7 +22,7 @@ from fastsearch.printing.drawing import (
     word_colour,
 )
 from fastsearch.printing.rings import ring
-from fastsearch.printing.style import LARGE, Style
+from fastsearch.printing.style import LARGE_ANSWER, Style
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.geometry import DIRECTION_SETS, Cell
 from fastsearch.puzzle.model import Match
@@ -37,7 +37,7 @@ _TEXT_ROOM = 0.66
 _SMALLEST_ANSWER_CELL = 7
 # A letter's size, in cells. Large print fills its cells, which no ring has to share.
 _LETTER, _RINGED_LETTER, LARGE_LETTER, _LARGE_TEXT_ROOM = 0.58, 0.55, 0.74, 0.9
-_SMALLEST_LARGE_CELL = 18.5
+_SMALLEST_LARGE_CELL, _SMALLEST_LARGE_ANSWER_CELL, _LARGE_RINGED_LETTER = 18.5, 17, 0.66
 
 
 def span(cells: int) -> float:
@@ -47,7 +47,8 @@ def span(cells: int) -> float:
 
 class GridArt:
     def __init__(self, content: Content, style: Style) -> None:
-        self._content, self._is_large = content, style.sizes is LARGE
+        self._content, self._is_large = content, style.sizes.is_large
+        self._least = style.sizes.least
         self._matches = {word: entry.matches for word, entry in enumerate(content.entries) if entry.matches}
         texts = dict.fromkeys(text for row in content.grid for text in row if text)
         self._widths = {text: style.ruler.width(text, True) for text in texts}
@@ -57,12 +58,14 @@ class GridArt:
     def smallest_cell(self) -> float:
         """Below this the letters cannot be read."""
         if self._is_large:
-            return max(_SMALLEST_LARGE_CELL, self._widest * LARGE.least / _LARGE_TEXT_ROOM)
+            return max(_SMALLEST_LARGE_CELL, self._widest * self._least / _LARGE_TEXT_ROOM)
         return max(SMALLEST_CELL, self.smallest_answer_cell)
 
     @property
     def smallest_answer_cell(self) -> float:
         """An answer is looked up and not searched, so it may be smaller."""
+        if self._is_large:
+            return max(_SMALLEST_LARGE_ANSWER_CELL, self._widest * LARGE_ANSWER.least / _LARGE_TEXT_ROOM)
         return max(_SMALLEST_ANSWER_CELL, self._widest * _SMALLEST_SQUEEZED_LETTER / _TEXT_ROOM)
 
     def puzzle(self, x: float, y: float, cell: float, *, peeks: bool) -> Iterator[Item]:
@@ -108,10 +111,12 @@ class GridArt:
             yield word, shapes
 
     def _letters(self, x: float, y: float, cell: float, ringed: set[Cell] | None) -> Iterator[Letters]:
-        if ringed is not None:
+        if ringed is not None and self._is_large:
+            usual, room = max(LARGE_ANSWER.least, cell * _LARGE_RINGED_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
+        elif ringed is not None:
             usual, room = max(_SMALLEST_SQUEEZED_LETTER, cell * _RINGED_LETTER), cell * _TEXT_ROOM
         elif self._is_large:
-            usual, room = max(LARGE.least, cell * LARGE_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
+            usual, room = max(self._least, cell * LARGE_LETTER), cell * _LARGE_TEXT_ROOM + 1e-6
         else:
             usual, room = max(_SMALLEST_LETTER, cell * _LETTER), max(cell * _TEXT_ROOM, _SMALLEST_LETTER)
         sizes = {text: min(usual, room / max(width, 0.1)) for text, width in self._widths.items()}

@@ -15,7 +15,6 @@ from fastsearch.printing.leaf import Frame, Leaf
 from fastsearch.printing.measure import UnprintableError
 from fastsearch.printing.miniatures import Miniatures, is_tangled
 from fastsearch.printing.paper import FIT, Paper
-from fastsearch.printing.style import LARGE
 from fastsearch.printing.word_list import WordList
 from fastsearch.puzzle.instructions import instructions
 
@@ -91,7 +90,7 @@ class Layout:
     def _miniature_leaves(self) -> Iterator[Leaf]:
         is_cut = self._style.paper is FIT
         room = self._room(self._width, FIT.height if is_cut else self._height)
-        miniatures = Miniatures(self._content, self._art, self._style.wording, self._style.ruler, room)
+        miniatures = Miniatures(self._content, self._art, self._style, room)
         for words in miniatures.pages():
             height = self._cut_below(room.y + miniatures.height(words)) if is_cut else self._height
             yield self._leaf(height, partial(miniatures.draw, words))
@@ -115,7 +114,7 @@ class Layout:
                 width, height, arrangement = height, width, turned
         if arrangement.cell >= smallest:
             return width, height, arrangement
-        if self._style.sizes is LARGE:
+        if self._style.sizes.is_large:
             room = self._room(width, height)
             rows, columns = (max(0, int(side / smallest - span(0))) for side in (room.height, room.width))
             raise UnprintableError(

@@ -6,10 +6,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from fastsearch.printing.content import Content, Wording
+from fastsearch.printing.content import Content
 from fastsearch.printing.drawing import FAINT, INK, Box, Group, Item, Text
 from fastsearch.printing.grid import GridArt, span
-from fastsearch.printing.measure import Ruler, shortened
+from fastsearch.printing.measure import shortened
+from fastsearch.printing.style import LARGE_ANSWER, Style
 
 _MOST_RINGS_ON_A_CELL = 3
 _LONGEST_SIDE = 12
@@ -25,8 +26,15 @@ def is_tangled(content: Content) -> bool:
 
 
 class Miniatures:
-    def __init__(self, content: Content, art: GridArt, wording: Wording, ruler: Ruler, room: Box) -> None:
-        self._content, self._art, self._wording, self._ruler, self._room = content, art, wording, ruler, room
+    def __init__(self, content: Content, art: GridArt, style: Style, room: Box) -> None:
+        self._content, self._art, self._wording, self._ruler, self._room = (
+            content,
+            art,
+            style.wording,
+            style.ruler,
+            room,
+        )
+        self._least = min(style.sizes.least, LARGE_ANSWER.least)
         self._cell = min(
             max(_CELL, art.smallest_cell),
             room.width / span(content.columns),
@@ -60,5 +68,5 @@ class Miniatures:
                 yield Group("missing", word, [caption, remark])
 
     def _line(self, x: float, y: float, text: str, colour: str) -> Text:
-        size = max(5, min(_CAPTION_SIZE, self._width / max(self._ruler.width(text), 0.1)))
+        size = max(self._least, min(_CAPTION_SIZE, self._width / max(self._ruler.width(text), 0.1)))
         return Text(x, y, shortened(text, self._ruler, self._width / size), size, colour)

@@ -29,10 +29,13 @@ class TypeSizes:
     # The distance between a list's lines, in units of its size.
     leading: float
     least: float
+    is_large: bool = False
 
 
 ORDINARY = TypeSizes((24, 20, 16), 10.5, 9, 11, (13, 12, 11, 10, 9, 8), 9, 1.6, 5)
-LARGE = TypeSizes((24, 22, 20, 18, 16), 16, 16, 16, (20, 18, 17, 16), 16, 1.25, 16)
+LARGE = TypeSizes((24, 22, 20, 18, 16), 16, 16, 16, (20, 18, 17, 16), 16, 1.25, 16, is_large=True)
+# An answer is looked up and not searched, so in large print it may be this much smaller.
+LARGE_ANSWER = TypeSizes((24, 20, 16), 12, 16, 12, (14, 13, 12), 12, 1.25, 12, is_large=True)
 
 
 class StyleOptions(TypedDict, total=False):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,9 +13,9 @@ from fastsearch.printing.drawing import SOFT, Box, Item, Text
 from fastsearch.printing.grid import GridArt, span
 from fastsearch.printing.header import Header
 from fastsearch.printing.leaf import Frame, Leaf
-from fastsearch.printing.measure import ASCENT, is_cut, shortened, wrapped
+from fastsearch.printing.measure import ASCENT, UnprintableError, is_cut, shortened, wrapped
 from fastsearch.printing.miniatures import is_tangled
-from fastsearch.printing.style import TILINGS
+from fastsearch.printing.style import LARGE_ANSWER, TILINGS
 
 _GAP = 14
 _LEADING = 1.3
@@ -33,17 +34,19 @@ class Tile:
 
 
 class Tiling:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, each: int) -> None:
         style = frame.style
-        self._frame, self._style = frame, style
+        self._frame, self._style, self.each = frame, style, each
         self._header = Header(style.wording.answers_heading, "", [], style)
         self._page = frame.room(style.paper.width, style.paper.height)
         self._room = self._header.below(self._page)
-        rows, self._columns = TILINGS[style.answers_per_page]
+        rows, self._columns = TILINGS[each]
         self._width = (self._room.width + _GAP) / self._columns - _GAP
         self._height = (self._room.height + _GAP) / rows - _GAP
         self._caption_size = min(14, max(9, min(self._width, self._height) / 14))
         self._remark_size = 0.8 * self._caption_size
+        if style.sizes.is_large:
+            self._caption_size, self._remark_size = LARGE_ANSWER.lists[0], LARGE_ANSWER.remark
 
     def tile(self, content: Content) -> Tile | None:
         """None for an answer that could not be read at this size."""
@@ -63,8 +66,16 @@ class Tiling:
             content.number, art, cell, span(content.columns) * cell, span(content.rows) * cell, caption, remarks
         )
 
+    def takes_most(self, contents: Sequence[Content]) -> bool:
+        taken = 0
+        for content in contents:
+            # The book tells of a puzzle that cannot be printed when it comes to it.
+            with suppress(UnprintableError):
+                taken += self.tile(content) is not None
+        return 2 * taken >= len(contents)
+
     def leaves(self, tiles: Sequence[Tile]) -> Iterator[Leaf]:
-        paper, each = self._style.paper, self._style.answers_per_page
+        paper, each = self._style.paper, self.each
         for start in range(0, len(tiles), each):
             own = tiles[start : start + each]
             numbers = "-".join(dict.fromkeys(str(tile.number) for tile in (own[0], own[-1])))

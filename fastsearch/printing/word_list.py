@@ -23,7 +23,7 @@ from fastsearch.printing.drawing import (
     word_colour,
 )
 from fastsearch.printing.measure import is_right_to_left, shortened
-from fastsearch.printing.style import LARGE, Style
+from fastsearch.printing.style import Style
 
 # In units of the size of the type.
 _MARKER, _BETWEEN = 1.4, 1.0
@@ -54,7 +54,7 @@ class WordList:
         self._from_right = 2 * sum(is_right_to_left(entry.text) for entry in entries) > len(self)
         lacks_some = not all(entry.matches for entry in entries)
         # Large print needs the room, unless there is a missing word to mark.
-        self._marker = _MARKER if style.sizes is not LARGE or lacks_some else 0
+        self._marker = _MARKER if not style.sizes.is_large or lacks_some else 0
         self._heading_height = style.sizes.heading + 13 if style.wording.words_heading or lacks_some else 0
 
     def __len__(self) -> int:
@@ -111,7 +111,7 @@ class WordList:
             yield Text(box.x, baseline, heading, size, bold=True)
         yield Shape(polyline((box.x + 0.5, baseline + 6), (box.right - 0.5, baseline + 6)), RULE, 0.75)
         if with_legend and self._wording.missing_label:
-            room, size = box.width - self._ruler.width(heading, True) * size - 16, 0.8 * size
+            room, size = box.width - self._ruler.width(heading, True) * size - 16, max(0.8 * size, self.sizes.least)
             legend = shortened(self._wording.missing_label, self._ruler, room / size)
             left = box.x + 10 if self._from_right else box.right - self._ruler.width(legend) * size
             yield _cross(Box(left - 9, baseline - 5.5, 5, 5))

@@ -14,8 +14,10 @@ from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS, Cell, parse_directions
 from fastsearch.puzzle.model import KeyEntry, Match, Puzzle, Result
 from fastsearch.puzzle.nesting import answers_among
-from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
+from fastsearch.puzzle.rules import Rules
 from fastsearch.support.errors import UsageError
+
+_UNACCENTED = Rules.of(ignore_accents=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +46,14 @@ class Solution:
         return cls(rules, answers, _bonus(puzzle, answers), _message(puzzle, answers))
 
 
+def rules_of_record(puzzle: Puzzle, rules: Rules) -> Rules:
+    """A record may say that its grid is written without the accents of its list."""
+    is_unaccented = puzzle.meta.get("ignore_accents") in (True, "true") and not rules.exact
+    return replace(rules, ignore_accents=True) if is_unaccented else rules
+
+
 def unpunctuated(text: str) -> str:
     return "".join(mark for mark in text if not unicodedata.category(mark).startswith("P"))
-
-
-def message_letters(text: str) -> str:
-    """What a grid hides of a message."""
-    return fold_word(unpunctuated(text), DEFAULT_RULES)
 
 
 def _directions(puzzle: Puzzle) -> tuple[str, ...]:
@@ -77,7 +80,7 @@ def _match_of(entry: KeyEntry, puzzle: Puzzle) -> Match | None:
     steps = range(max(puzzle.rows, puzzle.columns) if down or right else 1)
     line = ((entry.row + down * step, entry.column + right * step) for step in steps)
     inside = [(row, column) for row, column in line if 0 <= row < puzzle.rows and 0 <= column < puzzle.columns]
-    path = _spelling(puzzle.grid, inside, fold_word(entry.word, DEFAULT_RULES))
+    path = _spelling(puzzle.grid, inside, entry.word)
     return Match(entry.word, *path[0], *path[-1], entry.direction, path) if path else None
 
 
@@ -89,16 +92,16 @@ def _message(puzzle: Puzzle, answers: list[Match]) -> Message | None:
     letters = (
         (row, at) for row, cells in enumerate(puzzle.grid) for at, cell in enumerate(cells) if not is_filler(cell)
     )
-    cells = _spelling(puzzle.grid, (cell for cell in letters if cell not in covered), message_letters(text))
+    cells = _spelling(puzzle.grid, (cell for cell in letters if cell not in covered), unpunctuated(text))
     return Message(text, cells) if cells else None
 
 
-def _spelling(grid: Grid, cells: Iterable[Cell], folded: str) -> tuple[Cell, ...]:
+def _spelling(grid: Grid, cells: Iterable[Cell], text: str) -> tuple[Cell, ...]:
     """The first of the cells, if they spell the text, and otherwise none."""
-    taken, spelled = [], ""
+    taken, spelled, folded = [], "", fold_word(text, _UNACCENTED)
     for row, column in cells:
         taken.append((row, column))
-        spelled += fold_cell(grid[row][column], DEFAULT_RULES)
+        spelled += fold_cell(grid[row][column], _UNACCENTED)
         if len(spelled) >= len(folded):
             break
     return tuple(taken) if spelled == folded else ()

@@ -69,7 +69,7 @@ class Rules:
     def of(
         cls,
         *,
-        directions: str | Iterable[str] = "all",
+        directions: str | Iterable[str] | None = None,
         path: str = "straight",
         wrap: str = "none",
         first: bool = False,
@@ -100,7 +100,7 @@ class Rules:
         if min_length is None:
             min_length = 3 if boggle else 1
         return cls(
-            parse_directions(directions),
+            parse_directions("all" if directions is None else directions),
             "bend" if boggle else path,
             wrap,
             # The ranking needs every occurrence to tell which are nested, and reports one of each anyway.

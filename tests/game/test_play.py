@@ -7,6 +7,10 @@ import sys
 
 import pytest
 
+from fastsearch import Puzzle
+from fastsearch.game.opening import open_game
+from fastsearch.packed.batch import batched
+from fastsearch.puzzle.rules import Rules
 from tests import oracle
 
 PETS = json.dumps({"title": "Pets", "grid": ["CATX", "XDOG", "XPIG"], "words": ["cat", "dog", "emu"]})
@@ -114,3 +118,24 @@ def test_a_new_puzzle_is_clean_unless_asked(cli):
     grids = (cli("play", *options, *extra).out.splitlines()[2:14] for extra in ([], ["--no-clean"]))
     strays = [oracle.own_placements([row.split() for row in grid], "ass", ["sass"]) for grid in grids]
     assert list(map(bool, strays)) == [False, True]
+
+
+def test_directions_overrule_the_level_of_a_new_puzzle(cli):
+    assert "any direction" in cli("play", "--level", "easy", "--directions", "all").out
+    assert "across or down" in cli("play", "--level", "easy").out
+
+
+def words_of(puzzle, dictionary=None, top=None, **options):
+    return open_game(next(batched([puzzle])), None, Rules.of(min_length=4, top=top), dictionary, **options).words
+
+
+def test_a_dictionary_gives_no_offensive_word_of_english_or_of_the_puzzles_language():
+    grid = ["SLUTS", "QZQZQ", "PUTAS", "QZQZQ", "GATOQ", "QZQZQ", "HORSE"]
+    assert words_of(Puzzle(grid), "en", top=1) == ["horse"]
+    assert {"slut", "sluts", "horse"} <= set(words_of(Puzzle(grid), "en", clean=False))
+    spanish = words_of(Puzzle(grid), "es")
+    assert "gato" in spanish and "puta" not in spanish
+
+
+def test_a_grid_without_accents_is_played_with_its_list_as_typed():
+    assert words_of(Puzzle(["CREME"], ["crème"], meta={"ignore_accents": True})) == ["crème"]

@@ -37,19 +37,20 @@ def said(page):
 
 
 def test_two_commands_make_a_large_print_book(cli, tmp_path):
-    made = cli("generate", "--themes", THEMES, "--size", 15, "--level", "easy", "--seed", 1, "-o", "b.jsonl")
-    options = ["--paper", "6x9in", "--large-print", "--gutter", "0.25in", "--answers-per-page", 4, "--grey"]
-    printed = cli("render", "b.jsonl", *options, "-o", "b.pdf")
+    made = cli("generate", "--themes", THEMES, "--size", 15, "--level", "easy", "--seed", 1, "-o", "b.txt")
+    options = ["--paper", "6x9in", "--large-print", "--gutter", "0.25in", "--grey"]
+    printed = cli("render", "b.txt", *options, "-o", "b.pdf")
     assert (made.status, printed.status, printed.err) == (0, 0, "")
     pages = PdfReader(tmp_path / "b.pdf").pages
-    assert [list(page.mediabox) for page in pages] == [[0, 0, 432, 648]] * 8
+    assert [list(page.mediabox) for page in pages] == [[0, 0, 432, 648]] * 12
     assert all(text in pages[0].extract_text() for text in ("At the Seaside", "Words run across or down.", "Rock pool"))
     # A colour would have the press mix four inks.
     assert not any(re.search(rb"\b(rg|RG)\b", page.get_contents().get_data()) for page in pages)
 
 
-@pytest.mark.parametrize("large_print", [False, True])
-@pytest.mark.parametrize(("each", "answer_pages"), [(1, 6), (2, 3), (4, 2), (6, 1)])
+@pytest.mark.parametrize(
+    ("each", "answer_pages", "large_print"), [(1, 6, False), (2, 3, False), (4, 2, False), (6, 1, False), (4, 6, True)]
+)
 def test_text_keeps_to_the_margins_and_a_gutter_that_alternates(themed, each, answer_pages, large_print):
     style = {"margin": "0.5in", "gutter": "18pt", "answers_per_page": each, "large_print": large_print}
     pages, ruler = pages_of(*themed, title="A book", **style), Typeface()
@@ -73,6 +74,27 @@ def test_large_print_has_nothing_under_16_pt(themed):
     for page in pages[:6]:
         sizes = {next(every(Text, group.items)).size for group in every(Group, page.items) if group.role == "word"}
         assert max(sizes) <= max(letters.size for letters in every(Letters, page.items))
+
+
+@pytest.mark.parametrize(("paper", "side", "each"), [("6x9in", 15, 1), ("letter", 15, 2), ("a4", 12, 4), ("a4", 8, 6)])
+def test_large_print_takes_as_many_answers_to_a_page_as_stay_at_12_pt(paper, side, each, caplog):
+    book = generate(PETS, size=side, puzzles=6, message="Well done", seed=1)
+    style = {"large_print": True, "answers_per_page": 6, "puzzles": False}
+    pages = list(laid_out(*book, paper=paper, ruler=Typeface(), style=style).pages())
+    assert len(pages) == -(-6 // each) and ("in large print a page takes" in caplog.text) == (each < 6)
+    assert min(item.size for page in pages for item in every((Text, Letters), page.items)) >= 12
+
+
+def test_the_answer_to_a_crowded_large_print_page_keeps_to_12_pt():
+    pages = pages_of(Puzzle(["AW" * 9] * 18, ["awa", *names(40)]), large_print=True, puzzles=False)
+    assert min(item.size for page in pages for item in every((Text, Letters), page.items)) >= 12
+
+
+def test_a_grid_without_accents_is_printed_with_all_its_answers(caplog):
+    puzzle = next(generate(["crème", "éclair"], bonus=["café"], message="Voilà", ignore_accents=True, seed=1))
+    _, answer = pages_of(puzzle)
+    assert [group.role for group in every(Group, answer.items)].count("ring") == 2 and "lacks" not in caplog.text
+    assert "Hidden message: Voilà" in said(answer) and "Bonus: café" in said(answer)
 
 
 def test_a_grid_too_large_for_large_print_is_told_what_fits(tmp_path):
