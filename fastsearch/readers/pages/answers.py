@@ -78,7 +78,7 @@ def _says_answers(found: PagePuzzle, page: ReadPage) -> bool:
 def _repeats(found: PagePuzzle, page: ReadPage, earlier: _Seen) -> bool:
     """Whether its list is the earlier puzzle's again, perhaps with each word's place and some labelled lines."""
     words = list(map(_letters, earlier.puzzle.words or ()))
-    lines = [_letters(line.text) for line in found.lines if ":" not in line.text]
+    lines = [_letters(line.text) for line in found.listed.lines if ":" not in line.text]
     if not words or not lines:
         return True
     text = "".join(_letters(line.text) for column in page.columns for line in column)

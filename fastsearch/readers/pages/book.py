@@ -12,9 +12,9 @@ from fastsearch.puzzle.model import Puzzle, checked_puzzle
 from fastsearch.puzzle.scan import Scan
 from fastsearch.readers.pages.answers import SeenPuzzles
 from fastsearch.readers.pages.columns import Column
-from fastsearch.readers.pages.content import PageGrid, Text
+from fastsearch.readers.pages.content import PageGrid
 from fastsearch.readers.pages.page_puzzles import REMEDY, ReadPage, some
-from fastsearch.readers.pages.surroundings import Evidence, list_lines, listed_columns
+from fastsearch.readers.pages.surroundings import Evidence, Listed, list_among
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow, list_in_rows
 
@@ -51,7 +51,7 @@ class Book:
                     self._reading.note(number, note)
                 self._held = puzzle = checked_puzzle(found.grid.rows, self._reading.location(number))
                 puzzle.title, puzzle._scan = found.title, Scan(picture, found.grid.centres)
-                puzzle.words = self._entries(number, found.lines, puzzle) or None
+                puzzle.words = self._entries(number, found.listed, puzzle) or None
                 if not puzzle.words and earlier and self._continues_list(number - 1, earlier):
                     self.without_grid.pop()
                     earlier = []
@@ -66,19 +66,26 @@ class Book:
         if not (puzzle := self._held):
             return False
         evidence = Evidence(puzzle.grid, self._reading.rules)
-        lines = list_lines(listed_columns(columns, evidence), evidence)
+        lines = (listed := list_among(columns, evidence)).lines
         known = {word.casefold() for word in puzzle.words or ()}
         # A page of answers names the words again.
         repeated = sum(not known.isdisjoint([line.text.casefold(), *line.text.casefold().split()]) for line in lines)
         if not lines or evidence.share(lines) < 0.5 or 2 * repeated > len(lines):
             return False
-        puzzle.words = [*(puzzle.words or ()), *self._entries(number, lines, puzzle)]
+        puzzle.words = [*(puzzle.words or ()), *self._entries(number, listed, puzzle)]
         return True
 
-    def _entries(self, number: int, lines: list[Text], puzzle: Puzzle) -> list[str]:
-        if doubtful := [line.text for line in lines if line.is_doubtful]:
+    def _entries(self, number: int, listed: Listed, puzzle: Puzzle) -> list[str]:
+        if doubtful := [line.text for line in listed.lines if line.is_doubtful]:
             self._reading.note(number, f"listed words read with doubt: {some(doubtful)}")
-        return list_in_rows([TextRow(number, line.text) for line in lines], self._reading, [puzzle]) if lines else []
+        if left_out := [line.text for line in listed.left_out]:
+            self._reading.note(number, "text that touches the list is left out of it", some(left_out))
+            puzzle._unread += tuple(left_out)
+        texts = [line.text for line in listed.lines]
+        # Where each entry has a line to itself, a comma is part of one.
+        are_entries = 4 * sum("," in text for text in texts) <= len(texts)
+        rows = [TextRow(number, [text] if are_entries and "," in text else text) for text in texts]
+        return list_in_rows(rows, self._reading, [puzzle]) if rows else []
 
     def _tell_if_split(self, number: int, page: ReadPage) -> None:
         """A grid that ends its page may go on at the top of the next."""

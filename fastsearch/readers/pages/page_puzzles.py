@@ -10,13 +10,12 @@ import regex
 from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.pages.close_columns import parted
 from fastsearch.readers.pages.columns import Column, columns_of
-from fastsearch.readers.pages.content import Page, PageGrid, Text
+from fastsearch.readers.pages.content import Page, PageGrid
 from fastsearch.readers.pages.surroundings import (
     Evidence,
+    Listed,
     distance,
-    likely_columns,
-    list_lines,
-    listed_columns,
+    list_among,
     looks_like_list,
     title_of,
 )
@@ -30,7 +29,7 @@ _BULLETS = regex.compile(r"^[\p{So}\p{Sm}\s]+")
 class PagePuzzle(NamedTuple):
     grid: PageGrid
     title: str | None
-    lines: list[Text]
+    listed: Listed
     notes: list[str]
 
 
@@ -74,15 +73,15 @@ def puzzles_on(page: Page, rules: Rules) -> ReadPage:
 def _puzzle(grid: PageGrid, evidence: Evidence, columns: list[Column]) -> PagePuzzle:
     notes = list(_doubts(grid))
     columns = [[*map(evidence.settled, column)] for column in columns]
-    listed = listed_columns(columns, evidence, grid.box.top)
-    if not listed and (listed := likely_columns(columns)):
+    listed = list_among(columns, evidence, grid.box)
+    if listed.lines and not evidence.of(listed.lines):
         notes.append("no word of the list near the grid lies in it, so it may not be the list")
-    rest = [column for column in columns if column not in listed]
+    rest = [column for column in columns if column not in listed.columns]
     title = title_of(grid.box, rest)
     suspects = [column for column in rest if looks_like_list(column) or evidence.share(column) == 1]
     if unread := [column[0].text for column in suspects if column[0].text not in (title or "")]:
         notes.append(f"text near the grid is not read as its words, from {some(unread)} on")
-    return PagePuzzle(grid, title, list_lines(listed, evidence), notes)
+    return PagePuzzle(grid, title, listed, notes)
 
 
 def _doubts(grid: PageGrid) -> Iterator[str]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from statistics import median, mode
+from typing import NamedTuple
 
 import regex
 
@@ -21,10 +23,24 @@ from fastsearch.readers.text.names import Name, label_of, name_of
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _ENTRY = regex.compile(r"[\p{L}\p{N}][^,;|/•·(:]*")
 _BEFORE_CLUE = regex.compile(r"^\P{L}*(\p{L}.*?)(?: [-–—=] |:)")
-_ADDRESS = regex.compile(r"©|www\.|://|\w\.(?:com|org|net)\b", regex.IGNORECASE)
+# Signs of a line that is plainly no entry, unless most entries have them too.
+_SIGNS = [
+    regex.compile(":$"),
+    regex.compile(r"__|\.{4}|……"),
+    regex.compile(r"©|www\.|://|^(?:created|generated|made) (?:at|by|using|with) ", regex.IGNORECASE),
+    regex.compile(r"^(?:page|fig\.?|figure|photo) ?\d", regex.IGNORECASE),
+]
+_DOMAIN = regex.compile(r"\w\.(?:com|org|net)\b", regex.IGNORECASE)
+# What is left of a blank whose line is drawn.
+_FIELD = regex.compile(r"name|date|class|score|nombre|fecha|nom|nome|naam|datum", regex.IGNORECASE)
+_MENU = regex.compile(
+    r"(?:home|print|help|about|contact|menu|log ?in|sign (?:in|up)|settings|share|download|new (?:game|puzzle)|more"
+    r"|hint|reset|back|next|search|games|puzzles|privacy)\b",
+    regex.IGNORECASE,
+)
 _LEAST_LINES, _MOST_WORDS = 3, 3
 # In heights of a line.
-_WIDEST_SKIP = 5
+_WIDEST_SKIP = 6
 # The lines of one title differ by less than this, in the size of their letters and in the width of their strokes.
 _LIKE_SIZE, _LIKE_STROKE = 1.17, 1.3
 
@@ -69,72 +85,155 @@ class Evidence:
         return sum(self.of_line(line) > 0 for line in column) / len(column)
 
 
-def listed_columns(columns: list[Column], evidence: Evidence, grid_top: float = -math.inf) -> list[Column]:
-    """The column with the most evidence, and those like it. There are none without evidence."""
+class Listed(NamedTuple):
+    """A list's lines in reading order. Those `left_out` touch it, and might be entries."""
+
+    columns: list[Column]
+    lines: list[Text]
+    left_out: list[Text]
+
+
+def list_among(columns: list[Column], evidence: Evidence, grid: Box | None = None) -> Listed:
+    """The columns that the evidence proves, or else that look like a list; and those that go on from them.
+
+    On a page without the `grid`, only evidence counts.
+    """
+    listed = _proven(columns, evidence, grid and title_of(grid, columns)) or (_unproven(columns) if grid else [])
+    if not listed:
+        return Listed([], [], [])
+    look = _Look(listed, evidence)
+    others = [column for column in columns if column not in listed and look.may_go_on_in(column)]
+    while more := [column for column in others if _goes_on(column, listed, grid)]:
+        listed, others = listed + more, [column for column in others if column not in more]
+    top = min(column[0].box.top for column in listed)
+    is_headed = any(_heads(line, listed) and line.box.top < top for column in columns for line in column)
+    parts = [look.trimmed(column, is_headed) for column in listed]
+    lines = in_reading_order(kept for kept, _ in parts if kept)
+    return Listed(listed, lines, [line for _, left_out in parts for line in left_out])
+
+
+def _proven(columns: list[Column], evidence: Evidence, title: str | None) -> list[Column]:
+    """The column with the most evidence, and those in its type that lie mostly in the grid."""
     best = max(columns, key=evidence.of, default=[])
     found = [line for column in columns for line in column if evidence.of_line(line)]
-    is_title = len(found) == len(best) == 1 and best[0].box.top < grid_top and _words(best[0]) < _MOST_WORDS
-    if not found or is_title:
+    is_title = len(found) == 1 and found[0].text == title and not label_of(found[0].text)[0]
+    if not found or (is_title and _words(found[0]) < _MOST_WORDS):
         return []
-    like = [column for column in columns if are_alike(line_height(column), line_height(best))]
     font = mode(line.style for line in best if evidence.of_line(line))
-    proven = [
-        column
-        for column in like
-        if column is best or (evidence.share(column) >= 0.5 and (len(column) > 1 or column[0].style == font))
-    ]
-    return [
-        column
-        for column in like
-        if column in proven or any(_is_beside(column, other) for other in proven) or _is_between(column, proven)
-    ]
+    listed = {line.text.casefold() for column in columns if len(column) > 1 for line in column}
+
+    def is_proven(column: Column) -> bool:
+        # A lone line that names an entry again is a picture's caption.
+        text = column[0].text.casefold()
+        is_list = len(column) > 1 or (column[0].style == font and listed.isdisjoint([text, *text.split()]))
+        return is_list and evidence.share(column) >= 0.5 and are_alike(line_height(column), line_height(best))
+
+    return [column for column in columns if column is best or is_proven(column)]
 
 
-def likely_columns(columns: list[Column]) -> list[Column]:
-    """Where there is no evidence: the longest column that looks like a list, and those beside it."""
-    best = max(filter(looks_like_list, columns), key=len, default=None)
-    return [column for column in columns if best and (column is best or _is_beside(column, best))]
+def _unproven(columns: list[Column]) -> list[Column]:
+    """The column under a heading such as `Words`, or else the longest that looks like a list."""
+    headings = [line for column in columns for line in column if _is_heading(line) and name_of(line.text)]
+    headed = [column for column in columns if any(_heads(line, [column[-1:], column]) for line in headings)]
+    return [max(found, key=len)] if (found := headed or list(filter(looks_like_list, columns))) else []
 
 
 def looks_like_list(column: Column) -> bool:
     return len(column) >= _LEAST_LINES and median(map(_words, column)) < _MOST_WORDS
 
 
-def _is_beside(column: Column, listed: Column) -> bool:
-    """Whether it shares the lines and the type of a column of the list."""
-    height = line_height(listed)
-    level = sum(any(abs((a.box.centre - b.box.centre).imag) < 0.4 * height for b in listed) for a in column)
-    return (
-        level >= max(len(column) - 1, 1)
-        and (len(column) > 1 or column[0].box.gaps(box_of(listed[:2]))[1] < 0)
-        and median(map(_words, column)) <= max(_MOST_WORDS, *map(_words, listed))
-        and column[-1].style in {line.style for line in listed[len(listed) > 1 :]}
-        and are_alike(line_height(column), height)
-    )
+def _is_heading(line: Text) -> bool:
+    is_named = name_of(line.text) is Name.WORDS and _words(line) <= _MOST_WORDS + 1
+    return is_named or line.text.endswith(":")
 
 
-def _is_between(column: Column, listed: list[Column]) -> bool:
-    """Whether the list goes on just above it and just below, in lines too far apart to be one column."""
-    box, reach = box_of(column), _WIDEST_SKIP * line_height(column)
-    near = [other for each in listed if (gaps := box.gaps(other := box_of(each)))[0] < 0 < gaps[1] < reach]
-    return len({other.top < box.top for other in near}) == 2 and max(map(_words, column)) < _MOST_WORDS
+def _heads(line: Text, columns: list[Column]) -> bool:
+    """Whether it is a heading just above one of the columns."""
+    reach = _LEAST_LINES * line.box.height
+    gaps = (line.box.gaps(column[0].box) for column in columns if line.box.centre.imag < column[0].box.top)
+    return _is_heading(line) and any(max(gap) < reach for gap in gaps)
 
 
-def list_lines(columns: list[Column], evidence: Evidence) -> list[Text]:
-    """In reading order, without headings and remarks: ends of a column that are unlike the rest and are not found."""
-    found = [line for column in columns for line in column if evidence.of_line(line)] or in_reading_order(columns)
+def _goes_on(column: Column, listed: list[Column], grid: Box | None) -> bool:
+    """Whether it shares the lines of a column on its side of the grid, or lies in step with those above or below."""
+    height, box = line_height(column), box_of(column)
+    for other in listed:
+        level = sum(any(abs((a.box.centre - b.box.centre).imag) < 0.4 * height for b in other) for a in column)
+        is_across = grid and grid.gaps(box)[1] < 0 and (box.left < grid.left) != (other[0].box.left < grid.left)
+        is_at_top = len(column) > 1 or box.gaps(box_of(other[:2]))[1] < 0
+        if level >= max(len(column) - 1, 1) and is_at_top and not is_across:
+            return True
+    in_line = [line.box for other in listed for line in other if line.box.gaps(box)[0] < 0]
+    steps = [below - above for above, below in pairwise(sorted(each.top for each in in_line))]
+    above = min((box.top - each.top for each in in_line if each.top < box.top), default=math.inf)
+    below = min((each.bottom - box.bottom for each in in_line if each.top > box.top), default=math.inf)
+    is_between = max(above, below) < _WIDEST_SKIP * height
+    return is_between or any(abs(min(above, below) - step) < 0.2 * height for step in steps)
 
-    def is_unlike(line: Text) -> bool:
-        is_wordy = _words(line) >= max(_MOST_WORDS, max(map(_words, found)) + 2)
-        is_heading = line.text.endswith(":") or name_of(line.text) is Name.WORDS
-        is_other_type = line.style not in {each.style for each in found}
-        return is_wordy or is_heading or is_other_type or bool(_ADDRESS.search(line.text))
 
-    def trimmed(column: Column) -> Column:
-        kept = [index for index, line in enumerate(column) if evidence.of_line(line) or not is_unlike(line)]
-        return column[kept[0] : kept[-1] + 1] if kept else []
+class _Look:
+    """What the entries of one list look like, going by those that lie in the grid."""
 
-    return in_reading_order(filter(None, map(trimmed, columns)))
+    def __init__(self, listed: list[Column], evidence: Evidence) -> None:
+        lines = [line for column in listed for line in column]
+        models = [*filter(evidence.of_line, lines)] or [each for each in lines if not _is_heading(each)] or lines
+        texts = [line.text for line in models]
+        self._evidence, self._fonts, self._height = evidence, {line.style for line in models}, line_height(models)
+        self._is_capitals, self._most_words = all(map(str.isupper, texts)), max(map(_words, models))
+        self._first_row = min(line.box.top for line in models)
+        self._signs = [sign for sign in _SIGNS if 2 * len([*filter(sign.search, texts)]) <= len(texts)]
+
+    def may_go_on_in(self, column: Column) -> bool:
+        return 2 * sum(self._is_other_type(line) or self._is_remark(line) for line in column) <= len(column)
+
+    def trimmed(self, column: Column, is_headed: bool) -> tuple[Column, list[Text]]:
+        """Without the headings and remarks at its ends; and those of them that might be entries."""
+        if self._is_stray(column):
+            return [], [line for line in column if not self._is_remark(line)]
+        lines, left_out = deque(column), []
+        while lines:
+            line = lines[0]
+            is_above = line.box.centre.imag < self._first_row
+            # Under the list's heading, a line in its type is an entry whatever it says.
+            may_head = is_above and not is_headed and line.text[0].isalpha()
+            if self._is_remark(line) or (is_above and self._is_other_type(line)) or (may_head and _is_heading(line)):
+                is_headed |= _is_heading(line)
+            elif self._is_odd(line) or (may_head and (self._is_wordy(line) or _FIELD.fullmatch(line.text))):
+                left_out.append(line)
+            else:
+                break
+            lines.popleft()
+        while lines and (self._is_remark(line := lines[-1]) or self._is_odd(line)):
+            left_out += [line] * (not self._is_remark(lines.pop()))
+        return list(lines), left_out
+
+    def _is_stray(self, column: Column) -> bool:
+        """A menu or a caption that happens to line up with the list."""
+        if len(column) == 1:
+            return self._is_wordy(column[0]) and column[0].box.top > self._first_row + self._height / 2
+        if self._evidence.of(column):
+            return False
+        is_other_case = self._is_capitals and not any(line.text.isupper() for line in column)
+        return is_other_case or 2 * sum(bool(_MENU.match(line.text)) for line in column) > len(column)
+
+    def _is_remark(self, line: Text) -> bool:
+        """Whether it is plainly no entry."""
+        if any(sign.search(line.text) for sign in self._signs):
+            return True
+        is_sentence = line.text.endswith((".", "!", "?")) or name_of(line.text) is Name.WORDS
+        return self._is_wordy(line) and (is_sentence or self._is_other_type(line))
+
+    def _is_odd(self, line: Text) -> bool:
+        is_other_case = self._is_capitals and self._is_wordy(line) and not line.text.isupper()
+        is_address = _DOMAIN.search(line.text) and not self._evidence.of_line(line)
+        return bool(is_other_case or is_address or self._is_other_type(line))
+
+    def _is_wordy(self, line: Text) -> bool:
+        return _words(line) >= max(_MOST_WORDS, self._most_words + 2)
+
+    def _is_other_type(self, line: Text) -> bool:
+        is_unlike = line.style not in self._fonts or not are_alike(line.box.height, self._height)
+        return is_unlike and not self._evidence.of_line(line)
 
 
 def title_of(grid: Box, columns: list[Column]) -> str | None:
