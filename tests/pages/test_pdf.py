@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfWriter
 
 import fastsearch
-from fastsearch.readers.pages import is_page, read_pages
+from fastsearch.readers.pages import is_page, pdf, read_pages, typeset
 from fastsearch.readers.pages.files import PdfFile
 from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
@@ -235,3 +235,96 @@ def test_answers_printed_upside_down_neither_turn_the_page_nor_join_the_list(rea
     page.canvas.rotate(180)
     (puzzle,) = read(page.lines([f"{word} runs east from the left" for word in WORDS], 60, 60, 6).data())
     assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+
+
+def printed(tmp_path, *lists, **options):
+    puzzles = [fastsearch.Puzzle(GRID, words, title=f"Day {n}") for n, words in enumerate(lists)]
+    fastsearch.render(fastsearch.Solver().solve_many(puzzles), tmp_path / "book.pdf", **options)
+    return (tmp_path / "book.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("other", [OTHER_WORDS, WORDS[:2], [*WORDS, "YAK"], [*WORDS[1:], "YAK"]])
+@pytest.mark.parametrize("heading", ["Answers", "Ratkaisut"])
+def test_the_same_grid_with_another_list_is_another_puzzle(read, tmp_path, other, heading):
+    book = printed(tmp_path, WORDS, other, answers_heading=heading)
+    assert [each.words for each in read(book)] == [WORDS, other]
+
+
+def test_answers_may_give_places_and_further_words(read):
+    book = Sheets().grid(GRID).lines(WORDS, 60, 300).turn_page()
+    book.grid(GRID).lines([*(f"{word} (1, {n}) E" for n, word in enumerate(WORDS)), "Bonus: YAK"], 60, 300).turn_page()
+    book.lines(["Solution 1"], 60, 50).grid(GRID).lines(["TIGER", "YAK"], 60, 300)
+    assert [each.words for each in read(book.data())] == [WORDS]
+
+
+def test_check_says_that_it_does_not_read_the_answers(cli, tmp_path):
+    run = cli("check", "b.pdf", files={"b.pdf": printed(tmp_path, WORDS)})
+    assert "the answers on page 2 are not read, so they are not checked" in run.err
+
+
+LONG = "The great white shark of the south"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [*WORDS, LONG],
+        [LONG, *WORDS],
+        ["Word", *WORDS, "Find out"],
+        ["Name", *WORDS, "Birch, silver"],
+        ["Tiger", "Yak", "Gnu", "Emu", "Elk", "Ant", "Bee", "Cow", LONG, "Dog", "Cat", f"{LONG} sea"],
+        ["Tiger"],
+        ["Ice cream"],
+        ["Yak", "Ox"],
+    ],
+)
+def test_a_printed_list_reads_back_whatever_the_grid_lacks(read, tmp_path, words):
+    assert read(printed(tmp_path, words, answers=False))[0].words == words
+
+
+# Each block of lines with its place; then the list, and what is left out with a note.
+AROUND = {
+    "blanks": ([(["Name ______", *WORDS], 60, 300), (["Date: .......", "YAK", "GNU"], 200, 300)], [*WORDS, "YAK", "GNU"], ()),
+    "blanks beside": ([(WORDS, 300, 100), (["Name: ____", "Class: ____"], 420, 100)], WORDS, ()),
+    "a blank that is drawn": ([(["Name", *WORDS], 60, 300)], WORDS, ("Name",)),
+    "a blank after each entry": ([([f"{word} ___" for word in [*WORDS, "YAK"]], 60, 300)], [*WORDS, "YAK"], ()),
+    "a menu": ([(WORDS, 300, 100), (["HOME", "PRINT", "ABOUT US"], 500, 100)], WORDS, ("HOME", "PRINT", "ABOUT US")),
+    "a menu in other letters": ([(WORDS, 300, 100), (["Start", "Ende"], 500, 100)], WORDS, ("Start", "Ende")),
+    "captions": ([(["Figure 1. The zoo", *WORDS, "Fig. 2: a tiger", "Page 3"], 60, 300)], WORDS, ()),
+    "a caption on a line of the list": ([(WORDS, 60, 300), (["A tiger at the zoo"], 300, 316)], WORDS, ("A tiger at the zoo",)),
+    "remarks": ([(["Ring all that you see.", *WORDS, "Made with Puzzler"], 60, 300)], WORDS, ()),
+    "a remark in other letters": ([([*WORDS, "Have a lot of fun"], 60, 300)], WORDS, ("Have a lot of fun",)),
+    "a long first line": ([([LONG.upper(), *WORDS], 60, 300)], WORDS, (LONG.upper(),)),
+    "a long first entry with a number": ([([f"{n}. {w}" for n, w in enumerate([LONG.upper(), *WORDS])], 60, 300)], [LONG.upper(), *WORDS], ()),
+    "absent ends, far apart": ([([word], 60, 300 + 50 * n) for n, word in enumerate(["YAK", *WORDS, "GNU"])], ["YAK", *WORDS, "GNU"], ()),
+    "one word, with its label": ([(["Find: TIGER"], 60, 50)], ["TIGER"], ()),
+    "one word, under the title": ([(["Zoo"], 60, 30, 22), (["TIGER"], 60, 70)], ["TIGER"], ()),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", AROUND)
+def test_what_lies_around_a_list(read, caplog, name):
+    (blocks, words, left_out), page = AROUND[name], Sheets().grid(GRID)
+    for block in blocks:
+        page.lines(*block)
+    (puzzle,) = read(page.data())
+    assert (puzzle.words, puzzle._unread, bool(caplog.text)) == (words, left_out, bool(left_out))
+
+
+def test_a_menu_across_the_grid_is_not_more_of_the_list(read, caplog):
+    page = Sheets().grid(GRID, x=160).lines(WORDS, 400, 100).lines(["START", "SPIELE", "HILFE"], 20, 100)
+    assert read(page.data())[0].words == WORDS and "'START'" in caplog.text
+
+
+def test_an_unforeseen_fault_costs_only_its_page_or_file(read, tmp_path, monkeypatch):
+    def read_typeset(page, real=typeset.read_typeset):
+        return real(page) if page.characters else 1 / 0
+
+    monkeypatch.setattr(typeset, "read_typeset", read_typeset)
+    book = read(Sheets().grid(GRID).turn_page().turn_page().grid(OTHER).data())
+    cause = "page:2: this cannot be read (ZeroDivisionError: 'division by zero')"
+    assert [each.error or each.grid for each in book] == [GRID, cause, OTHER]
+    monkeypatch.setattr(pdf, "opened", None)
+    (tmp_path / "z.txt").write_text("\n".join(GRID))
+    failed, solved = fastsearch.read(["page", "z.txt"])
+    assert "TypeError" in failed.error and solved.grid == GRID

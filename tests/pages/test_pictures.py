@@ -1,11 +1,15 @@
 """With the real recogniser."""
 
+import io
+import struct
 import sys
 
 import numpy as np
 import pytest
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageOps
+from reportlab.lib.utils import ImageReader
 
+from fastsearch.readers.pages.pictures import decoded
 from fastsearch.support import limits
 from tests.pages.drawn import CELL, WORDS, Sheets, font, grid_with, middle, photographed, picture, saved
 
@@ -188,9 +192,48 @@ def test_a_damaged_picture(read, format):
     assert read(saved(picture(GRID), format)[:900])[0].error == "page: the picture is damaged or cut short"
 
 
+def test_a_picture_too_long_is_refused_before_it_is_decoded(read):
+    assert "65,535 on a side" in read(saved(Image.new("1", (8, 70_000)))[:100])[0].error
+
+
+# A resolution that is text, beside a sound orientation.
+ODD_TAG = b"Exif\0\0II*\0\x08\0\0\0\2\0" + struct.pack("<HHII HHI4s I", 274, 3, 1, 6, 282, 2, 4, b"abc", 0)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+@pytest.mark.parametrize(("notes", "size"), [(ODD_TAG, (2, 3)), (b"Exif\0\0junk", (3, 2)), (ODD_TAG[:19], (3, 2))])
+def test_odd_camera_notes_do_no_harm(format, notes, size):
+    assert decoded(saved(Image.new("RGB", (3, 2)), format, exif=notes), "p").size == size
+
+
+@pytest.mark.parametrize("orientation", range(1, 10))
+def test_each_orientation_is_as_pillow_has_it(orientation):
+    notes = Image.Exif()
+    notes[274] = orientation
+    data = saved(Image.frombytes("RGB", (3, 2), bytes(range(18))), exif=notes)
+    assert decoded(data, "p").tobytes() == ImageOps.exif_transpose(Image.open(io.BytesIO(data))).tobytes()
+
+
+def test_sixteen_bits_of_grey():
+    assert decoded(saved(Image.fromarray(np.full((2, 2), 0x8000, np.uint16))), "p").getpixel((0, 0)) == (128,) * 3
+
+
+def test_a_picture_in_a_scaled_form(read):
+    page = Sheets()
+    page.canvas.beginForm("grid")
+    page.canvas.drawImage(ImageReader(picture(GRID)), 0, 0, 1.1, 1)
+    page.canvas.endForm()
+    page.canvas.scale(300, 300)
+    page.canvas.doForm("grid")
+    assert read(page.data())[0].grid == GRID
+
+
 def test_the_limit_and_the_missing_extra(read, monkeypatch):
     monkeypatch.setattr(limits, "PICTURE_PIXELS", 1000)
-    assert read(saved(picture(GRID)))[0].error == "page: the picture is past the limit of 1,000 pixels"
+    assert (
+        read(saved(picture(GRID)))[0].error
+        == "page: the picture is past the limit of 1,000 pixels, or 65,535 on a side"
+    )
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert "pip install '.[ocr]'" in read(saved(picture(GRID)))[0].error
 

@@ -26,7 +26,7 @@ _PUZZLES_OF_A_BATCH = 8
 
 def read_picture_file(data: bytes, reading: Reading) -> Iterator[Batch]:
     _require_ocr("reading a picture")
-    from fastsearch.readers.pages.decoding import decoded
+    from fastsearch.readers.pages.pictures import decoded
 
     reading.chose("page")
     picture, book = partial(decoded, data, reading.name), Book(reading)

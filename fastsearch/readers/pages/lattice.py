@@ -1,14 +1,13 @@
-"""Finds the grids among the letters of a page, from their middles and sizes alone. A point is x + iy, y downwards."""
+"""Finds grids among the places of letters, also where rows wander, and tells the labels at their edges."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import groupby, islice, pairwise, product
 
 import numpy as np
 
-from fastsearch.readers.pages.growth import Growth
-from fastsearch.readers.pages.seeds import in_steps, seeds
+from fastsearch.readers.pages.growth import Growth, in_steps, seeds
 from fastsearch.support.arrays import Array
 
 NO_LETTER = -1
@@ -22,6 +21,11 @@ _SPACED = 1.2
 # In steps. Running text fits a lattice only loosely.
 _MOST_SCATTER = 0.13
 _STIFFNESS = 0.01
+_LEAST_SIDE = 6
+# In letters: the most that those of a row differ in height, and the widest gap between them.
+_LEVEL, _WIDEST_GAP = 0.3, 3
+_LIKE_SIZE = 1.5
+EDGES = np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,3 +151,51 @@ def smoothed(centres: Array, is_known: Array, most_degree: int = 4) -> Array:
     known = terms[is_known]
     smooth: Array = terms @ np.linalg.solve(known.T @ known + stiffness, known.T @ centres[is_known])
     return smooth
+
+
+def uneven_lattices(centres: Array, sizes: Array) -> list[Lattice]:
+    if len(sizes) < _LEAST_SIDE**2:
+        return []
+    size = float(np.median(sizes))
+    letters = np.flatnonzero((sizes > size / _LIKE_SIZE) & (sizes < size * _LIKE_SIZE))
+    lines = _runs(letters, centres.imag, _LEVEL * size)
+    rows = [max(_runs(line, centres.real, _WIDEST_GAP * size), key=len) for line in lines]
+    found = []
+    for width, group in groupby((row for row in rows if len(row) >= _LEAST_SIDE), len):
+        stack = np.array(list(group))
+        if len(stack) >= max(_LEAST_SIDE, width / 3) and _is_block(centres[stack], size):
+            level = centres[stack].real + 1j * np.median(centres[stack].imag, axis=1, keepdims=True)
+            found.append(Lattice(stack, level, size, [], is_shaped=False, is_even=False))
+    return found
+
+
+def _runs(letters: Array, places: Array, gap: float) -> list[Array]:
+    """In order of place, cut at each wider gap."""
+    letters = letters[np.argsort(places[letters])]
+    return np.split(letters, np.flatnonzero(np.diff(places[letters]) > gap) + 1)
+
+
+def _is_block(centres: Array, size: float) -> bool:
+    leading = np.diff(np.median(centres.imag, axis=1))
+    return bool(np.ptp(leading) < _LEVEL * size and np.ptp(centres.real.mean(axis=1)) < centres.shape[1] * size / 4)
+
+
+def inside_labels(cells: Array) -> tuple[slice, slice]:
+    """The rows and columns of a grid of letters, without those that number them. An empty cell is ""."""
+    is_lettered = min(cells.shape) > 3 and all(map(str.isalpha, filter(None, cells[1:-1, 1:-1].flat)))
+    top, bottom, left, right = (int(is_lettered and _are_labels(cells[edge])) for edge in EDGES)
+    return slice(top, cells.shape[0] - bottom), slice(left, cells.shape[1] - right)
+
+
+def _are_labels(line: Array) -> bool:
+    """Numbers; or the alphabet in order, beside the empty corner where two lines of labels meet."""
+    labels = [cell.rstrip(".:") for cell in line if cell]
+    is_alphabet = all(len(a) == len(b) == 1 and ord(b) == ord(a) + 1 for a, b in pairwise(line[1:-1]))
+    is_whole = len(labels) >= max(3, len(line) - 2)
+    return is_whole and (all(map(str.isdigit, labels)) or (is_alphabet and not line[0].isalpha()))
+
+
+def title_letters(cells: Array) -> int:
+    """Those of a first row that alone has gaps: it is a title, spaced like the grid."""
+    is_filled = cells != ""
+    return int(is_filled[0].sum()) if len(cells) > 3 and is_filled[1:].all() and (~is_filled[0]).sum() > 1 else 0

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import regex
 
 from fastsearch.puzzle.rules import Rules
-from fastsearch.readers.pages.close_columns import parted
-from fastsearch.readers.pages.columns import Column, columns_of
+from fastsearch.readers.pages.columns import Column, columns_of, parted
 from fastsearch.readers.pages.content import Page, PageGrid
 from fastsearch.readers.pages.surroundings import (
     Evidence,

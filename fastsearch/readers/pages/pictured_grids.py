@@ -7,16 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastsearch.puzzle.geometry import Cell
-from fastsearch.readers.pages.cell_reading import SURE, UNREAD, read_cells
 from fastsearch.readers.pages.columns import are_alike
 from fastsearch.readers.pages.content import Box
-from fastsearch.readers.pages.cuts import LETTER, Cutter, height_of, is_letter_sized
-from fastsearch.readers.pages.ink import blots, ink_of, is_mostly_light
-from fastsearch.readers.pages.lattice import NO_LETTER, RAGGED, Lattice, around, find_lattices, is_symmetric
-from fastsearch.readers.pages.letters import ALPHABET, are_numbers, likelihoods
-from fastsearch.readers.pages.margins import EDGES, inside_labels
-from fastsearch.readers.pages.orientation import quarter_turns
-from fastsearch.readers.pages.uneven import uneven_lattices
+from fastsearch.readers.pages.cuts import LETTER, Cutter, blots, height_of, ink_of, is_letter_sized, is_mostly_light
+from fastsearch.readers.pages.lattice import (
+    EDGES,
+    NO_LETTER,
+    RAGGED,
+    Lattice,
+    around,
+    find_lattices,
+    inside_labels,
+    is_symmetric,
+    uneven_lattices,
+)
+from fastsearch.readers.pages.letters import ALPHABET, SURE, UNREAD, are_numbers, likelihoods, quarter_turns, read_cells
 from fastsearch.support.arrays import Array
 
 # Shares and reaches for `blots`: the usual, and for faint letters, broken ones, and those on a busy background.

@@ -1,21 +1,19 @@
-"""The grids and phrases in the characters of a PDF page."""
+"""The grids and phrases in the characters of a PDF page. A grid is a lattice, or lines typed as text."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import regex
 
-from fastsearch.readers.pages.columns import is_from_right
+from fastsearch.readers.pages.columns import columns_of, is_from_right
 from fastsearch.readers.pages.content import Box, Page, PageGrid, Text
-from fastsearch.readers.pages.lattice import Lattice, find_lattices
-from fastsearch.readers.pages.margins import inside_labels, title_letters
+from fastsearch.readers.pages.growth import LIKE_SIZE, in_steps
+from fastsearch.readers.pages.lattice import Lattice, find_lattices, inside_labels, title_letters
 from fastsearch.readers.pages.pdf import UNKNOWN, PdfPage
-from fastsearch.readers.pages.seeds import LIKE_SIZE, in_steps
-from fastsearch.readers.pages.typed_rows import typed_grids
 from fastsearch.support.arrays import Array
 
 # In heights of a character's box: its capitals, and the widest gaps inside a word and inside a phrase.
@@ -28,6 +26,11 @@ _GRAPHEME = regex.compile(r"\X")
 _LONGEST_CELL = 2
 # At least this share of a grid's cells hold one letter.
 _SINGLES = 0.7
+_LETTER = regex.compile(r"(?=\p{L})\X")
+# Between the letters are spaces, bars, commas or the quotes of a program's list.
+_SPACED = regex.compile(r"[|\[' ]*+(?:(?=\p{L})\X(?:[|,;'\] ]++|$))++")
+# The fewest rows and columns. Packed rows need more, or they could be a list of words of one length.
+_LEAST_SPACED, _LEAST_PACKED = 4, 8
 
 
 def read_typeset(page: PdfPage) -> Page:
@@ -168,3 +171,24 @@ def _at_tab_stops(phrases: list[list[Text]]) -> Iterator[list[Text]]:
 
 def _phrase(words: list[Text]) -> Text:
     return _joined(words[::-1] if is_from_right(words) else words, " ")
+
+
+def typed_grids(phrases: list[Text]) -> tuple[list[tuple[list[list[str]], Array]], list[Text]]:
+    """The cells and their middles for each grid, and the phrases that are left."""
+    grids, used = [], set()
+    for column in columns_of(phrase for phrase in phrases if any(map(str.isalnum, phrase.text))):
+        for (width, least), group in groupby(column, _form):
+            rows = list(group)
+            if min(width, len(rows)) >= least:
+                steps = (np.arange(width) + 0.5) / width - 0.5
+                centres = np.array([row.box.centre + steps * (row.box.right - row.box.left) for row in rows])
+                grids.append(([_LETTER.findall(row.text) for row in rows], centres))
+                used.update(rows)
+    return grids, [phrase for phrase in phrases if phrase not in used]
+
+
+def _form(row: Text) -> tuple[int, int]:
+    letters = _LETTER.findall(row.text)
+    if _SPACED.fullmatch(row.text):
+        return len(letters), _LEAST_SPACED
+    return len(letters) * (row.text == "".join(letters)), _LEAST_PACKED
