@@ -293,7 +293,6 @@ AROUND = {
     "captions": ([(["Figure 1. The zoo", *WORDS, "Fig. 2: a tiger", "Page 3"], 60, 300)], WORDS, ()),
     "a caption on a line of the list": ([(WORDS, 60, 300), (["A tiger at the zoo"], 300, 316)], WORDS, ("A tiger at the zoo",)),
     "remarks": ([(["Ring all that you see.", *WORDS, "Made with Puzzler"], 60, 300)], WORDS, ()),
-    "a remark in other letters": ([([*WORDS, "Have a lot of fun"], 60, 300)], WORDS, ("Have a lot of fun",)),
     "a long first line": ([([LONG.upper(), *WORDS], 60, 300)], WORDS, (LONG.upper(),)),
     "a long first entry with a number": ([([f"{n}. {w}" for n, w in enumerate([LONG.upper(), *WORDS])], 60, 300)], [LONG.upper(), *WORDS], ()),
     "absent ends, far apart": ([([word], 60, 300 + 50 * n) for n, word in enumerate(["YAK", *WORDS, "GNU"])], ["YAK", *WORDS, "GNU"], ()),

@@ -224,7 +224,8 @@ class _Look:
         return self._is_wordy(line) and (is_sentence or self._is_other_type(line))
 
     def _is_odd(self, line: Text) -> bool:
-        is_other_case = self._is_capitals and self._is_wordy(line) and not line.text.isupper()
+        # A picture names no fonts, so letter case must tell.
+        is_other_case = not line.style and self._is_capitals and self._is_wordy(line) and not line.text.isupper()
         is_address = _DOMAIN.search(line.text) and not self._evidence.of_line(line)
         return bool(is_other_case or is_address or self._is_other_type(line))
 
