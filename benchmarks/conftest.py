@@ -71,7 +71,7 @@ def in_turns(benchmark, scale):
                 results[name] = None
                 if setup:
                     setup(name)
-                result, seconds = clocked(functions[name])
+                result, (seconds, _) = clocked(functions[name])
                 results[name], seconds = result if isinstance(result, SelfTimed) else (result, seconds)
                 times[name].append(seconds)
                 del result

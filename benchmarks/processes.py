@@ -5,8 +5,7 @@ import re
 import subprocess
 import sys
 
-from benchmarks.workloads import grids_text, some_words
-from fastsearch.bench.samples import random_grids
+from benchmarks.workloads import grids_text, random_grids, some_words
 
 FASTSEARCH = [sys.executable, "-m", "fastsearch"]
 # A child starts with its parent's peak memory on its account, so a small process stands between.

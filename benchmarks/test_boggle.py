@@ -4,8 +4,7 @@ import json
 from functools import partial
 
 from benchmarks.processes import FASTSEARCH, run, write_words
-from benchmarks.workloads import dictionary, grids_text
-from fastsearch.bench.samples import random_grids
+from benchmarks.workloads import dictionary, grids_text, random_grids
 
 POINTS = (0, 0, 0, 1, 1, 2, 3, 5, 11)
 NEIGHBOURS = [

@@ -5,8 +5,7 @@ import json
 from functools import partial
 
 from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals
-from benchmarks.workloads import own_lists
-from fastsearch.bench.samples import random_grids
+from benchmarks.workloads import own_lists, random_grids
 
 PUZZLES, DIFFERENT, WORDS = 1_000_000, 20_000, 20
 JOBS = {

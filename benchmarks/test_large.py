@@ -7,8 +7,7 @@ from distributed import Client, LocalCluster
 
 import fastsearch
 from benchmarks.processes import FASTSEARCH, peak_megabytes, totals, write_collection, write_words
-from benchmarks.workloads import some_words
-from fastsearch.bench.samples import random_grids
+from benchmarks.workloads import random_grids, some_words
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,7 @@ import pytest
 from benchmarks.earlier import SelfTimed
 from benchmarks.workloads import SHARED, Workload, own_lists
 from fastsearch import Solver
-from fastsearch.bench.line_search import LineSearch, Matcher
-from fastsearch.bench.peers import PEERS
+from fastsearch.bench.peers import PEERS, LineSearch, Matcher
 from fastsearch.bench.rounds import clocked
 
 COMPILED = ("auto", "per-cell", "aho-corasick-jit")
@@ -68,7 +67,7 @@ class Contest:
 
         def build(patterns):
             scan, taken = clocked(partial(MATCHERS[peer].build, patterns))
-            seconds.append(taken)
+            seconds.append(taken.wall)
             return scan
 
         search = LineSearch(MATCHERS[peer]._replace(build=build), self.words, reverse=reverse)

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from english_words import get_english_words_set
 
-from fastsearch.bench.samples import random_grids
+from fastsearch.bench.synthetic import random_grids
 
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1))
 

@@ -1,6 +1,6 @@
 from .audit import check
 from .audit.findings import Finding, Verdict
-from .bench.laboratory import Benchmark, benchmark
+from .bench.api import Benchmark, benchmark
 from .generator import generate
 from .packed.solved import Matches
 from .parts.running import PartsSummary, solve_parts

@@ -13,6 +13,8 @@ from fastsearch.bench.rounds import Figure
 # Two runs of one program differ by more than the rounds within either do.
 _LEAST_NOISE, _SPREADS = 0.1, 3
 _NOTABLE_DRIFT = 1.2
+# Noise that could hide a change by this factor leaves nothing to say.
+_LARGE_CHANGE = 1.5
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Change:
     engine: str
     # The point of a sweep, such as "words=100", or empty for the main run.
     point: str
-    verdict: Literal["faster", "slower", "within noise", "timed only before", "timed only now"]
+    verdict: Literal["faster", "slower", "within noise", "unreliable", "timed only before", "timed only now"]
     # Cells a second.
     before: Figure | None
     now: Figure | None
@@ -51,15 +53,19 @@ def _change(engine: str, point: str, old: Run, new: Run) -> Change:
         return Change(engine, point, "timed only now", None, Figure.of(now))
     if not now:
         return Change(engine, point, "timed only before", Figure.of(before), None)
+    if old.doubts(old.timings[engine]) or new.doubts(new.timings[engine]):
+        return Change(engine, point, "unreliable", Figure.of(before), Figure.of(now))
     spread = math.hypot(Figure.of(before).spread, Figure.of(now).spread)
     if min(len(before), len(now)) == 1:
-        # A lone round is the first release's best, so it meets the best of the others.
+        # A lone round is the best of a run of 0.1.0, so it meets the best of the others.
         before, now = [max(before)], [max(now)]
     was, is_now = Figure.of(before), Figure.of(now)
     ratio = is_now.median / was.median
     # A machine that has slowed explains a slower engine, but not a faster one.
     drift = _drift(old, new) if ratio > 1 else _drift(new, old)
     noise = (1 + max(_LEAST_NOISE, _SPREADS * spread)) * max(drift, 1) - 1
+    if _LARGE_CHANGE < _either_way(ratio) <= 1 + noise:
+        return Change(engine, point, "unreliable", was, is_now, noise=noise)
     if _either_way(ratio) <= 1 + noise:
         return Change(engine, point, "within noise", was, is_now, ratio, noise)
     return Change(engine, point, "faster" if ratio > 1 else "slower", was, is_now, ratio, noise)
@@ -80,7 +86,7 @@ def _warnings(old: Measurements, new: Measurements) -> Iterator[str]:
         yield f"the workloads differ: {sizes}"
     before, now = old.setting, new.setting
     if not before.environment or not now.environment:
-        yield "a report of the first release has no rounds, rules or machine, so only the best times are compared"
+        yield "a report of 0.1.0 has no rounds, rules or machine, so only the best times are compared"
         return
     if not sizes and before.input.get("digest") != now.input.get("digest"):
         yield "the workloads differ: they have the same size, but other grids or words"

@@ -8,7 +8,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -18,13 +18,25 @@ _MOST_DIGITS = 3
 _DOUBT_OF_ONE_ROUND = 0.1
 
 
-def clocked(work: Callable[[], T]) -> tuple[T, float]:
-    """The result and its seconds. The garbage collector waits, or it would charge one rival for another's objects."""
+class Time(NamedTuple):
+    """Seconds by the clock on the wall, and seconds of the processor, summed over threads."""
+
+    wall: float
+    cpu: float
+
+    @property
+    def cost(self) -> float:
+        """What the work would take on an idle machine. Waiting counts a little, or work that sleeps would seem free."""
+        return max(min(self.wall, self.cpu), self.wall / 10)
+
+
+def clocked(work: Callable[[], T]) -> tuple[T, Time]:
+    """The result and its time. The garbage collector waits, since its pauses fall by chance."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        started = time.perf_counter()
-        return work(), max(time.perf_counter() - started, _TICK)
+        cpu, wall = time.process_time(), time.perf_counter()
+        return work(), Time(max(time.perf_counter() - wall, _TICK), time.process_time() - cpu)
     finally:
         if collecting:
             gc.enable()

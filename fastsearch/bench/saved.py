@@ -1,17 +1,20 @@
-"""Measurements as JSON, and back."""
+"""Measurements as JSON and CSV, and back from the JSON of any release."""
 
 from __future__ import annotations
 
 import gzip
 import json
 import zlib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from math import isqrt
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any, Literal
 
 import msgspec
 
+from fastsearch.bench.comparison import Comparison
 from fastsearch.bench.results import (
     Axis,
     Count,
@@ -28,7 +31,23 @@ from fastsearch.bench.results import (
 )
 from fastsearch.bench.rounds import Figure
 from fastsearch.bench.workload import CELLS, SIDE, WORDS
+from fastsearch.reports.csv_kernel import field as csv_field
 from fastsearch.support.errors import InputError
+
+_COLUMNS = (
+    *("axis", "value", "engine", "label", "kind", "grids", "cells", "words", "jobs"),
+    *("sampled", "searched_cells", "occurrences", "build_seconds", "search_seconds", "cpu_seconds"),
+    *(
+        "cells_per_second",
+        "lower_quartile",
+        "upper_quartile",
+        "peak_bytes",
+        "remembers",
+        "unreliable",
+        "error",
+        "refused",
+    ),
+)
 
 
 def document_of(measured: Measurements) -> dict[str, Any]:
@@ -62,7 +81,7 @@ def _run_fields(run: Run) -> dict[str, Any]:
     return {"workload": asdict(run.workload), "engines": engines, "yardstick": run.yardstick}
 
 
-def _summary(run: Run, timing: Timing) -> dict[str, float | None]:
+def _summary(run: Run, timing: Timing) -> dict[str, Any]:
     """The first four keep their meaning in schema 1, which is the best round."""
     best, naive, search = max(run.speeds(timing)), run.timings.get("naive"), Figure.of(timing.rounds)
     return {
@@ -73,7 +92,41 @@ def _summary(run: Run, timing: Timing) -> dict[str, float | None]:
         "median_seconds": search.median,
         "median_cells_per_second": run.speed(timing).median,
         "spread": search.spread if search.rounds > 1 else None,
+        "unreliable": run.doubts(timing),
     }
+
+
+def csv_of(measured: Measurements, comparison: Comparison | None) -> str:
+    """A row for each engine in each run. The figures are medians."""
+    columns = (*_COLUMNS, *(("verdict", "ratio", "noise") if comparison else ()))
+    changes = {(change.point, change.engine): vars(change) for change in comparison.changes} if comparison else {}
+    rows: list[Iterable[Any]] = [columns]
+    for point, run in measured.runs.items():
+        axis, _, value = point.partition("=")
+        for one in run.outcomes:
+            row = {"axis": axis, "value": value, "label": measured.label(one.engine), **vars(one), **vars(run.workload)}
+            if isinstance(one, Timing):
+                row |= _medians(run, one)
+            rows.append(map((row | changes.get((point, one.engine), {})).get, columns))
+    return "".join(",".join(map(_csv_cell, row)) + "\n" for row in rows)
+
+
+def _medians(run: Run, timing: Timing) -> dict[str, Any]:
+    speed = run.speed(timing)
+    return {
+        "searched_cells": timing.cells,
+        "build_seconds": median(timing.build_rounds),
+        "search_seconds": median(timing.rounds),
+        "cpu_seconds": median(timing.cpu_rounds) if timing.cpu_rounds else None,
+        "cells_per_second": speed.median,
+        "lower_quartile": speed.low,
+        "upper_quartile": speed.high,
+        "unreliable": "; ".join(run.doubts(timing)),
+    }
+
+
+def _csv_cell(value: Any) -> str:
+    return "" if value is None else csv_field(value) if isinstance(value, str) else json.dumps(value)
 
 
 @dataclass(frozen=True)
@@ -129,21 +182,26 @@ def load(path: str) -> Measurements:
 
 
 def _run_of(saved: _SavedRun) -> Run:
-    return Run(saved.workload, list(map(_outcome_of, saved.engines)), saved.yardstick)
+    return Run(saved.workload, [_outcome_of(fields, saved.workload) for fields in saved.engines], saved.yardstick)
 
 
-def _outcome_of(fields: dict[str, Any]) -> Outcome:
+def _outcome_of(fields: dict[str, Any], whole: Size) -> Outcome:
     if "refused" in fields:
         return msgspec.convert(fields, Refusal)
     if "error" in fields:
         return msgspec.convert(fields, Failure)
-    # The first release kept only its best round.
+    # 0.1.0 kept only its best round.
     rounds = {"rounds": [fields.get("search_seconds")], "build_rounds": [fields.get("build_seconds")]}
-    return msgspec.convert(rounds | fields, Timing)
+    timing = msgspec.convert(rounds | fields, Timing)
+    if "too_small" in fields or timing.cells >= whole.cells:
+        return timing
+    # Before 0.3.0 nothing showed that a strategy's time on one grid was more than the cost of a call.
+    grid = min(whole.cells // whole.grids, SIDE**2)
+    return replace(timing, too_small=timing.cells < (2 * grid if timing.kind == "strategy" else grid))
 
 
 def _sweeps_of(points: list[_Point], main: Run) -> list[Sweep]:
-    """The first release kept only the speeds of its standard sweeps."""
+    """0.1.0 kept only the speeds of its standard sweeps."""
     by_words: dict[int, Run] = {}
     by_side: dict[int, Run] = {}
     for point in sorted(points, key=lambda point: (point.side, point.words or 0)):

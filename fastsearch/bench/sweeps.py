@@ -12,7 +12,7 @@ from typing import TypeAlias, cast, get_args
 import numpy as np
 
 from fastsearch.bench.results import Axis
-from fastsearch.bench.samples import random_words
+from fastsearch.bench.synthetic import random_words
 from fastsearch.bench.workload import MOST_CELLS, SIDE, WORDS, Workload
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.puzzle.rules import pair_of, require_choice
@@ -83,10 +83,12 @@ def varied(workload: Workload, axis: Axis, values: list[int], seed: int) -> Iter
         return (workload.edited(partial(_shortened, words=count)) for count in values)
     if workload.seeded_words:
         drawn = list(dict.fromkeys([*words, *random_words(max(values), seed)]))
-        return (replace(workload, words=drawn[:count]) for count in values)
-    # Drawn at random, since a list is often sorted by spelling or by length.
-    order = np.random.default_rng(seed).permutation(len(words))
-    return (replace(workload, words=[words[entry] for entry in np.sort(order[:count])]) for count in values)
+        lists = (drawn[:count] for count in values)
+    else:
+        # Drawn at random, since a list is often sorted by spelling or by length.
+        order = np.random.default_rng(seed).permutation(len(words))
+        lists = ([words[entry] for entry in np.sort(order[:count])] for count in values)
+    return (Workload.seeded(seed, some) if workload.seeded_grids else replace(workload, words=some) for some in lists)
 
 
 def _cropped(puzzle: Puzzle, side: int) -> Puzzle | None:

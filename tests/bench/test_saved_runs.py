@@ -1,13 +1,17 @@
 """Sweeps, saved reports, comparisons and charts."""
 
+import csv
 import json
+import re
 
 import pytest
 
 from fastsearch import Benchmark, InputError, Puzzle, UsageError, benchmark
 from fastsearch.bench import experiment, workload
+from fastsearch.bench.chart import look_of
 from fastsearch.puzzle.rules import Rules
-from tests.bench.test_bench import FIRST_RELEASE
+from tests.bench.test_bench import FIRST_RELEASE, SECOND_RELEASE, validate
+from tests.bench.test_strategies import prefixes
 
 GRIDS, WORDS = [["CATS", "AXXO", "TXXN"], ["DOG", "GOD"]], ["cat", "dog", "son", "at"]
 # Milliseconds of two runs of one strategy, each with a slow round or two.
@@ -20,11 +24,12 @@ def quick(*arguments, **options):
 
 @pytest.fixture
 def stored(clock, tmp_path):
-    """stored(milliseconds, **fields): a saved run with these rounds."""
+    """stored(milliseconds, busy, **fields): a saved run with these rounds, and this share of a processor."""
     document = quick(GRIDS, WORDS).to_dict()
 
-    def load(milliseconds, **fields):
-        engines = [document["engines"][0] | {"rounds": [each / 1000 for each in milliseconds]}]
+    def load(milliseconds, busy=1, **fields):
+        rounds = [each / 1000 for each in milliseconds]
+        engines = [document["engines"][0] | {"rounds": rounds, "cpu_rounds": [each * busy for each in rounds]}]
         (tmp_path / "run.json").write_text(json.dumps(document | {"engines": engines} | fields))
         return Benchmark.load(tmp_path / "run.json")
 
@@ -45,12 +50,30 @@ def test_a_change_is_told_from_noise(stored, factor, verdict):
 
 
 def test_a_slower_machine_is_not_a_slower_strategy(stored):
-    old, new = stored(ROUNDS[0], yardstick=[1.0] * 7), stored([each * 2 for each in ROUNDS[0]], yardstick=[2.0] * 7)
+    old, new = stored(ROUNDS[0], yardstick=[1.0] * 7), stored([each * 1.4 for each in ROUNDS[0]], yardstick=[1.4] * 7)
     result = comparison(new, old)
     assert result["changes"][0]["verdict"] == "within noise"
-    assert result["warnings"] == ["the machine itself ran 2.0 times as slowly as before, which counts as noise"]
+    assert result["warnings"] == ["the machine itself ran 1.4 times as slowly as before, which counts as noise"]
     faster = stored([each / 2 for each in ROUNDS[0]], yardstick=[2.0] * 7)
     assert comparison(faster, old)["changes"][0]["verdict"] == "faster"
+
+
+@pytest.mark.parametrize(
+    ("rounds", "options", "doubt"),
+    [
+        ([each * 3 for each in ROUNDS[0]], {"busy": 0.3}, "it had a processor for only 30% of its time"),
+        ([each / 3 for each in ROUNDS[0]], {"busy": 3}, "it kept 3.0 processors busy, where --jobs is 1"),
+        ([100, 900, 150, 2000, 300], {}, "its rounds differ by ±84%"),
+        # Here only the machine's own change could hide so large a one.
+        ([each * 22 for each in ROUNDS[0]], {"yardstick": [30.0] * 7}, None),
+    ],
+)
+def test_an_unreliable_figure_is_not_judged(stored, rounds, options, doubt):
+    sound, doubtful = stored(ROUNDS[0], yardstick=[1.0] * 7), stored(rounds, **options)
+    assert doubtful.to_dict()["engines"][0]["unreliable"] == [doubt] * bool(doubt)
+    for new, old in ((sound, doubtful), (doubtful, sound)):
+        assert [(one["verdict"], one["ratio"]) for one in comparison(new, old)["changes"]] == [("unreliable", None)]
+        assert str(new.compare(old)).endswith("unreliable, so not judged\n")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +105,51 @@ def test_a_report_of_the_first_release_opens_whole(stored):
     engines = [again["engines"][1] | {"rounds": [best * 3 * each / 100 for each in ROUNDS[0]]}]
     result = comparison(stored([1], engines=engines, workload=first["workload"]), old)
     assert [change["verdict"] for change in result["changes"]] == ["slower", "timed only before"]
-    assert "first release" in result["warnings"][0]
+    assert "0.1.0" in result["warnings"][0]
+
+
+def test_a_report_of_the_second_release_opens_whole_and_compares(stored):
+    def within(old, new):
+        if isinstance(old, dict):
+            return all(within(value, new[key]) for key, value in old.items())
+        return all(map(within, old, new)) and len(old) == len(new) if isinstance(old, list) else old == new
+
+    second, old = json.loads(SECOND_RELEASE.read_text()), Benchmark.load(SECOND_RELEASE)
+    assert within(second, old.to_dict())
+    assert re.search(r"per-cell +11 ms +1.23 ms +- +±3% +80,000 +1.96x +- +13\n", str(old))
+    new = stored([8] * 5, workload=second["workload"], yardstick=second["yardstick"])
+    assert {one["engine"]: one["verdict"] for one in comparison(new, old)["changes"]}["naive"] == "slower"
+
+
+def test_a_stored_speed_from_one_grid_of_a_strategy_is_not_judged(stored):
+    second = json.loads(SECOND_RELEASE.read_text())
+    whole, timing = second["workload"] | {"grids": 10_000, "cells": 2_250_000}, second["engines"][3] | {"sampled": True}
+    old = stored([1], workload=whole, engines=[timing | {"cells": 225}])
+    new = stored([1], workload=whole, engines=[timing | {"cells": 787_500}])
+    assert comparison(new, old)["changes"][0]["verdict"] == "unreliable"
+
+
+def test_reports_of_every_release_fit_the_schema(clock):
+    run = benchmark(GRIDS, WORDS, path="bend", sweep="side=2,3", seconds=0.03).labelled({"naive": "Plain"})
+    for path in (FIRST_RELEASE, SECOND_RELEASE):
+        old = Benchmark.load(path)
+        for report in (json.loads(path.read_text()), old.to_dict(), run.compare(old).to_dict()):
+            validate(report)
+
+
+def test_csv_has_a_row_for_each_engine_and_point(clock, tmp_path):
+    run = benchmark(GRIDS, WORDS, engines={"=scan": "naive", "bad": len}, sweep="words=1,4", seconds=0.03)
+    run.labelled({"=scan": "Plain, slow"}).compare(run).save(tmp_path / "run.csv")
+    rows = list(csv.DictReader((tmp_path / "run.csv").read_text().splitlines()))
+    assert [(row["axis"], row["value"], row["engine"], row["label"], row["verdict"]) for row in rows] == [
+        ("", "", "'=scan", "Plain, slow", "within noise"),
+        ("", "", "bad", "bad", ""),
+        ("words", "1", "'=scan", "Plain, slow", "within noise"),
+        ("words", "4", "'=scan", "Plain, slow", "within noise"),
+    ]
+    figures = [float(rows[0][name]) for name in ("cells_per_second", "search_seconds", "cpu_seconds", "peak_bytes")]
+    assert figures == pytest.approx([1800, 0.01, 0.01, 5_000_000])
+    assert "must return its search function" in rows[1]["error"]
 
 
 @pytest.mark.parametrize("name", ["run.json", "run.json.gz"])
@@ -129,7 +196,7 @@ def test_engines_and_the_points_of_a_sweep_take_turns(clock):
     calls = []
 
     def spy(name):
-        return lambda words: lambda grids: calls.append((name, len(words)))
+        return lambda words: lambda grids: calls.append((name, len(words))) or prefixes(words)(grids)
 
     benchmark([["XX"]], WORDS, engines=[spy("a"), spy("b")], sweep="words=1,2", seconds=0.03)
     assert calls[-8:] == [(name, words) for order in ("ab", "ba") for words in (1, 2) for name in order]
@@ -151,11 +218,14 @@ def test_a_chart_without_a_sweep_has_the_standard_ones(clock, monkeypatch, tmp_p
     pytest.importorskip("matplotlib")
     monkeypatch.setattr(workload, "CELLS", 900)
     monkeypatch.setattr(experiment, "STANDARD", {"words": [10, 1000], "side": [5, 15]})
-    charted = experiment.Experiment(["per-cell"], Rules.of(), 0.12, 1, 0, (), charted=True)
+    charted = experiment.Experiment(["per-cell"], Rules.of(), 0.12, 60, 1, 0, (), charted=True)
     run = Benchmark(charted.run(workload.Workload.seeded(0, ["cat"])))
     assert [(point["side"], point["words"]) for point in run.to_dict()["scaling"]] == [(15, 10), (15, 1000), (5, 1000)]
     run.save(tmp_path / "chart.svg")
-    assert all(label in (tmp_path / "chart.svg").read_text() for label in ("per-cell", "words in the list", "side of"))
+    assert all(
+        label in (tmp_path / "chart.svg").read_text()
+        for label in ("per-cell", "words in the list", "side of", "memory")
+    )
 
 
 def test_a_run_without_sweeps_is_drawn_with_names_as_they_are(stored, tmp_path):
@@ -163,3 +233,17 @@ def test_a_run_without_sweeps_is_drawn_with_names_as_they_are(stored, tmp_path):
     engines = [stored.document["engines"][0] | {"engine": "_my$\\frac$"}]
     stored([1], engines=engines).save(tmp_path / "chart.svg")
     assert "_my$\\frac$" in (tmp_path / "chart.svg").read_text()
+
+
+def test_a_chart_has_labels_marks_the_unreliable_and_keeps_each_colour(stored, tmp_path):
+    pytest.importorskip("matplotlib")
+
+    def chart(names, **fields):
+        engines = [stored.document["engines"][0] | {"engine": name} | fields for name in names]
+        stored([1], engines=engines).labelled({"mine": "My trie"}).save(tmp_path / "chart.svg")
+        return (tmp_path / "chart.svg").read_text()
+
+    alone, among = chart(["mine"]), chart(["yours", "naive", "mine"], too_small=True)
+    assert look_of("mine")["color"] in alone and look_of("mine")["color"] in among
+    assert look_of("yours")["color"] not in alone and "My trie" in alone
+    assert ("unreliable" in alone, "unreliable" in among, among.count("<!-- ? -->")) == (False, True, 3)

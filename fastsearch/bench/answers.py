@@ -1,15 +1,20 @@
-"""Puzzles as a strategy gets them, and its answer held against an engine's."""
+"""Puzzles as a strategy gets them, and an entrant's answer held against an engine's."""
 
 from __future__ import annotations
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import index
+from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from fastsearch.bench.process import EntrantError
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
@@ -26,6 +31,10 @@ Strategy: TypeAlias = Callable[..., Search]
 HOLE = "\0"
 # By code. That of no direction is -1.
 DIRECTION_NAMES = np.array([*DIRECTIONS, None], object)
+# As a strategy may give them: by name, by code, or as the text that an array of strings makes of either.
+_DIRECTIONS = {
+    given: name for code, name in enumerate([None, *DIRECTIONS], -1) for given in (name, code, str(name), str(code))
+}
 
 
 @dataclass
@@ -37,18 +46,42 @@ class Task:
     ids: list[str] = field(default_factory=list)
     expected: list[Occurrence] = field(default_factory=list)
 
-    def fault_in(self, found: list[Any]) -> str | None:
+    def shuffled(self, random: Random) -> Task:
+        """The same letters in grids of the same shapes, which no strategy has seen."""
+        generator, grids = np.random.default_rng(random.getrandbits(64)), []
+        for grid in self.grids:
+            cells: Row
+            if isinstance(grid[0], str):
+                letters = np.frombuffer("".join(map(str, grid)).encode("utf-32-le", "surrogatepass"), "<u4")
+                cells = generator.permutation(letters).tobytes().decode("utf-32-le", "surrogatepass")
+            else:
+                cells = tuple(generator.permutation(np.array(list(chain(*grid)), object)))
+            grids.append(_rows(cells, len(grid[0])))
+        # A puzzle's own list is built within its search, so that is new too.
+        words = random.sample(self.words, len(self.words)) if len(grids) == 1 else self.words
+        return Task(words, grids, expected=self.expected)
+
+    def understood(self, found: Any) -> list[Occurrence]:
+        """Plain tuples, from whatever a strategy gave. Raises EntrantError for an item that is no occurrence."""
+        return list(map(self._occurrence, found.tolist() if isinstance(found, np.ndarray) else found))
+
+    def _occurrence(self, item: Any) -> Occurrence:
+        with suppress(TypeError, ValueError, KeyError):
+            *numbers, direction = item
+            puzzle, word, row, column = (int(one) if isinstance(one, str) else index(one) for one in numbers)
+            if 0 <= puzzle < len(self.grids) and 0 <= word < len(self.words):
+                return puzzle, word, row, column, _DIRECTIONS[direction]
+        raise EntrantError(
+            f"yields {item!r:.80}, which is not (puzzle, word, row, column, direction): "
+            'a place in the grids, a place in the words, two whole numbers, and a name such as "SE"'
+        )
+
+    def fault_in(self, found: list[Occurrence]) -> str | None:
         """The first wrong or absent occurrence, in words that follow the strategy's name."""
-        try:
-            given = Counter(map(tuple, found))
-        except TypeError:
-            return self._misshapen(next(filter(self._is_misshapen, found)))
-        expected = Counter(self.expected)
+        given, expected = Counter(found), Counter(self.expected)
         if given.items() == expected.items():
             return None
         absent, wrong = expected - given, given - expected
-        for item in filter(self._is_misshapen, wrong):
-            return self._misshapen(item)
         first = min([*absent, *wrong], key=lambda item: (*item[:4], [*DIRECTION_NAMES].index(item[4])))
         puzzle, word, row, column, direction = first
         verb = "misses" if first in absent else "repeats" if first in expected else "wrongly finds"
@@ -57,24 +90,13 @@ class Task:
         hint = "; a word that bends or fills one cell has the direction None" * ((*first[:4], None) in absent)
         return f"{verb} {excerpt(self.words[word])} {place} ({tally}){hint}"
 
-    def _is_misshapen(self, item: Any) -> bool:
-        try:
-            puzzle, word, row, column, direction = item
-        except (TypeError, ValueError):
-            return True
-        return not (
-            all(isinstance(number, int | np.integer) for number in (puzzle, word, row, column))
-            and 0 <= puzzle < len(self.grids)
-            and 0 <= word < len(self.words)
-            and isinstance(direction, str | None)
-            and direction in (*DIRECTIONS, None)
-        )
 
-    def _misshapen(self, item: Any) -> str:
-        return (
-            f"yields {item!r:.80}, which is not (puzzle, word, row, column, direction): "
-            'a place in the grids, a place in the words, two numbers, and a name such as "SE"'
-        )
+def digest_of(batches: list[SolvedBatch]) -> bytes:
+    digest = hashlib.blake2b()
+    for solved in batches:
+        digest.update(solved.hits.tobytes())
+        digest.update(solved.paths.cells.tobytes() if solved.paths else b"")
+    return digest.digest()
 
 
 def words_for(lexicon: Lexicon, puzzle: int = 0) -> tuple[list[str], list[int]]:
@@ -115,4 +137,8 @@ def _folded_grids(solved: SolvedBatch) -> Iterator[list[Row]]:
     has_long = np.bincount(np.searchsorted(batch.starts, np.flatnonzero(is_long), "right") - 1, minlength=len(batch))
     for (start, stop), width, long in zip(pairwise(batch.starts.tolist()), batch.columns, has_long, strict=True):
         cells: Row = tuple(texts[code] for code in batch.cells[start:stop].tolist()) if long else packed[start:stop]
-        yield [cells[low:high] for low, high in pairwise(range(0, len(cells) + 1, width or 1))]
+        yield _rows(cells, width or 1)
+
+
+def _rows(cells: Row, width: int) -> list[Row]:
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
