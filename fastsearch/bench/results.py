@@ -16,7 +16,6 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 
 from fastsearch.bench.rounds import Figure
-from fastsearch.kernels.processor import features
 from fastsearch.support.threads import usable_cpus
 from fastsearch.support.version import __version__
 
@@ -161,7 +160,9 @@ def _processor() -> str:
 def _vectors() -> list[str]:
     """The instructions that decide which kernels are quick."""
     with suppress(ImportError, OSError):
-        return [name for name in _VECTORS if f"+{name}" in features()]
+        from fastsearch.kernels.processor import host
+
+        return [name for name in _VECTORS if f"+{name}" in host().features.split(",")]
     return []
 
 
