@@ -158,10 +158,14 @@ def _combining_pattern() -> re.Pattern[str]:
     return re.compile(_MAY_COMBINE)
 
 
+# Unicode joins the conjuncts of only some scripts into graphemes. These viramas are Gurmukhi, Kannada, Myanmar and Khmer.
+_LETTER = r"(?:\X(?<=[\u0a4d\u0ccd\u1039\u17d2])(?=\p{L}))*\X"
+
+
 def letters_of(text: str) -> str | tuple[str, ...]:
     """The letters as a reader sees them (graphemes): one string if each is one code point."""
     if not may_combine(text):
         return text
     text = without_ignorables(text)
-    letters = tuple(_unicode_pattern(r"\X").findall(text))
+    letters = tuple(_unicode_pattern(_LETTER).findall(text))
     return text if len(letters) == len(text) else letters

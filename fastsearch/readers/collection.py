@@ -137,7 +137,7 @@ class Collection(Iterable[Puzzle]):
                         words = lists.words_for(found.name, is_member=found.name != file.name)
                     except InputError as error:
                         found = error
-                yield from with_words(self._read(found, reading, cuts), words)
+                yield from with_words(self._read(found, reading.with_words(words), cuts), words)
 
     def _read(self, found: Document | InputError, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
         if isinstance(found, InputError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,6 +18,7 @@ from fastsearch.support.notes import detail, note
 LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet", "table", "document", "page")
 ROLES = ("grid", "words", "id", "title")
 _NOTES_OF_A_KIND = 5
+_GIVEN = 200
 
 
 class Mark(NamedTuple):
@@ -44,6 +45,8 @@ class Reading:
     exclude: tuple[str, ...] = ()
     # Whether a shared list replaces the puzzles' own. None if that is not known yet.
     words_given: bool | None = False
+    # Some of those words, as evidence for how a grid is set out.
+    given: tuple[str, ...] = ()
     # Of the search that follows: they say how words are folded, and whether they may bend or wrap.
     rules: Rules = DEFAULT_RULES
     # Whether the run audits answer keys, and so must tell of answers that are not read.
@@ -68,6 +71,10 @@ class Reading:
 
     def of(self, name: str) -> Reading:
         return replace(self, name=name)
+
+    def with_words(self, words: Sequence[str] | None) -> Reading:
+        """For puzzles in which these words are to be searched."""
+        return replace(self, given=tuple(words[:: len(words) // _GIVEN + 1] if words else ()))
 
     def location(self, line: int) -> str:
         return f"{self.name}:{line}"

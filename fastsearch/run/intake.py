@@ -38,6 +38,7 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
         puzzles = read(cast(IO[Any], puzzles))
     if isinstance(puzzles, Collection):
         searcher.expect(puzzles.size())
+        puzzles.reading = puzzles.reading.with_words(searcher.words)
         return puzzles.batches(searcher.words_given, searcher.rules)
     if isinstance(puzzles, str | os.PathLike):
         raise UsageError("expected many puzzles, not one string; fastsearch.read(path) reads a file")

@@ -323,7 +323,6 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
         ("\n".join("".join(ROWS)[:36]), "p:1: these letters are read as a grid of 6 x 6"),
         (f"9 7\n{PACKED}", "p:1: this size is read as the columns and then the rows"),
         ("C,A,T,S,X,,cat\nD,O,G,X,X,,dog\n\nP,I,G,X,X,,pig\nH,E,N,X,X,,hen", "p:4: the blank line above separates"),
-        (f"{SPACED}\n\nKiwi\nBanana\nFruit of the vine\nMelon\nFig\nCherry\nPear\nDate", "p:9: 3 lines, of which"),
         (f"{PACKED}\n\n{LIST}\n# passion", "p:13: this line is not read"),
         ("QWERTY\nUIOPAS\nDFGHJK\nLZXCVB\nNMQWER\nOAK\nELM\nPINE\nFIR", "p:5: this line is read as the last row"),
         ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),

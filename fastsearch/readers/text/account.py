@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import pairwise, repeat, takewhile
+from operator import attrgetter
 
-from fastsearch.puzzle.cells import Grid, row_of, uneven_row
+from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle, failed_puzzle
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
@@ -14,19 +15,24 @@ from fastsearch.readers.text.choose.words import is_same_line
 from fastsearch.readers.text.doubts import doubts_about
 from fastsearch.readers.text.evidence import SOME_BITS, Evidence
 from fastsearch.readers.text.labelled import set_fields
-from fastsearch.readers.text.lines import Kind, Line, numbers_in
+from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
 from fastsearch.readers.text.lists import without_header
-from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.names import Name, is_plainly_no_entry, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose import splits
-from fastsearch.readers.text.propose.blocks import Block, Sort
+from fastsearch.readers.text.propose.blocks import Block, Sort, look_of
 from fastsearch.readers.text.propose.sizes import Size, sizes_in
 from fastsearch.readers.text.propose.table import Doubt
+from fastsearch.readers.text.refusals import faults_of
+from fastsearch.readers.text.refusals import why_no_grid as why_no_grid
 from fastsearch.support.errors import InputError, plural
 from fastsearch.support.startup import pattern
 
 _NAMED_NUMBER = pattern(r"(?:\D+[:=] ?)?([0-9]{1,9})")
 _WORD = pattern(r"[^\W\d_]+")
 _OPENING_BYTES = 16
+# How many lines at each end of a list may have been left out of it.
+_NEAR = 3
+_place = attrgetter("offset")
 
 
 @dataclass
@@ -39,6 +45,8 @@ class Account:
     hole: str | None = None
     # The lines that have no role.
     unread: list[Line] = field(default_factory=list)
+    # Those of them that touch the list, and might be entries.
+    doubtful: list[Line] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
     @property
@@ -74,20 +82,26 @@ def _account(choice: Choice, reading: Reading) -> Account:
         cause = f"there is no size here, such as 12 15, which --layout {reading.layout} needs"
         raise reading.error(cause, stack.rows[0].number)
     words = _words(choice, account, reading)
-    suspects = _may_be_words(choice)
-    title = ties.title_among([block for block in choice.lead if block not in choice.lists and block not in suspects])
+    title = ties.title_among([block for block in choice.lead if block not in choice.lists])
     account.title = title.lines[0] if title else None
     answers = " ".join(line.text for block in blocks if block.sort is Sort.ANSWERS for line in block.lines)
     key = _printed_key(answers, words)
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
-    account.unread = _unread(choice, account, suspects, bool(key))
+    account.unread = _unread(choice, account, bool(key))
+    for fault in faults_of(choice, words, account.unread, reading):
+        raise fault
+    if not reading.words_given:
+        account.doubtful = _might_be_entries(choice, account)
+        account.unread = sorted({id(line): line for line in account.doubtful + account.unread}.values(), key=_place)
     account.doubts += doubts_about(choice, title, reading)
     hole = account.hole = _mark_of_holes(choice, reading)
-    for grid in table.grids:
-        location = reading.location((account.size.line if account.size else stack.rows[0]).number)
+    tops = stack.rows if len(table.grids) == len(stack.rows) else repeat(stack.rows[0])
+    for grid, top in zip(table.grids, tops, strict=False):
+        location = reading.location((account.size.line if account.size else top).number)
         puzzle = checked_puzzle(_with_holes(grid, hole) if hole else grid, location)
         puzzle.title = title_of(account.title) if account.title else None
         puzzle.words, puzzle.key, puzzle.wrap = words or None, key or None, wrap
+        puzzle._unread = tuple(line.written or line.text for line in account.doubtful)
         if choice.fields:
             set_fields(puzzle, (line.text for line in choice.fields))
         account.puzzles.append(puzzle)
@@ -157,15 +171,30 @@ def _words(choice: Choice, account: Account, reading: Reading) -> list[str]:
     raise reading.error(f"the count says {count:,}, but the list has {plural(len(words), 'word')}", line.number)
 
 
-def _may_be_words(choice: Choice) -> set[Block]:
-    """The lines cut from the top of a list that cannot pass for its title or its heading."""
-    suspects: set[Block] = set()
-    for block in choice.lists:
-        for place, head in enumerate(block.heads):
-            is_like = ties.is_like_an_entry(head, block) and head not in choice.lead[:1]
-            if head not in choice.lists and (is_like or _holds_a_word(head.lines[0], choice.grid.evidence)):
-                suspects.update(block.heads[place:] if is_like else [head])
-    return suspects
+def _might_be_entries(choice: Choice, account: Account) -> list[Line]:
+    """The lines that touch a list and are left out of it, as far as one that is plainly no entry."""
+    lines: list[Line] = []
+    for blocks in (choice.lead, choice.beside, choice.tail):
+        for index, block in enumerate(blocks):
+            if block not in choice.lists:
+                continue
+            # In a double-spaced list, lines touch across a blank one.
+            gap = block.lines[-1].gap if len(block.lines) > 1 else 0
+            above = [one for one, below in pairwise(blocks[: index + 1][-_NEAR - 1 :]) if below.lines[0].gap <= gap]
+            above = above[::-1] if block.lines[0].gap <= gap and not look_of(block.lines)[0] else []
+            below = takewhile(lambda one, gap=gap: one.lines[0].gap <= gap, blocks[index + 1 : index + 1 + _NEAR])
+            for side in (above, below):
+                left_out = takewhile(lambda one: one not in choice.lists and _might_be_an_entry(one, account), side)
+                lines += (one.lines[0] for one in left_out if not (gap and one.lines[0] is account.title))
+    return list({id(line): line for line in lines}.values())
+
+
+def _might_be_an_entry(block: Block, account: Account) -> bool:
+    line = block.lines[0]
+    if block.sort is Sort.NUMBERS:
+        return line in account.unread
+    is_plain = is_plainly_no_entry(line.text) or (line is account.title and has_digit(line))
+    return block.sort is Sort.TEXT and not is_plain
 
 
 def _holds_a_word(line: Line, evidence: Evidence) -> bool:
@@ -177,7 +206,7 @@ def _holds_a_word(line: Line, evidence: Evidence) -> bool:
     return bool(found) and evidence.bits(found, absent=0) >= SOME_BITS
 
 
-def _unread(choice: Choice, account: Account, suspects: set[Block], has_key: bool) -> list[Line]:
+def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
     """One line above something that is read is its heading, unless it may be a word. Sizes and rules have roles too."""
     blocks = [*choice.lead, *choice.beside, *choice.tail]
     read = [index for index, block in enumerate(blocks) if block in choice.lists or block.sort is Sort.ANSWERS]
@@ -192,7 +221,7 @@ def _unread(choice: Choice, account: Account, suspects: set[Block], has_key: boo
             has_role = account.size is not None or any(one.count is first for one in choice.lists)
         elif block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP):
             has_role = True
-        elif len(block.lines) > 1 or first is account.title or first.text[0] == "{" or block in suspects:
+        elif len(block.lines) > 1 or first is account.title or first.text[0] == "{":
             has_role = False
         else:
             is_placed = index < last_read or block.sort is Sort.LABEL
@@ -206,14 +235,3 @@ def _gives_size(line: Line, grid: Grid) -> bool:
     """In any language: "Rows: 8"."""
     found = _NAMED_NUMBER.fullmatch(line.text[:40])
     return found is not None and int(found.group(1)) in (len(grid), len(grid[0]))
-
-
-def why_no_grid(lines: list[Line], reading: Reading) -> InputError:
-    if unreadable := next((line for line in lines if line.kind is Kind.UNREADABLE), None):
-        return reading.error(unreadable.text, unreadable.number)
-    starts = [0, *(index for index, line in enumerate(lines) if index and line.gap), len(lines)]
-    rows = max((lines[start:stop] for start, stop in pairwise(starts)), key=len)
-    if all(line.cells for line in rows) and (uneven := uneven_row([line.cells for line in rows])):
-        cure = "if it is a word list, give it with --words"
-        return reading.error(f"no grid was found: this row {uneven[1]}; {cure}", rows[uneven[0]].number)
-    return reading.error("no grid was found: its rows must be letters, packed or evenly separated", lines[0].number)

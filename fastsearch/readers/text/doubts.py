@@ -40,6 +40,8 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
     edges = {cell for row in grid for cell in (row[0], row[-1])}
     if len(grid) > 2 and len(edges) == 1 and edges <= _BORDERS:
         yield top, f"the border of {excerpt(edges.pop())} is read as part of the grid"
+    if len(parted := [line for line in lines[1:] if line.gap]) == 1 < len(lines) - 1 and not stack.size:
+        yield parted[0].number, "the blank line above is read as a slip, in the middle of one grid"
     side = isqrt(len(grid[0]))
     if len(grid) == 1 and side**2 == len(grid[0]) and side >= _SHORTEST_SIDE and not (stack.is_named or stack.size):
         yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"

@@ -71,10 +71,10 @@ def repeats(cells: Sequence[str]) -> bool:
 
 def phrases(split: splits.Split, doubt: str | None, lines: Sequence[Line]) -> tuple[splits.Split, str | None]:
     """The split that a list's shape suggests, changed so that spaces part nothing and a lone remark is dropped."""
-    if split not in (splits.by_spaces, splits.by_delimiters):
+    if split not in (splits.by_spaces, splits.by_delimiters, splits.without_remarks):
         return split, doubt
-    if remarked := [line for line in lines if splits.without_clues(line) != splits.by_delimiters(line)]:
-        return splits.without_clues, f"what follows the word is read as a clue in {excerpt(remarked[0].text)}"
+    if remarked := [line for line in lines if splits.without_remarks(line) != splits.by_delimiters(line)]:
+        return splits.without_remarks, f"what follows the word is read as a clue in {excerpt(remarked[0].text)}"
     is_long = split is splits.by_spaces and (len(lines) == 1 or all(line.text.count(" ") > 2 for line in lines))
     return splits.by_delimiters, "each line is read as one phrase; --split spaces hides each word" if is_long else None
 

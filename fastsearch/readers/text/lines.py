@@ -208,7 +208,9 @@ def letter_count(part: str) -> int:
 
 def _holds_cells(parts: list[str]) -> bool:
     """Whether the parts are a row, perhaps with words beside it, rather than words or a sentence."""
-    if len(parts) < 2 or (len(parts) < 7 and len(parts[0]) > 2 and parts[0].isalpha() and parts[1].isdigit()):
+    if len(parts) < 2 or (
+        len(parts) < 7 and len(parts[0]) > 2 and parts[0].isalpha() and _DIGIT.search(" ".join(parts[1:3]))
+    ):
         # A word and its coordinates.
         return False
     sizes = "".join(str(min(letter_count(part), 4)) for part in parts)

@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import gridless, ties
-from fastsearch.readers.text.evidence import Evidence
+from fastsearch.readers.text.evidence import SOME_BITS, Evidence
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit
-from fastsearch.readers.text.names import Name, label_of, name_of
+from fastsearch.readers.text.names import LEFT_OUT, Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, is_prose
 from fastsearch.readers.text.propose.splits import MARKER, Split, entries_of
+from fastsearch.support.errors import excerpt
+from fastsearch.support.startup import pattern
 
 _MARGIN = 1.25
+_REMARK = pattern(r"(?i)^(?:name|date|class)\W*___|©|https?://|www\.")
 
 
 class Splitting(NamedTuple):
@@ -35,15 +38,38 @@ def choose_split(
 
     if not grids:
         return Splitting(likeliest, 0.0, doubt)
-    entries = {split: entries_of(sample, split) for split in (likeliest, *_other_splits(sample, reading))}
-    bits = {split: max(grid.score(entries[split]) for grid in grids) for split in entries}
+    if _lacks_a_semicolon(sample, grids):
+        return Splitting(splits.by_spaces, _bits(entries_of(sample, splits.by_spaces), grids), ties.SPACES)
+    entries = {split: entries_of(sample, split) for split in (likeliest, *_other_splits(sample, grids, reading))}
+    bits = {split: _bits(entries[split], grids) for split in entries}
 
     def weight(split: Split) -> float:
         """Smaller pieces give chance more tries, so they must do clearly better."""
         return bits[split] / (_MARGIN if 2 * len(entries[split]) > 3 * len(entries[likeliest]) else 1)
 
     best = max(entries, key=weight)
-    return Splitting(best, bits[best]) if bits[best] else Splitting(likeliest, 0.0, doubt)
+    if not bits[best]:
+        return Splitting(likeliest, 0.0, doubt)
+    # Splits that differ in only a few lines are one choice for the block, and the one that cuts least stands for it.
+    alike = (split for split in entries if 2 * sum(split(line) == best(line) for line in sample) > len(sample))
+    return Splitting(max(alike, key=lambda split: sum(map(len, entries[split])), default=best), bits[best])
+
+
+def _bits(entries: list[str], grids: Sequence[Evidence]) -> float:
+    return max(grid.score(entries) for grid in grids)
+
+
+def _found(entries: list[str], grids: Sequence[Evidence]) -> int:
+    return max(sum(map(grid.holds, entries)) for grid in grids)
+
+
+def _lacks_a_semicolon(lines: Sequence[Line], grids: Sequence[Evidence]) -> bool:
+    """Where semicolons end the entries, a line that lacks its last one may have a space for another."""
+    unended = [line for line in lines if not line.written.endswith(";")]
+    if len(unended) == len(lines) or not all(";" in line.written for line in unended):
+        return False
+    phrases = [entry for entry in entries_of(unended, splits.by_delimiters) if " " in entry]
+    return not _found(phrases, grids) and _bits(" ".join(phrases).split(), grids) > SOME_BITS
 
 
 def _are_bare(lines: Sequence[Line]) -> bool:
@@ -54,14 +80,11 @@ def _spread(lines: Sequence[Line]) -> Sequence[Line]:
     return lines[:: len(lines) // 200 + 1]
 
 
-def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
+def _other_splits(lines: Sequence[Line], grids: Sequence[Evidence], reading: Reading) -> Iterator[Split]:
     """A few phrases among single words are no reason to split them all."""
-    others = [line for line in lines if not line.text.isalpha()]
-    if 0 < 2 * sum(splits.without_clues(line) != splits.by_delimiters(line) for line in others) <= len(lines):
-        yield splits.without_clues
-    if 2 * len(others) < len(lines):
+    if 2 * sum(line.text.isalpha() for line in lines) > len(lines):
         return
-    yield splits.by_delimiters
+    yield splits.without_remarks
     if shared := splits.without_shared(lines):
         yield shared
     for split in (splits.by_marks, splits.after_colon):
@@ -71,12 +94,17 @@ def _other_splits(lines: Sequence[Line], reading: Reading) -> Iterator[Split]:
         yield splits.spelled_out
     if 5 * sum(map(has_digit, lines)) >= 4 * len(lines) > 4:
         yield splits.without_figures
-    entries = entries_of(lines, splits.by_delimiters)
-    if reading.split == "auto" and 2 * sum(" " in entry for entry in entries) >= len(entries):
-        yield from (splits.by_gaps, splits.by_spaces)
+    entries = entries_of(lines, splits.without_remarks)
+    phrases = [entry for entry in entries if " " in entry]
+    if reading.split == "auto" and 2 * len(phrases) >= len(entries):
+        yield splits.by_gaps
+        parts = entries_of(lines, splits.by_spaces)
+        parts = [part for part in parts if part not in entries]
+        if 2 * _found(parts, grids) > len(parts) and not _found(phrases, grids):
+            yield splits.by_spaces
     # A column that looks like words stays listed, even if none of them is found.
     if 2 * sum(ties.has_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:
-        yield from (*map(splits.column, (0, 1, 2, -1)), splits.first_word)
+        yield from (*map(splits.column, (0, 1, 2, -1)), splits.first_words)
 
 
 def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -> list[Line]:
@@ -84,12 +112,12 @@ def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -
     first = split(lines[0])
     if len(lines) < 2 or split is splits.as_written or not first or len(splits.by_delimiters(lines[0])) <= len(first):
         return lines
-    is_unlike = name_of(first[0]) is Name.WORDS or (not ties.has_clue(lines[0]) and lines[0].case != lines[1].case)
+    is_unlike = name_of(first[0]) is Name.WORDS or not (ties.has_clue(lines[0]) or lines[0].case == lines[1].case)
     return lines[1:] if is_unlike and not any(grid.holds(first[0]) for grid in grids) else lines
 
 
 def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] = ()) -> list[str]:
-    """The entries of a list that has a file or a sheet to itself. Only what is plainly a heading is left out."""
+    """The entries of a list that has a file or a sheet to itself. Only what is plainly no entry is left out."""
     if reading.makes_grid:
         lines = gridless.without_title(lines, reading)
         if reading.split != "spaces" and (words := gridless.words_in_table(lines, reading)) is not None:
@@ -98,41 +126,30 @@ def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] 
     for line in lines:
         name, rest = label_of(line.text) if ":" in line.text else (None, "")
         if name is Name.WORDS:
-            kept += _lines([rest], line.number)
+            kept += [classify(rest, line.number, 0)] * bool(rest)
         elif line.text.startswith(("# ", "## ")) or (line.text.endswith(":") and len(line.text) > 1):
             reading.note(line.number, "this line is read as a heading, not as a word")
         elif line.kind not in (Kind.BLANK, Kind.FRAME):
             kept.append(line)
-    if len(kept) > 1 and " " in kept[0].text and name_of(kept[0].text) is Name.WORDS and kept[0].text.count(" ") < 4:
-        is_heading = len(splits.by_delimiters(kept[0])) == 1 and not any(grid.holds(kept[0].text) for grid in grids)
-        kept = kept[is_heading:]
-    return _listed(kept, reading, grids, None)
-
-
-def parse_list(texts: Sequence[str], reading: Reading, first_line: int | None) -> list[str]:
-    """The entries of a list's lines, without numbering and bullets."""
-    return _listed(_lines(texts, first_line or 0), reading, (), first_line)
-
-
-def _lines(texts: Sequence[str], number: int) -> list[Line]:
-    return [line for text in texts if (line := classify(text, number, 0)).text]
-
-
-def _listed(lines: list[Line], reading: Reading, grids: Sequence[Evidence], number: int | None) -> list[str]:
-    if not lines:
+    for end in (0, -1):
+        while len(kept) > 2 and _is_unlike_the_list(kept[end], kept[1:-1], end == 0, grids):
+            reading.note(kept[end].number, LEFT_OUT, excerpt(kept.pop(end).text))
+    if not kept:
         return []
-    first, rest = lines[0].text, lines[1:]
-    if (
-        len(rest) > 1
-        and not MARKER.match(first)
-        and all(MARKER.match(line.text) for line in rest)
-        and not first.isdigit()
-    ):
-        reading.note(number, "the line above a numbered or bulleted list is read as its heading, not as a word")
-        lines = rest
-    split, _, doubt = choose_split(lines, grids, reading)
+    split, _, doubt = choose_split(kept, grids, reading)
     if reading.makes_grid and reading.split == "auto":
-        split, doubt = gridless.phrases(split, doubt, lines)
+        split, doubt = gridless.phrases(split, doubt, kept)
     if doubt:
-        reading.note(number, doubt)
-    return entries_of(without_header(lines, split, grids), split)
+        reading.note(None, doubt)
+    return entries_of(without_header(kept, split, grids), split)
+
+
+def _is_unlike_the_list(line: Line, rest: list[Line], is_first: bool, grids: Sequence[Evidence]) -> bool:
+    """A heading of several words, a blank to fill in or a credit among entries; or the line above numbered ones."""
+    text, sample = line.text, rest[:SAMPLE]
+    is_heading = is_first and len(splits.by_delimiters(line)) == 1 and not text.isdigit()
+    if is_heading and not MARKER.match(text) and all(MARKER.match(one.text) for one in sample):
+        return True
+    is_named = is_heading and 0 < text.count(" ") < 4 and name_of(text) is Name.WORDS
+    is_remark = bool(_REMARK.search(text[:200])) > any(_REMARK.search(one.text[:200]) for one in sample)
+    return (is_named or is_remark) and not any(grid.holds(text) for grid in grids)

@@ -19,7 +19,8 @@ class Name(Enum):
 
 _WORDS_FOR = {
     Name.TITLE: "title theme topic",
-    Name.ANSWERS: "solution solved answer answers key lösung solución soluzione solução oplossing решение",
+    Name.ANSWERS: "solution solved answer answers key lösung solución soluzione solução oplossing решение "
+    "antworten réponses respuestas respostas risposte antwoorden ответы",
     Name.GRID: "grid puzzle board matrix letters",
     Name.WORDS: "words word wordlist find wörter begriffe mots palabras parole palavras woorden slova słowa слова",
 }
@@ -32,6 +33,10 @@ _WRAPS = {
 END_MARKS = frozenset(("END", "EOF", "THE END"))
 _LABELLED = pattern(r"\[\w+\]$|\w+ ?=|[^:]*:")
 _LONGEST = 200
+# A blank to fill in, a credit, an address, a record or a comment.
+NOT_WORDS = pattern(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
+_NO_ENTRY = pattern(r"(?i):$|^page \d|\bword ?search\b|^(?:\S+ +){3,}\S+[.!?]$")
+LEFT_OUT = "this line touches the word list, but is not read as an entry"
 
 
 @cache
@@ -51,6 +56,13 @@ def name_of(heading: str) -> Name | None:
     if len(words) <= 2 and _NAMES.get(words[-1]) in (Name.TITLE, Name.GRID):
         return _NAMES[words[-1]]
     return Name.WORDS if any(_NAMES.get(word) is Name.WORDS for word in words) else None
+
+
+def is_plainly_no_entry(text: str) -> bool:
+    """A known heading, a label, a sentence or a remark: what may be left out of a list in silence."""
+    name, text = name_of(text), text[:_LONGEST]
+    is_heading = name in (Name.WORDS, Name.ANSWERS) or (name is not None and " " not in text.rstrip("0123456789#. "))
+    return is_heading or bool(NOT_WORDS.search(text) or _NO_ENTRY.search(text))
 
 
 def label_of(text: str) -> tuple[Name | None, str]:

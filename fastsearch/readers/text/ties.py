@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_case, numbers_in
-from fastsearch.readers.text.names import Name, label_of, name_of
+from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
 from fastsearch.readers.text.propose.stack import Stack
@@ -61,14 +61,17 @@ def split_by_shape(lines: Sequence[Line], reading: Reading) -> tuple[splits.Spli
     if most(has_clue) and (len(lines) > 1 or len(splits.by_delimiters(lines[0])) == 1):
         return splits.column(0), None
     if reading.split == "lines":
-        return splits.by_delimiters, None
+        return splits.without_remarks, None
     if most(lambda line: " / " in line.text):
         return splits.by_marks, None
     if len(lines) > 1 and most(lambda line: is_alone(line, lambda entry: "  " in entry)):
         return splits.by_gaps, GAPS
-    if most(lambda line: is_alone(line, lambda entry: len(entry.split(maxsplit=2)) == 3)):
+    is_decorated = len(lines) > 2 and (
+        most(lambda line: line.text[0].isalpha() and has_digit(line)) or splits.without_shared(lines)
+    )
+    if not is_decorated and most(lambda line: is_alone(line, lambda entry: len(entry.split(maxsplit=2)) == 3)):
         return splits.by_spaces, SPACES
-    return splits.by_delimiters, None
+    return splits.without_remarks, None
 
 
 def has_clue(line: Line) -> bool:
@@ -96,6 +99,12 @@ def goes_on_beside(stack: Stack, grid: Stack) -> bool:
     return (
         stack.start == grid.stop and not stack.rows[0].gap and isinstance(grid.table, Table) and any(grid.table.beside)
     )
+
+
+def could_be_halves(upper: Stack, lower: Stack) -> bool:
+    """Grids of one file mostly have one shape, and are not much wider than they are tall."""
+    heights = len(upper.rows), len(lower.rows)
+    return upper.width == lower.width and (heights[0] != heights[1] or sum(heights) <= upper.width)
 
 
 def are_alike(one: Stack, other: Stack) -> bool:
@@ -224,11 +233,14 @@ def end_of_puzzle(
         end = max(end, answers[0])
     # Lines that touch this puzzle, and not the next, are its own.
     run = next((index for index in range(end, len(between)) if not between[index].touches), len(between))
-    if run < len(between) or not grid_touches:
-        return run
-    # Without blank lines, a lone word is the list of a puzzle that has neither a list nor a title.
-    is_word = len(between) == 1 and between[0].lines[0].text.isalpha() and between[0].lines[0].case != "mixed"
-    return 1 if is_word and not lead and not has_words and not reading.words_given else end
+    is_unbroken = run == len(between) and grid_touches
+    end = end if is_unbroken else run
+    # A lone word is the list of a puzzle that has none, unless it stands where the next title would.
+    first = between[0].lines[0]
+    is_word = first.text.isalpha() and (
+        first.case == "lower" or (first.case == "upper" and (is_unbroken or bool(lead)))
+    )
+    return end or int(is_word and len(between) > len(lead) and not has_words and not reading.words_given)
 
 
 def _continues(blocks: list[Block]) -> bool:
@@ -238,12 +250,23 @@ def _continues(blocks: list[Block]) -> bool:
     return not is_title and len(blocks) > 1 and listness(blocks[1]) >= Listness.LIST
 
 
-def is_like_an_entry(head: Block, words: Block) -> bool:
-    """Whether a line was cut from a list only because one under it reads like an instruction."""
-    line = head.lines[0]
-    usual = max(one.text.count(" ") for one in words.lines[:SAMPLE])
-    is_plain = line.text.count(" ") <= usual and name_of(line.text) is None
-    return is_plain and head is not words.heads[-1] and look_of(head.lines) == look_of(words.lines)
+def is_long_list(block: Block) -> bool:
+    """Longer than a title and its subtitle."""
+    return listness(block) >= Listness.LIST and len(splits.entries_of(block.lines[:SAMPLE], splits.by_gaps)) > 2
+
+
+def is_like_an_entry(end: Block, words: Block, split: splits.Split) -> bool:
+    """Of a line that was cut from a list. Under it, any few words are; above it, only what is typed like the rest."""
+    line, sample = end.lines[0], words.lines[:SAMPLE]
+    entries, own = splits.entries_of(sample, split), split(line)
+    if not own or has_digit(line) > any(map(has_digit, sample)) or line.text in END_MARKS:
+        return False
+    spaces, usual = max(entry.count(" ") for entry in own), max((entry.count(" ") for entry in entries), default=0)
+    if look_of(end.lines)[0] != look_of(sample)[0] or spaces > max(usual, 1 if end.is_head else 2):
+        return False
+    # A first letter is often a capital by chance.
+    cases = {letter_case(entry[1:]) for entry in entries}
+    return not end.is_head or (letter_case(own[0][1:]) in cases and len(entries) <= len(sample))
 
 
 def title_among(blocks: Sequence[Block]) -> Block | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from fastsearch.readers.text import ties
@@ -14,6 +15,7 @@ from fastsearch.readers.text.lists import choose_split
 from fastsearch.readers.text.names import Name, label_of, name_of
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, blocks_of, is_prose
 from fastsearch.readers.text.propose.grids import after_counted, grids_at, labelled_words
+from fastsearch.readers.text.propose.splits import by_gaps, entries_of
 from fastsearch.readers.text.propose.stack import Stack, is_label
 from fastsearch.readers.text.ties import Listness, listness
 from fastsearch.readers.text.window import Window
@@ -37,15 +39,32 @@ class GridChooser:
         grid = next((stack for stack in self._stacks_from(0) if self._is_grid(stack, None)), None)
         if grid is None:
             return None, None
+        following = self._grid_after(grid)
+        if following and (whole := self._joined(grid, following)):
+            return whole, self._grid_after(whole)
+        return grid, following
+
+    def _grid_after(self, grid: Stack) -> Stack | None:
         self._labelled = labelled_words(self._window, grid)
         after = self._labelled.stop if self._labelled else after_counted(self._window, grid)
-        return grid, next((stack for stack in self._stacks_from(after) if self._is_grid(stack, grid)), None)
+        return next((stack for stack in self._stacks_from(after) if self._is_grid(stack, grid)), None)
+
+    def _joined(self, upper: Stack, lower: Stack) -> Stack | None:
+        """Both as one grid, if only a blank line parts them and the words run across it."""
+        if upper.stop != lower.start or upper.read is not lower.read or not ties.could_be_halves(upper, lower):
+            return None
+        whole = replace(upper, stop=lower.stop, rows=upper.rows + lower.rows)
+        words = self._reading.given or entries_of(self._window.between(lower.stop, lower.stop + _NEAR), by_gaps)
+        found = list(filter(whole.evidence.holds, words))
+        across = (word for word in found if not upper.evidence.holds(word) and not lower.evidence.holds(word))
+        return whole if 2 * len(found) > len(words) and whole.evidence.score(across) > STRONG_BITS / 2 else None
 
     def blocks(self, start: int, stop: int, grid: Stack | None = None) -> list[Block]:
         if start >= stop:
             return []
         if (labelled := self._labelled) and start <= labelled.start and labelled.stop <= stop:
-            listed = Block(Sort.TEXT, self._window.between(labelled.start, labelled.stop), is_named=True, is_whole=True)
+            lines = self._window.between(labelled.start, labelled.stop)
+            listed = Block(Sort.TEXT, lines, is_named=True, is_labelled=True, is_whole=True)
             listed.is_exact = self._window.ends_in_fields(labelled.stop)
             return [*self.blocks(start, labelled.start, grid), listed, *self.blocks(labelled.stop, stop, grid)]
         has_digits = (
@@ -67,11 +86,12 @@ class GridChooser:
 
     def _best_stack(self, index: int) -> Stack | None:
         proposals = grids_at(self._window, index)
-        if len(proposals) == 1 and not proposals[0].needs_evidence:
+        if len(proposals) == 1 and not proposals[0].bits_needed:
             return proposals[0]
         bits = {stack: self._lines_bits(stack.witnesses, stack) for stack in proposals}
-        likely = (stack for stack in proposals if not stack.needs_evidence or bits[stack] >= STRONG_BITS)
-        return max(likely, key=bits.__getitem__, default=None)
+        if any(stack.bits_needed for stack in proposals):
+            bits = {stack: max(bits[stack], stack.evidence.score(self._reading.given)) for stack in proposals}
+        return max((one for one in proposals if bits[one] >= one.bits_needed), key=bits.__getitem__, default=None)
 
     def _lines_bits(self, lines: Sequence[Line], grid: Stack) -> float:
         return choose_split(lines[:SAMPLE], [grid.evidence], self._reading).bits if lines else 0.0
@@ -81,7 +101,7 @@ class GridChooser:
         if self._is_solution(stack, grid):
             self._solutions.update(line.offset for line in stack.rows)
             return False
-        if stack.needs_evidence:
+        if stack.bits_needed:
             return not self._as_words(stack, grid)
         if ties.is_surely_a_grid(stack):
             is_ragged = isinstance(stack.table, InputError) and not stack.size and not stack.is_named
@@ -178,20 +198,18 @@ class GridChooser:
         above = self._window.at(stack.start - 1)
         if not above or (grid and stack.start == grid.stop):
             return False
-        if is_label(above):
-            if (name := label_of(above.text)[0]) in (Name.ANSWERS, Name.GRID):
-                return name is Name.ANSWERS
-            return _blanks(stack) > 0 and any(
-                _blanks(stack) > _blanks(other) and _repeats(stack, other)
-                for other in (grid, self._later(stack))
-                if other
-            )
-        if not grid or self._reading.words_given or not any(map(letter_total, stack.rows)):
+        if is_label(above) and (name := label_of(above.text)[0]) in (Name.ANSWERS, Name.GRID):
+            return name is Name.ANSWERS
+        if not grid or not any(map(letter_total, stack.rows)):
             return False
         if above.gap and name_of(above.text) is Name.ANSWERS:
             # Its empty rows and columns may be lost.
             return _repeats(stack, grid) or 2 * _blanks(stack) > sum(map(len, stack.grid[:_NEAR]))
-        return _blanks(stack) > 0 == _blanks(grid) and _repeats(stack, grid)
+        return (
+            (is_label(above) or not self._reading.words_given)
+            and _blanks(stack) > _blanks(grid)
+            and _repeats(stack, grid)
+        )
 
 
 def _is_part_of_its_list(stack: Stack, grid: Stack) -> bool:
@@ -213,13 +231,13 @@ def _is_first_row(block: Block, stack: Stack) -> bool:
 
 def _blanks(stack: Stack) -> int:
     """Of its first rows."""
-    rows = (row for row in stack.grid[:_NEAR] if not (isinstance(row, str) and row.isalnum()))
-    return sum(not cell[:1].isalnum() for row in rows for cell in row)
+    rows = (row for row in stack.grid[:_NEAR] if not (isinstance(row, str) and row.isalpha()))
+    return sum(not cell[:1].isalpha() for row in rows for cell in row)
 
 
 def _repeats(solution: Stack, grid: Stack) -> bool:
     ours, theirs = ([cell for row in stack.grid for cell in row] for stack in (solution, grid))
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(
-        not one[:1].isalnum() or one.lower() == other.lower() for one, other in pairs
+        not one[:1].isalpha() or one.lower() == other.lower() for one, other in pairs
     )

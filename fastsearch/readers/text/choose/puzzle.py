@@ -6,11 +6,14 @@ from fastsearch.readers.text.choose.beside import blocks_beside
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.choose.grid import GridChooser
 from fastsearch.readers.text.choose.words import ListChooser, is_same_line
+from fastsearch.readers.text.refusals import markup_error
 from fastsearch.readers.text.window import BeforeFields, Window
 
 
 def choose(window: Window) -> Choice | None:
     """None if there is no grid."""
+    if (first := window.at(0)) and first.written.startswith("<?xml"):
+        raise markup_error(first, window.reading)
     choice = _choose(part := BeforeFields(window))
     if choice is None:
         return _choose(window) if part.ends_in_fields(len(part.lines)) else None

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
-from fastsearch.readers.text.lines import Line, has_digit, letter_total
+from fastsearch.readers.text.lines import Line, letter_total
 from fastsearch.readers.text.lists import Splitting, choose_split
-from fastsearch.readers.text.names import END_MARKS
+from fastsearch.readers.text.names import END_MARKS, is_plainly_no_entry
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Look, Sort, look_of
 from fastsearch.readers.text.propose.stack import Stack
@@ -53,16 +53,15 @@ class ListChooser:
             if block in in_core or (core and self._goes_with(block, below, levels, looks, is_past_core, grid)):
                 listed.append(block)
         lists = {block: self.split(block, grid) for block in listed}
-        for block in core:
-            lists.update(dict.fromkeys(_ends_that_belong(block, lists[block], grid), lists[block]))
+        for block in listed:
+            lists.update(dict.fromkeys(_ends_that_belong(block, lists[block], choice), lists[block]))
         return {block: lists[block] for block in levels if block in lists}
 
     def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
         """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
         level = listness(block)
-        if level >= Listness.LIST or (level is not Listness.TITLE and block.lines[0].case != "mixed"):
-            return True
-        return self._is_mostly_found(block, grid, fewest=4)
+        is_plain = level is not Listness.TITLE and block.lines[0].case != "mixed"
+        return level >= Listness.LIST or is_plain or self._is_mostly_found(block, grid, fewest=4)
 
     def _is_mostly_found(self, block: Block, grid: Stack, fewest: int = 1) -> bool:
         entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
@@ -81,36 +80,37 @@ class ListChooser:
         level, line = levels[block], block.lines[0]
         if level >= Listness.LIST:
             could_be_title = not is_past_core and len(block.lines) <= 2 and line.offset < grid.rows[0].offset
-            return level is Listness.NAMED or (look_of(block.lines) in looks and not could_be_title)
-        if not letter_total(line):
+            return block.is_labelled or (look_of(block.lines) in looks and (block.is_named or not could_be_title))
+        if not letter_total(line) or is_plainly_no_entry(line.text):
             return False
         heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
         entries = splits.by_delimiters(line)
         if len(block.lines) == 1 and entries and all(map(grid.evidence.holds, entries)):
-            return is_past_core or (below is not None and below.touches and heads_a_list)
+            return is_past_core
         is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
-        is_last_entry = block.touches and line.text.count(" ") < 2 and not has_digit(line) and line.case != "mixed"
-        return (
-            level > Listness.NONE
-            and line.text not in END_MARKS
-            and is_past_core
-            and not heads_a_list
-            and (is_like or is_last_entry or (block.touches and line.text.isalpha()))
-        )
+        return is_like and is_past_core and not heads_a_list and line.text not in END_MARKS
 
     def blocks_owned(self, choice: Choice, following: Stack, grid_touches: bool) -> int:
         """How many of the blocks between two grids belong to the first."""
         grid, lead, between, reading = choice.grid, choice.lead, choice.tail, self._reading
-        has_words = bool(choice.beside) or any(self._list_bits(block, grid) for block in lead)
-        has_words = has_words or ties.are_words_first(lead, between, reading)
+        above = [block for block in lead if self._list_bits(block, grid)]
+        has_words = bool(choice.beside or above) or ties.are_words_first(lead, between, reading)
         by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
+        # A list stays where it is written, though it lie in a neighbouring grid: that is a fault for `check` to find.
         least = max((index + 1 for index, block in enumerate(between) if block.is_whole), default=0)
-        # One word is often in a grid by chance, so it counts only where no title and no other list is likelier.
-        lone_words_count = not reading.words_given and not (lead and not has_words and between[-1].sort is Sort.TEXT)
+        if not has_words and not reading.words_given:
+            lists = (index + 1 for index, block in enumerate(between[:by_shape]) if listness(block) >= Listness.LIST)
+            least = max(least, next(lists, 0))
+        looks_above = {look_of(block.lines) for block in (*above, *filter(ties.is_long_list, lead))}
+        # One word is often in a grid by chance, so it counts only where it is not in the place of the next title.
+        titles = between[-len(lead) :] if lead and not has_words else []
 
         def pull(block: Block) -> float:
+            if block.sort is not Sort.TEXT or look_of(block.lines) in looks_above:
+                return 0.0
             is_like = not by_shape or look_of(block.lines) == look_of(between[by_shape - 1].lines)
-            ours, theirs = (self._list_bits(block, one, lone_words_count and is_like) for one in (grid, following))
+            may_be_lone = is_like and not reading.words_given and block not in titles
+            ours, theirs = (self._list_bits(block, one, may_be_lone) for one in (grid, following))
             return ours if ours > 2 * theirs else -theirs if theirs > 2 * ours else 0.0
 
         scores = [0.0, *accumulate(map(pull, between))]
@@ -148,12 +148,19 @@ class ListChooser:
         return self.split(block, grid).bits
 
 
-def _ends_that_belong(block: Block, chosen: Splitting, grid: Stack) -> Iterator[Block]:
-    """Of the lines that shape cut from a list: each that is found when it is split alike, and those in between."""
+def _ends_that_belong(block: Block, chosen: Splitting, choice: Choice) -> Iterator[Block]:
+    """Of the lines that shape cut from a list: each that is found or could be an entry, and those in between."""
+
+    def is_found(end: Block) -> bool:
+        entries = chosen.split(end.lines[0])
+        return bool(entries) and all(map(choice.grid.evidence.holds, entries))
+
     for ends in (block.heads[::-1], block.feet):
-        entries = [chosen.split(end.lines[0]) for end in ends]
-        found = (place for place, some in enumerate(entries, 1) if some and all(map(grid.evidence.holds, some)))
-        yield from ends[: max(found, default=0)]
+        near = takewhile(lambda end: not is_plainly_no_entry(end.lines[0].text), ends)
+        # The first line of a puzzle may as well be its title.
+        like = [end for end in near if end not in choice.lead[:1] and ties.is_like_an_entry(end, block, chosen.split)]
+        belonging = (place for place, end in enumerate(ends, 1) if end in like or is_found(end))
+        yield from ends[: max(belonging, default=0)]
 
 
 def is_same_line(one: Line, other: Line) -> bool:

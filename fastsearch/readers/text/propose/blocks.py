@@ -9,12 +9,10 @@ from itertools import groupby, zip_longest
 from typing import TypeAlias
 
 from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_ornament, letter_case, numbers_in
-from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.names import END_MARKS, NOT_WORDS, Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
 from fastsearch.readers.text.propose.stack import is_label
-from fastsearch.support.startup import pattern
 
-_NOT_WORDS = pattern(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
 _MOST_EDGE_LINES = 3
 SAMPLE = 24
 
@@ -38,6 +36,8 @@ class Block:
     # Of a list: whether a heading names it, and the count above it.
     is_named: bool = False
     count: Line | None = None
+    # Whether that heading ends in a colon, and so is hardly a stray line.
+    is_labelled: bool = False
     # Whether labels say where it starts and ends.
     is_whole: bool = False
     # Whether field lines follow it too, so that each line is an entry as it is written.
@@ -65,16 +65,14 @@ def is_remark(line: Line) -> bool:
         return False
     words = _longest_run(text)
     is_sentence = words >= (3 if text[-1] in ".!?" else 6) and words > 3 * text.count("\t") and line.case == "mixed"
-    return (is_sentence and not text.istitle()) or (
-        _NOT_WORDS.search(text[:200]) is not None and not MARKER.match(text)
-    )
+    return (is_sentence and not text.istitle()) or (NOT_WORDS.search(text[:200]) is not None and not MARKER.match(text))
 
 
 def is_prose(line: Line) -> bool:
     """Whether it is a remark, or any run of words that no list would have as its first entry."""
     if line.text.isalpha() or (line.is_bounded and len(line.fields or ()) == 1 and line.text[-1] not in ".!?"):
         return False
-    if line.text.count(" ") < 2 and not _NOT_WORDS.search(line.text[:200]):
+    if line.text.count(" ") < 2 and not NOT_WORDS.search(line.text[:200]):
         return False
     first = next(iter(columns_of(line)), "")
     if _longest_run(first) > 3 and letter_case(first) == "mixed" and not first.istitle():
@@ -184,13 +182,17 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
     count = above.lines[0] if above and above.sort is Sort.NUMBERS and len(numbers_in(above.lines[0])) == 1 else None
     is_named = above is not None and above.sort is Sort.LABEL and name_of(above.lines[0].text) is Name.WORDS
     if count and numbers_in(count) == (len(lines),):
-        yield Block(Sort.TEXT, lines, is_named, count)
+        yield Block(Sort.TEXT, lines, is_named, count, is_labelled=True)
         return
     feet = _unlike_at_the_end(lines)
     heads = 0 if is_named else _unlike_at_the_start(lines[: len(lines) - feet])
+    if bullet := look_of(lines)[0]:
+        # Whatever has the list's bullet is an entry.
+        marked = [index for index, line in enumerate(lines) if _bullet_of(line) == bullet]
+        heads, feet = min(heads, marked[0]), min(feet, len(lines) - 1 - marked[-1])
     heading = lines[heads - 1] if heads else above.lines[0] if above and len(above.lines) == 1 else None
-    is_named = is_named or (heading is not None and not is_prose(heading) and name_of(heading.text) is Name.WORDS)
-    body = Block(Sort.TEXT, lines[heads : len(lines) - feet], is_named, count)
+    is_headed = heading is not None and not is_prose(heading) and name_of(heading.text) is Name.WORDS
+    body = Block(Sort.TEXT, lines[heads : len(lines) - feet], is_named or is_headed, count, is_labelled=is_named)
     body.heads = [Block(Sort.TEXT, [line], is_head=True) for line in lines[:heads]]
     body.feet = [Block(Sort.TEXT, [line]) for line in lines[len(lines) - feet :]]
     yield from (*body.heads, body, *body.feet)
@@ -208,7 +210,10 @@ def _is_unlike(line: Line, rest: Sequence[Line]) -> bool:
     def has_no_letter(one: Line) -> bool:
         return not any(map(str.isalpha, one.text))
 
-    traits = is_prose, is_unmarked, is_numbered_title, has_no_letter
+    def is_not_words(one: Line) -> bool:
+        return NOT_WORDS.search(one.text[:200]) is not None
+
+    traits = is_prose, is_not_words, is_unmarked, is_numbered_title, has_no_letter
     return any(has(line) and 2 * sum(map(has, rest)) < len(rest) for has in traits)
 
 

@@ -12,7 +12,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
 from fastsearch.readers.text.names import Name, label_of, wrap_of
 from fastsearch.readers.text.propose import rows as readers
-from fastsearch.readers.text.propose.refolded import refolded_table
+from fastsearch.readers.text.propose.refolded import boards_at, refolded_table
 from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
 from fastsearch.readers.text.propose.stack import Stack, following, is_label
@@ -39,15 +39,14 @@ def grids_at(window: Window, start: int) -> list[Stack]:
         return [Stack(start, start + len(rows), rows, reading, readers.named_table, is_named=True)]
     if numbers_in(line):
         return _under_numbers(window, start)
-    stacks = stacks_at(window, start)
     if (
         start
         and is_label(above := window.lines[start - 1])
         and label_of(above.text)[0] is Name.GRID
         and not has_digit(above)
     ):
-        return _under_heading(window, start, stacks)
-    return stacks
+        return _under_heading(window, start, stacks_at(window, start))
+    return (boards_at(window, start) if reading.rules.boggle else []) or stacks_at(window, start)
 
 
 def after_counted(window: Window, grid: Stack) -> int:
@@ -101,7 +100,7 @@ def _under_heading(window: Window, start: int, stacks: list[Stack]) -> list[Stac
     ):
         stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not has_fields)]
     for stack in stacks:
-        stack.is_named = not stack.needs_evidence
+        stack.is_named = not stack.bits_needed
     return stacks
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from fastsearch.readers.text.lines import Kind, is_ornament
+from fastsearch.readers.text.lines import Kind, Line, is_ornament, letter_case
 from fastsearch.readers.text.propose import rows as readers
 from fastsearch.readers.text.propose.separated import is_counting
 from fastsearch.readers.text.propose.stack import (
@@ -109,7 +109,7 @@ def flanked_stacks(window: Window, start: int) -> Iterator[Stack]:
     """Packed rows with a number or words on one side."""
     for side in (0, -1):
         row = readers.row_among_words(window.lines[start], side)
-        if len(row) < 3:
+        if len(row) < 3 or not any(map(str.isalpha, row)):
             continue
         rows = [window.lines[start]]
         for line in following(window, start):
@@ -117,9 +117,16 @@ def flanked_stacks(window: Window, start: int) -> Iterator[Stack]:
                 break
             rows.append(line)
         is_numbered = is_counting([line.text.split()[0].rstrip(".:)|") for line in rows])
-        if min(len(rows), len(row)) >= (3 if is_numbered else 5):
+        if min(len(rows), len(row)) >= (3 if is_numbered else 5) and not _opens_with_a_title(rows, side):
             read = partial(readers.flanked_table, side=side, is_numbered=is_numbered)
             is_crowded = touches(window, start + len(rows), rows[-1], rows[1].gap) or touches_above(window, start)
             stack = Stack(start, start + len(rows), rows, window.reading, read, is_crowded=is_crowded)
             stack.width, stack.witnesses = len(row), rows
             yield stack
+
+
+def _opens_with_a_title(lines: list[Line], side: int) -> bool:
+    """One of its words may be as long as a row. It is then in another case, or has the only words beside the grid."""
+    title, row = (letter_case("".join(readers.row_among_words(line, side))) for line in lines[:2])
+    is_alone = all(line.kind is Kind.PACKED for line in lines[1:])
+    return all(map(str.isalpha, lines[0].text.split(" "))) and (is_alone or title != row)

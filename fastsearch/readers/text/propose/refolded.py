@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice, takewhile
+from math import isqrt
 from typing import TypeAlias
 
 from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.puzzle.cells import row_of
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
 from fastsearch.readers.text.lines import Kind, Line
+from fastsearch.readers.text.propose.rows import folded_table
 from fastsearch.readers.text.propose.stack import (
     Stack,
+    following,
+    touches_above,
 )
 from fastsearch.readers.text.propose.table import Table, checked_rows
 from fastsearch.readers.text.window import Window
@@ -22,28 +28,45 @@ Shape: TypeAlias = tuple[int, int]
 _LETTERS = pattern(r"[^\W\d_]+")
 _BRACKETED = pattern(r"[\[{(]([^\[\]{}()]+)[\]})]")
 _NESTED = pattern(r"[\[{(]\s*[\[{(]\W?\w\W?\t")
-# Shorter lines are words, and longer ones have too many shapes to try.
-_FEWEST_CELLS, _MOST_CELLS = 9, 2500
+# A longer line has too many shapes to try, and is a square or a row.
+_MOST_CELLS = 2500
 _MOST_STRETCH = 3
 _LONGEST_WORD, _LONGEST_COLUMN = 30, 24
 
 
+def boards_at(window: Window, start: int) -> list[Stack]:
+    """Under --boggle, each line of 9, 16, 25, ... letters is a board, unless the lines make a square together."""
+    first = window.lines[start]
+    width, side = len(first.cells), isqrt(len(first.cells))
+    if side < 3 or side**2 != width or first.is_titled or touches_above(window, start):
+        return []
+    lines = [first, *islice(takewhile(lambda line: len(line.cells) == width, following(window, start)), 3 * width)]
+    after = window.at(start + len(lines))
+    if len(lines) > 3 * width:
+        # So many are left that they cannot be taken for a square.
+        del lines[width + 1 :]
+    elif len(lines) == width or (after and after.cells and not after.gap):
+        return []
+    read = partial(folded_table, shape=(side, side))
+    return [Stack(start, start + len(lines), lines, window.reading, read, is_named=True)]
+
+
 def refolded_stacks(window: Window, start: int, standing: list[Stack]) -> Iterator[Stack]:
-    """`standing` are the same lines as rows. These need the words, unless they are a Boggle board or a long column."""
+    """`standing` are the same lines as rows. These need the words, unless brackets or a long column give the shape."""
     line, reading = window.lines[start], window.reading
-    if not standing and line.kind is Kind.PACKED and line.width < _LONGEST_WORD and not reading.rules.boggle:
+    if not standing and line.kind is Kind.PACKED and line.width < _LONGEST_WORD:
         return
     lines = standing[0].rows if standing else [line]
     for height, width in _shapes(lines):
         if (cells := height * width) != sum(len(bare_letters(one.text)) for one in lines):
             return
-        is_board = reading.rules.boggle and len(lines) == 1 and line.width == cells
         is_nested = len(lines) == 1 and _NESTED.search(line.text[:100]) is not None
-        is_sure = is_nested or (height == width and (is_board or len(lines) == cells > _LONGEST_COLUMN))
+        is_sure = is_nested or (height == width and len(lines) == cells > _LONGEST_COLUMN)
         is_guess = len(lines) != height and line.width in (1, cells) and not _BRACKETED.search(line.text)
         doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
         read = partial(refolded_table, shape=(height, width), doubt=doubt)
-        stack = Stack(start, start + len(lines), lines, reading, read, is_named=is_sure, needs_evidence=not is_sure)
+        bits = 0 if is_sure else SOME_BITS if height == width and reading.given else STRONG_BITS
+        stack = Stack(start, start + len(lines), lines, reading, read, is_named=is_sure, bits_needed=bits)
         stack.width = width
         yield stack
 
@@ -59,6 +82,8 @@ def _shapes(lines: list[Line]) -> list[Shape]:
 
 def _shapes_of(line: Line) -> list[Shape]:
     """That of a line's parts if they are equally long, or else each that its letters fill."""
+    if line.cells and line.text.isalpha():
+        return list(_shapes_filled_by(len(line.cells)))
     text = line.text.rpartition(": ")[2][: 10 * _MOST_CELLS]
     parts = _BRACKETED.findall(text)
     lengths = [len(bare_letters(part)) for part in (parts if len(parts) > 2 else _LETTERS.findall(text))]
@@ -71,9 +96,9 @@ def _shapes_of(line: Line) -> list[Shape]:
 
 def _shapes_filled_by(cells: int) -> Iterator[Shape]:
     """The squarest first."""
-    sides = range(3, cells // 3 + 1) if _FEWEST_CELLS <= cells <= _MOST_CELLS else ()
+    sides, stretch = (range(3, cells // 3 + 1), _MOST_STRETCH) if cells <= _MOST_CELLS else ([isqrt(cells)], 1)
     shapes = sorted(((cells // side, side) for side in sides if not cells % side), key=max)
-    return (shape for shape in shapes if max(shape) <= _MOST_STRETCH * min(shape))
+    return (shape for shape in shapes if max(shape) <= stretch * min(shape))
 
 
 def _have_marks(rows: list[Line]) -> bool:

@@ -39,16 +39,18 @@ def flanked_table(lines: list[Line], reading: Reading, side: int, is_numbered: b
 
 
 def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int]) -> Table:
-    """One line as a grid of that many rows and columns."""
-    (line,), (rows, columns) = lines, shape
-    cells = line.cells or row_of(line.fields or line.text.split())
-    if len(cells) != rows * columns and len(packed := letters_of("".join(cells).replace("/", ""))) == rows * columns:
-        cells = packed
-    if len(cells) != rows * columns:
-        cause = f"this line has {plural(len(cells), 'cell')}, but --reshape says {rows:,} x {columns:,}"
-        raise reading.error(cause, line.number)
-    folded = [row_of(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-    return Table([checked_rows(folded, lines * rows, reading)])
+    """Each line as a grid of that many rows and columns."""
+    (rows, columns), grids = shape, []
+    for line in lines:
+        cells = line.cells or row_of(line.fields or line.text.split())
+        if len(cells) != rows * columns == len(packed := letters_of("".join(cells).replace("/", ""))):
+            cells = packed
+        if len(cells) != rows * columns:
+            cause = f"this line has {plural(len(cells), 'cell')}, but --reshape says {rows:,} x {columns:,}"
+            raise reading.error(cause, line.number)
+        folded = [row_of(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+        grids.append(checked_rows(folded, [line] * rows, reading))
+    return Table(grids)
 
 
 def named_table(lines: list[Line], reading: Reading) -> Table:

@@ -109,8 +109,11 @@ def column(index: int) -> Split:
     return lambda line: [part for part in columns_of(line) if not part.isdigit()][index:][:1]
 
 
-def first_word(line: Line) -> list[str]:
-    return by_spaces(line)[:1]
+def first_words(line: Line) -> list[str]:
+    """Before a clue that nothing sets off: the words in capitals, or else the first."""
+    parts = by_spaces(line)
+    capitals = list(takewhile(lambda part: part.isupper() and len(part) > 1, parts))
+    return [" ".join(capitals)] if 0 < len(capitals) < len(parts) else parts[:1]
 
 
 def without_figures(line: Line) -> list[str]:
@@ -119,10 +122,17 @@ def without_figures(line: Line) -> list[str]:
     return _entries(_DELIMITER.split(found.group(1))) if found else by_delimiters(line)
 
 
-def without_clues(line: Line) -> list[str]:
-    """Of a list in which only some words have a remark."""
+@_remembered
+def without_remarks(line: Line) -> list[str]:
+    """The usual split. A remark is told by its form alone, so that no entry is shortened to make it found."""
     entries = by_delimiters(line)
-    return entries if line.is_bounded else [_CLUE.split(entry)[0].strip() or entry for entry in entries]
+    return entries if line.is_bounded or line.text.isalpha() else list(map(_before_remark, entries))
+
+
+def _before_remark(entry: str) -> str:
+    word, remark, *_ = *map(str.strip, _CLUE.split(entry, maxsplit=1)), ""
+    is_wordy = " " in remark and not (remark.istitle() or remark.isupper())
+    return word if word and (is_wordy or entry.endswith(")") or word.isupper() > remark.isupper()) else entry
 
 
 def without_shared(lines: Sequence[Line]) -> Split | None:

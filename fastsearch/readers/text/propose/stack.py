@@ -33,8 +33,8 @@ class Stack:
     is_crowded: bool = False
     # Whether a heading or an option says that it is a grid.
     is_named: bool = False
-    # Whether it is a grid only if words lie in it.
-    needs_evidence: bool = False
+    # What the words that lie in it must be worth, if its shape is no reason to think it a grid.
+    bits_needed: float = 0
     size: Size | None = None
     # The lines that, as words, would speak for it against the first proposal.
     witnesses: Sequence[Line] = field(default=())
@@ -72,7 +72,7 @@ class Stack:
     def is_one_line(self) -> bool:
         """Perhaps with a line of dashes under it."""
         rows = self.rows
-        if self.needs_evidence:
+        if self.bits_needed:
             return False
         return len(rows) == 1 or (len(rows) == 2 and rows[0].text.isalpha() and is_ornament(rows[1].text))
 

@@ -1,0 +1,105 @@
+"""Readings that make no sense of their text. Each is an error that says what was seen, and what would settle it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from math import isqrt
+
+from fastsearch.puzzle.cells import Grid, uneven_row
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS, Evidence
+from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line
+from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.support.errors import InputError, excerpt
+from fastsearch.support.startup import pattern
+
+_TAGS = pattern(r"</[a-zA-Z][\w:-]*>|^<[a-zA-Z?][^<>]{2,}>$")
+_LABELS = "put Grid: above the rows and Words: above the list"
+_APART = "put each puzzle under the last"
+# Of a grid that stands among the words.
+_SHORTEST_SIDE = 5
+
+
+def why_no_grid(lines: list[Line], reading: Reading) -> InputError:
+    if unreadable := next((line for line in lines if line.kind is Kind.UNREADABLE), None):
+        return reading.error(unreadable.text, unreadable.number)
+    starts = [0, *(index for index, line in enumerate(lines) if index and line.gap), len(lines)]
+    rows = max((lines[start:stop] for start, stop in pairwise(starts)), key=len)
+    if all(line.cells for line in rows) and (uneven := uneven_row([line.cells for line in rows])):
+        cure = "if it is a word list, give it with --words"
+        return reading.error(f"no grid was found: this row {uneven[1]}; {cure}", rows[uneven[0]].number)
+    cause = "no grid was found: its rows must be letters, packed or evenly separated, with no other columns beside them"
+    return reading.error(cause, lines[0].number)
+
+
+def markup_error(line: Line, reading: Reading) -> InputError:
+    cause = f"{excerpt(line.written)} is XML or other markup, not a row of letters"
+    return reading.error(f"{cause}; save the rows and the words as plain text, CSV or JSON", line.number)
+
+
+def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Reading) -> Iterator[InputError]:
+    stack, top = choice.grid, choice.grid.rows[0]
+    if stack.is_named or stack.size:
+        return
+    sought = [*words[:200], *reading.given]
+    if _TAGS.search(top.written[-200:]):
+        yield markup_error(top, reading)
+    if len(stack.grid) == 1 and unread:
+        cause = f"no grid was found: {excerpt(top.text)} could only be a grid of one row, among stray lines"
+        yield reading.error(f"{cause}; if it is one, {_LABELS}", top.number)
+    if words and not reading.words_given and not _has_letters(words) and not _has_digits(stack.grid):
+        cause = f"the list of this grid of letters would be numbers, such as {excerpt(words[0])}"
+        yield reading.error(f"{cause}; give the words with --words, or {_LABELS}", top.number)
+    if rows := _grid_among(words, stack, sought, bool(choice.beside), reading):
+        yield reading.error(f"a second grid, from {excerpt(rows[0])}, stands among the words; {_APART}", top.number)
+    if _has_a_gap_down_it(stack, sought, reading):
+        cause = "a wide gap runs down this grid, and no word crosses it"
+        yield reading.error(f"{cause}; {_APART}, or give --layout grids if it is one grid", top.number)
+    if side := _side_of_each_line(stack, sought, reading):
+        cause = f"the words lie in this line as in a square; --reshape {side}x{side} reads each line as one grid"
+        yield reading.error(cause, top.number)
+
+
+def _has_letters(words: list[str]) -> bool:
+    return any(letter.isalpha() for word in words for letter in word)
+
+
+def _has_digits(grid: Grid) -> bool:
+    return not all(cell.isalpha() for row in grid for cell in row if cell)
+
+
+def _grid_among(words: list[str], stack: Stack, sought: Sequence[str], is_beside: bool, reading: Reading) -> list[str]:
+    """Absent entries of one length that hold other words, or that stand one beside each row."""
+    absent = [word for word in words[:200] if len(word) >= _SHORTEST_SIDE and not stack.evidence.holds(word)]
+    rows = max((list(run) for _, run in groupby(sorted(absent, key=len), len)), key=len, default=[])
+    if len(rows) < _SHORTEST_SIDE:
+        return []
+    across = "\n".join(rows).lower()
+    # A list has words that lie along its other words.
+    others = [word for word in sought if word.lower() not in across and word.lower()[::-1] not in across]
+    evidence = Evidence(tuple(rows), reading.rules)
+    found = list(filter(evidence.holds, others))
+    holds_words = 4 * len(found) >= len(others) and evidence.bits(found, absent=0) >= STRONG_BITS
+    return rows if holds_words or (is_beside and len(rows) == len(stack.grid) and len(rows[0]) == stack.width) else []
+
+
+def _has_a_gap_down_it(stack: Stack, sought: Sequence[str], reading: Reading) -> bool:
+    """Spaced rows in two parts, each of which could be a grid."""
+    lefts = {len(WIDE_GAP.split(line.text)[0].split()) for line in stack.rows}
+    left = lefts.pop()
+    if lefts or stack.rows[0].fields or min(left, len(stack.grid[0]) - left, len(stack.grid)) < _SHORTEST_SIDE - 1:
+        return False
+    apart = Evidence(tuple((*row[:left], "", *row[left:]) for row in stack.grid), reading.rules)
+    return all(map(apart.holds, filter(stack.evidence.holds, sought)))
+
+
+def _side_of_each_line(stack: Stack, sought: Sequence[str], reading: Reading) -> int:
+    """Lines that are each a whole square, which together pass for one wide grid."""
+    row = stack.grid[0]
+    side = isqrt(len(row))
+    if side < _SHORTEST_SIDE or side**2 != len(row) or len(stack.grid) == 1:
+        return 0
+    square = Evidence(tuple(row[start : start + side] for start in range(0, len(row), side)), reading.rules)
+    return side * (square.score(sought) > stack.evidence.score(sought) + SOME_BITS)
