@@ -10,11 +10,10 @@ from fastsearch.printing.arrangement import COMFORTABLE_CELL, FITTED_CELL, Arran
 from fastsearch.printing.content import Content, ends_with_number
 from fastsearch.printing.drawing import Box, Item
 from fastsearch.printing.grid import SMALLEST_CELL, GridArt, span
-from fastsearch.printing.header import Header
-from fastsearch.printing.leaf import Frame, Leaf
+from fastsearch.printing.leaf import Frame, Header, Leaf
 from fastsearch.printing.measure import UnprintableError
 from fastsearch.printing.miniatures import Miniatures, is_tangled
-from fastsearch.printing.paper import FIT, Paper
+from fastsearch.printing.style import FIT, Paper
 from fastsearch.printing.word_list import WordList
 from fastsearch.puzzle.instructions import instructions
 

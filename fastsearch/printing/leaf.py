@@ -1,19 +1,23 @@
-"""A page that has been measured, and what every page gets: its footer, its gutter and its inks."""
+"""A page that has been measured, and what every page gets: its header, its footer, its gutter and its inks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from fastsearch.printing.drawing import RULE, SOFT, Box, Item, Page, Shape, Text, polyline
-from fastsearch.printing.greys import in_greys
-from fastsearch.printing.measure import DESCENT, shortened
-from fastsearch.printing.paper import FIT
-from fastsearch.printing.style import Style
+from fastsearch.printing.drawing import FAINT, RULE, SHADE, SOFT, WHITE, Box, Group, Item, Page, Shape, Text, polyline
+from fastsearch.printing.measure import ASCENT, DESCENT, is_cut, is_right_to_left, shortened, wrapped
+from fastsearch.printing.style import FIT, Style
 
 _ABOVE_FOOTER = 6
 # A rule keeps the book's title from being read as one more word of the list.
 _FOR_A_RULE = 8
+_NUMBER_SIZE = 18
+_MOST_TITLE_LINES, _MOST_REMARK_LINES = 3, 6
+_BELOW = 10
+# A press prints a grey as dots, so the rest, which is text and thin lines, is black.
+_GREYS = {FAINT: "#595959", RULE: "#8c8c8c", SHADE: "#d0d0d0", WHITE: WHITE}
+_BLACK = "#000000"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +78,61 @@ class Frame:
             yield Text(room.x, baseline, shortened(left, style.ruler, widest), size, SOFT)
         if right:
             yield Text(room.right, baseline, shortened(right, style.ruler, widest), size, SOFT, anchor="end")
+
+
+@dataclass(frozen=True)
+class Header:
+    """Each remark is a text, and whether it is bold."""
+
+    title: str
+    number: str
+    remarks: Sequence[tuple[str, bool]]
+    style: Style
+
+    def lines(self, room: Box) -> list[Text]:
+        ruler, sizes = self.style.ruler, self.style.sizes
+        title_room = room.width - (ruler.width(self.number, True) + 1) * _NUMBER_SIZE * bool(self.number)
+        title_width = ruler.width(self.title, True)
+        size = next((size for size in sizes.titles if size * title_width <= title_room), sizes.titles[-1])
+        lines = [
+            Text(room.x, room.y + size * (ASCENT + 1.25 * row), line, size, bold=True, is_heading=True)
+            for row, line in enumerate(wrapped(self.title, ruler, title_room / size, _MOST_TITLE_LINES, True))
+        ]
+        baseline = lines[-1].y + DESCENT * size - 1 if lines else room.y
+        for remark, bold in self.remarks:
+            for line in wrapped(remark, ruler, room.width / sizes.remark, _MOST_REMARK_LINES, bold):
+                baseline += 1.25 * sizes.remark + 1
+                lines.append(Text(room.x, baseline, line, sizes.remark, SOFT, bold))
+        if self.number:
+            lines.append(Text(room.right, lines[0].y, self.number, _NUMBER_SIZE, FAINT, True, "end"))
+        return [_mirrored(line, room) for line in lines] if is_right_to_left(self.title) else lines
+
+    def is_cut(self, room: Box) -> bool:
+        texts = [self.title, *(remark for remark, _ in self.remarks), self.number]
+        return is_cut(texts, (line.text for line in self.lines(room)))
+
+    def below(self, room: Box) -> Box:
+        """What is left of the room."""
+        top = max((line.y + DESCENT * line.size + _BELOW for line in self.lines(room)), default=room.y)
+        return Box(room.x, top, room.width, room.bottom - top)
+
+
+def _mirrored(line: Text, room: Box) -> Text:
+    return replace(line, x=room.x + room.right - line.x, anchor="start" if line.anchor == "end" else "end")
+
+
+def in_greys(items: Iterable[Item]) -> Iterator[Item]:
+    """For a press with one ink: solid black text and lines, and nothing translucent."""
+    for item in items:
+        if isinstance(item, Group):
+            yield replace(item, items=list(in_greys(item.items)))
+        elif not isinstance(item, Shape):
+            yield replace(item, colour=_grey(item.colour))
+        elif not 0 < item.fill_opacity < 1:
+            yield replace(item, stroke=item.stroke and _grey(item.stroke), fill=item.fill and _grey(item.fill))
+        elif item.stroke:
+            yield replace(item, stroke=_grey(item.stroke), fill=None, fill_opacity=1)
+
+
+def _grey(colour: str) -> str:
+    return _GREYS.get(colour, _BLACK)

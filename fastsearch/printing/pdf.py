@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from fastsearch.printing.book import Book
 from fastsearch.printing.drawing import Group, Item, Letters, Page, Shape, Text, pairs
-from fastsearch.printing.runs import visual_runs
+from fastsearch.printing.shaping import visual_runs
 from fastsearch.printing.typeface import Typeface, needs_shaping
 from fastsearch.support.version import __version__
 

@@ -5,12 +5,17 @@ reportlab's own shaping misplaces stacked marks, so only the outlines are handed
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from functools import lru_cache
+from itertools import accumulate, groupby
 
 import uharfbuzz
+from bidi import get_display
 
 from fastsearch.printing.drawing import Point, Step
-from fastsearch.printing.runs import visual_runs
+
+_LEVEL = re.compile(r"Level\(\s*(\d+)")
 
 
 class Shaper:
@@ -65,3 +70,31 @@ class _Pen:
 
     def closePath(self) -> None:
         self.path.append(("Z", ()))
+
+
+def visual_runs(text: str) -> list[tuple[str, bool]]:
+    """Runs of one script and direction, from left to right: each as typed, and whether it reads from the right."""
+    kinds = zip(_levels(text), _scripts(text), strict=True)
+    runs = [
+        ("".join(character for character, _ in run), level)
+        for (level, _), run in groupby(zip(text, kinds, strict=True), key=lambda pair: pair[1])
+    ]
+    for depth in range(max((level for _, level in runs), default=0), 0, -1):
+        spans = [(deep, list(span)) for deep, span in groupby(runs, key=lambda run: run[1] >= depth)]
+        runs = [run for deep, span in spans for run in (span[::-1] if deep else span)]
+    return [(run, level % 2 == 1) for run, level in runs]
+
+
+def _levels(text: str) -> list[int]:
+    """Each character's level by UAX 9. python-bidi gives them only as text, with one for each byte of UTF-8."""
+    of_bytes = _LEVEL.findall(get_display(text, debug=True).rpartition("levels: [")[2])
+    return [int(of_bytes[end - 1]) for end in accumulate(len(character.encode()) for character in text)]
+
+
+def _scripts(text: str) -> list[str]:
+    """For each character, the script of the last letter so far. A letter's name begins with its script."""
+    scripts = [""]
+    for character in text:
+        is_letter = unicodedata.category(character) in ("Lu", "Ll", "Lo")
+        scripts.append(unicodedata.name(character, "").partition(" ")[0] if is_letter else scripts[-1])
+    return scripts[1:]

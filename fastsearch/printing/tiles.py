@@ -11,8 +11,7 @@ from fastsearch.printing.arrangement import largest_cell
 from fastsearch.printing.content import Content, ends_with_number, plain
 from fastsearch.printing.drawing import SOFT, Box, Item, Text
 from fastsearch.printing.grid import GridArt, span
-from fastsearch.printing.header import Header
-from fastsearch.printing.leaf import Frame, Leaf
+from fastsearch.printing.leaf import Frame, Header, Leaf
 from fastsearch.printing.measure import ASCENT, UnprintableError, is_cut, shortened, wrapped
 from fastsearch.printing.miniatures import is_tangled
 from fastsearch.printing.style import LARGE_ANSWER, TILINGS

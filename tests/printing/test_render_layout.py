@@ -9,7 +9,7 @@ import pytest
 from fastsearch.printing import pdf, svg
 from fastsearch.printing.drawing import Group, Letters, Shape, pairs
 from fastsearch.printing.measure import Estimate, wrapped
-from fastsearch.printing.runs import visual_runs
+from fastsearch.printing.shaping import visual_runs
 from fastsearch.printing.typeface import Typeface
 from fastsearch.puzzle.model import Puzzle
 from tests.printing.pages import every, laid_out, listed, names, text_boxes
