@@ -36,6 +36,6 @@ def test_the_ending_of_another_format_is_refused(named, path):
         "bench -o times.xlsx",
     ],
 )
-def test_every_command_refuses_before_it_writes(cli, tmp_path, command):
-    run = cli(*command.split())
+def test_every_command_refuses_before_it_writes(call, tmp_path, command):
+    run = call(*command.split())
     assert run.status == 2 and command.split()[-1] in run.err and not list(tmp_path.iterdir())

@@ -47,14 +47,14 @@ def test_a_whole_game(cli):
         (["--word", "apple", "--word", "pear", "--seed", "1"], "pear", "Found 1 of 2 words."),
     ],
 )
-def test_the_last_line(cli, arguments, guesses, last_line):
-    run = cli("play", *arguments, files=FILES, stdin=guesses)
+def test_the_last_line(call, arguments, guesses, last_line):
+    run = call("play", *arguments, files=FILES, stdin=guesses)
     assert (run.status, run.out.splitlines()[-1]) == (0, last_line)
 
 
-def test_one_puzzle_of_several(cli):
-    assert "--puzzle N picks another" in cli("play", "two.jsonl", files=FILES).err
-    run = cli("play", "two.jsonl", "--puzzle", "2")
+def test_one_puzzle_of_several(call):
+    assert "--puzzle N picks another" in call("play", "two.jsonl", files=FILES).err
+    run = call("play", "two.jsonl", "--puzzle", "2")
     assert run.out.splitlines()[:4] == ["[bold]\\x1b[2J", "", "猫 A", "B  QU"]
 
 
@@ -66,8 +66,8 @@ def test_one_puzzle_of_several(cli):
         (["p.json", "--seed", "1"], "are for a generated puzzle"),
     ],
 )
-def test_refusals(cli, arguments, message):
-    run = cli("play", *arguments, files=FILES, stdin=PETS)
+def test_refusals(call, arguments, message):
+    run = call("play", *arguments, files=FILES, stdin=PETS)
     assert (run.status, run.out) == (2, "")
     assert message in run.err
 
@@ -88,15 +88,15 @@ def test_each_reply_comes_at_once_and_ctrl_c_exits_130(tmp_path):
         assert game.wait(30) == 130
 
 
-def test_a_hint_skips_the_copy_inside_a_longer_word(cli):
-    run = cli("play", "p", files={"p": "CATFISH\nXXXXCAT\n\nWords: cat, catfish"}, stdin=":hint\n")
+def test_a_hint_skips_the_copy_inside_a_longer_word(call):
+    run = call("play", "p", files={"p": "CATFISH\nXXXXCAT\n\nWords: cat, catfish"}, stdin=":hint\n")
     assert "cat starts in the 2nd row, 5th column" in run.out
 
 
-def test_a_generated_record_brings_its_title_directions_shape_and_secrets(cli):
+def test_a_generated_record_brings_its_title_directions_shape_and_secrets(call):
     options = ["--mask", "diamond", "--size", 7, "--level", "easy", "--bonus", "owl", "--message", "Bravo", "--seed", 1]
-    cli("generate", "--themes", "t.csv", *options, "-o", "b.jsonl", files={"t.csv": "Pets\ncat\ndog\n"})
-    lines = cli("play", "b.jsonl", stdin="owl\nowl\ncat\ndog\n").out.splitlines()
+    call("generate", "--themes", "t.csv", *options, "-o", "b.jsonl", files={"t.csv": "Pets\ncat\ndog\n"})
+    lines = call("play", "b.jsonl", stdin="owl\nowl\ncat\ndog\n").out.splitlines()
     assert lines[0] == "Pets" and [len(row.split()) for row in lines[2:9]] == [1, 3, 5, 7, 5, 3, 1]
     assert lines[11:] == [
         *("  cat  dog", ""),
@@ -108,21 +108,21 @@ def test_a_generated_record_brings_its_title_directions_shape_and_secrets(cli):
     ]
 
 
-def test_a_typed_grid_without_a_list(cli):
-    run = cli("play", "--grid", "HORSE/XQCAT", "--dictionary", "en", "--top", 2, stdin="horse\ncat\n")
+def test_a_typed_grid_without_a_list(call):
+    run = call("play", "--grid", "HORSE/XQCAT", "--dictionary", "en", "--top", 2, stdin="horse\ncat\n")
     assert (run.status, run.out.splitlines()[-1]) == (0, "Found 2 of 2 words.")
 
 
-def test_a_new_puzzle_is_clean_unless_asked(cli):
+def test_a_new_puzzle_is_clean_unless_asked(call):
     options = ["--word", "sass", "--word", "stats", "--size", 12, "--seed", 1]
-    grids = (cli("play", *options, *extra).out.splitlines()[2:14] for extra in ([], ["--no-clean"]))
+    grids = (call("play", *options, *extra).out.splitlines()[2:14] for extra in ([], ["--no-clean"]))
     strays = [oracle.own_placements([row.split() for row in grid], "ass", ["sass"]) for grid in grids]
     assert list(map(bool, strays)) == [False, True]
 
 
-def test_directions_overrule_the_level_of_a_new_puzzle(cli):
-    assert "any direction" in cli("play", "--level", "easy", "--directions", "all").out
-    assert "across or down" in cli("play", "--level", "easy").out
+def test_directions_overrule_the_level_of_a_new_puzzle(call):
+    assert "any direction" in call("play", "--level", "easy", "--directions", "all").out
+    assert "across or down" in call("play", "--level", "easy").out
 
 
 def words_of(puzzle, dictionary=None, top=None, **options):

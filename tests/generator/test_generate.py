@@ -294,27 +294,27 @@ def test_wrong_options_raise_at_once(options):
         generate(["cat", "dog"], **options)
 
 
-def test_the_text_layout(cli):
-    run = cli("generate", "--word", "Ox", "--size", "1x3", "--directions", "E", "--message", "z", "--seed", 1)
+def test_the_text_layout(call):
+    run = call("generate", "--word", "Ox", "--size", "1x3", "--directions", "E", "--message", "z", "--seed", 1)
     layouts = [("ox.", "OXZ"), (".ox", "ZOX")]
     shown, _, fields = run.out.partition("@id: puzzle-1\n")
     assert shown in [f"SOLUTION:\n{solution}\n\nPUZZLE:\n{grid}\n\nWORDS:\nOx\n" for solution, grid in layouts]
     assert {'@directions: ["E"]', "@message: z"} < set(fields.split("\n"))
 
 
-def test_a_book_in_text_holds_what_its_records_do(cli, tmp_path):
+def test_a_book_in_text_holds_what_its_records_do(call, tmp_path):
     words = ["--word", "sea lion", "--word", "1. Cat", "--word", "Rio de Janeiro", "--bonus", "emu"]
     for name in ("b.txt", "b.jsonl"):
-        cli("generate", *words, "--level", "easy", "--mask", "circle", "--puzzles", 3, "--seed", 1, "-o", name)
+        call("generate", *words, "--level", "easy", "--mask", "circle", "--puzzles", 3, "--seed", 1, "-o", name)
     text, records = ([(one, one.meta) for one in fastsearch.read(tmp_path / name)] for name in ("b.txt", "b.jsonl"))
     assert text == records and len(text) == 3
 
 
-def test_the_command_gives_the_same_bytes_for_any_jobs(cli):
-    one, three = (cli("generate", "--puzzles", 200, "--seed", 9, "-f", "jsonl", "-j", jobs) for jobs in (1, 3))
+def test_the_command_gives_the_same_bytes_for_any_jobs(call):
+    one, three = (call("generate", "--puzzles", 200, "--seed", 9, "-f", "jsonl", "-j", jobs) for jobs in (1, 3))
     assert one.bytes == three.bytes and len(one.records) == 200
 
 
-def test_a_failure_leaves_no_file(cli, tmp_path):
-    run = cli("generate", "-w", "w.txt", "--size", "2x4", "-o", "b.jsonl", files={"w.txt": "abcd\nefgh\nijkl\n"})
+def test_a_failure_leaves_no_file(call, tmp_path):
+    run = call("generate", "-w", "w.txt", "--size", "2x4", "-o", "b.jsonl", files={"w.txt": "abcd\nefgh\nijkl\n"})
     assert run.status == 2 and "cannot place" in run.err and not (tmp_path / "b.jsonl").exists()

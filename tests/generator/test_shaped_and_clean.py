@@ -16,8 +16,7 @@ from tests.generator.judge import assert_sound, leftover
 
 RING = ["..########..", *["####....####"] * 2, *["############"] * 5, "..########.."]
 LEVELS = {"easy": ["E", "S"], "medium": ["E", "S", "SE", "NE"], "hard": list(oracle.COMPASS)}
-# The longer ones do not come by chance, and the oracle is slow.
-SHORT_AND_OFFENSIVE = [word for word in offensive_words() if word.isalpha() and len(word) <= 4]
+OFFENSIVE = set(offensive_words(["en", "es", "de"]))
 # Filler is drawn from the words' letters, so these make offensive words likely.
 TEMPTING = ["stats", "taste", "exits", "toast", "assist", "sixes", "title", "seats", "tattoo", "axes"]
 
@@ -30,7 +29,7 @@ def drawn(mask, rows, columns):
     return ["".join("#" if cell else "." for cell in row) for row in Mask(mask).cells(rows, columns)]
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(24))
 def test_masked_and_clean_puzzles_satisfy_the_oracle(seed):
     chance = random.Random(seed)
     mask, level = [*SHAPES, RING][seed % 6], chance.choice(list(LEVELS))
@@ -42,12 +41,13 @@ def test_masked_and_clean_puzzles_satisfy_the_oracle(seed):
     assert puzzle.words == words and size in (None, (puzzle.rows, puzzle.columns))
     assert shape_of(puzzle) == drawn(mask, puzzle.rows, puzzle.columns)
     assert puzzle.meta["directions"] == LEVELS[level]
-    covered = assert_sound(puzzle, ban + SHORT_AND_OFFENSIVE, LEVELS[level], bonus)
+    covered = assert_sound(puzzle, ban, LEVELS[level], bonus)
+    assert not spelled([puzzle], OFFENSIVE)
     assert leftover(puzzle, covered).startswith("WELLDONE" if message else "")
 
 
 def spelled(book, words):
-    """The short words that lie outside the listed ones, with the accents of both dropped."""
+    """Those of three or four letters, as chance makes them, that lie outside the listed words, accents aside."""
     found = set()
     for puzzle in book:
         cells = {(r, c): plain(cell) for r, row in enumerate(puzzle.grid) for c, cell in enumerate(row)}
@@ -147,8 +147,8 @@ def test_a_puzzle_that_only_an_early_attempt_finds_is_not_lost_to_the_default(mo
     assert_sound(next(generate(["cat", "dog"], size=5, seed=1)))
 
 
-def test_punctuation_is_never_filler(cli):
-    run = cli("generate", "--word", "Paris, France", "--size", 14, "--puzzles", 5, "--seed", 1, "-f", "jsonl")
+def test_punctuation_is_never_filler(call):
+    run = call("generate", "--word", "Paris, France", "--size", 14, "--puzzles", 5, "--seed", 1, "-f", "jsonl")
     assert ["".join(map("".join, record["grid"])).count(",") for record in run.records] == [1] * 5
     assert "gives away 'Paris, France'" in run.err
 

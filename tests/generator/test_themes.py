@@ -102,8 +102,8 @@ def test_words_and_themes_exclude_each_other():
 
 
 @pytest.mark.parametrize("book", ["b.jsonl", "b.txt"])
-def test_a_themed_book_reads_back(cli, book):
-    made = cli("generate", "--themes", "t.csv", "--mask", "circle", "--seed", 1, "-o", book, files={"t.csv": COLUMNS})
+def test_a_themed_book_reads_back(call, book):
+    made = call("generate", "--themes", "t.csv", "--mask", "circle", "--seed", 1, "-o", book, files={"t.csv": COLUMNS})
     assert (made.status, made.err) == (0, "")
-    solved = cli("solve", book, "--keep", "title", "-f", "jsonl").records
+    solved = call("solve", book, "--keep", "title", "-f", "jsonl").records
     assert {one["meta"]["title"]: [match["word"] for match in one["matches"]] for one in solved} == THEMES

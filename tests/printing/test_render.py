@@ -21,9 +21,9 @@ def page_texts(path):
     return [page.extract_text() for page in PdfReader(path).pages]
 
 
-def test_a_pdf_has_all_the_puzzles_then_all_the_answers(cli, tmp_path):
+def test_a_pdf_has_all_the_puzzles_then_all_the_answers(call, tmp_path):
     russian = {"title": "Звери", "grid": ["КОТЁ", "ΓΑΤΑ"], "words": ["кот", "γατα"]}
-    run = cli("render", "p.jsonl", "-o", "b.pdf", files=book(PETS, russian))
+    run = call("render", "p.jsonl", "-o", "b.pdf", files=book(PETS, russian))
     assert (run.status, run.out) == (0, "")
     assert "lacks 1 listed word: 'emu'" in run.err
     pages = page_texts(tmp_path / "b.pdf")
@@ -37,7 +37,7 @@ def test_a_pdf_has_all_the_puzzles_then_all_the_answers(cli, tmp_path):
     assert (round(reader.pages[0].mediabox.width), round(reader.pages[0].mediabox.height)) == (595, 842)
 
 
-def test_paper_and_wording_can_be_chosen(cli, tmp_path):
+def test_paper_and_wording_can_be_chosen(call, tmp_path):
     wording = {
         "--title": "Tiere",
         "--instructions": "Suche!",
@@ -46,21 +46,21 @@ def test_paper_and_wording_can_be_chosen(cli, tmp_path):
         "--missing-label": "fehlt",
     }
     options = [part for pair in wording.items() for part in pair]
-    assert cli("render", "p.jsonl", "-o", "b.pdf", "--paper", "letter", *options, files=book(PETS)).status == 0
+    assert call("render", "p.jsonl", "-o", "b.pdf", "--paper", "letter", *options, files=book(PETS)).status == 0
     assert list(PdfReader(tmp_path / "b.pdf").pages[0].mediabox) == [0, 0, 612, 792]
     text = "".join(page_texts(tmp_path / "b.pdf"))
     assert all(words in text for words in wording.values())
     assert not any(english in text for english in ("Pets", "Words", "Answers", "Not in"))
 
 
-def test_puzzles_that_cannot_be_printed_are_named_and_the_rest_are_printed(cli, tmp_path):
+def test_puzzles_that_cannot_be_printed_are_named_and_the_rest_are_printed(call, tmp_path):
     files = book(
         {"grid": ["猫犬", "AB"], "words": ["ab"]},
         {"grid": ["AB" * 50] * 100, "words": ["cat"]},
         {"grid": ["AB"]},
         PETS,
     )
-    run = cli("render", "p.jsonl", "-o", "b.pdf", "--no-answers", files=files)
+    run = call("render", "p.jsonl", "-o", "b.pdf", "--no-answers", files=files)
     assert run.status == 2
     assert "lacks '猫' (U+732B" in run.err
     assert "100 x 100 is too large to be legible on an A4 page" in run.err
@@ -68,12 +68,12 @@ def test_puzzles_that_cannot_be_printed_are_named_and_the_rest_are_printed(cli, 
     assert [page.split()[0] for page in page_texts(tmp_path / "b.pdf")] == ["Pets"]
 
 
-def test_another_font_is_used_alone(cli, tmp_path):
+def test_another_font_is_used_alone(call, tmp_path):
     import reportlab
 
     vera = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
     files = book(PETS, {"grid": ["КОТ"], "words": ["кот"]})
-    run = cli("render", "p.jsonl", "-o", "b.pdf", "--font", vera, files=files)
+    run = call("render", "p.jsonl", "-o", "b.pdf", "--font", vera, files=files)
     assert run.status == 2
     assert "Vera.ttf lacks 'К' (U+041A CYRILLIC CAPITAL LETTER KA)" in run.err
     fonts = PdfReader(tmp_path / "b.pdf").pages[0]["/Resources"]["/Font"].values()
@@ -102,15 +102,15 @@ def test_svg_needs_no_extra_but_a_pdf_says_which(cli, tmp_path):
         (["-o", "b.svg"], "nothing was written"),
     ],
 )
-def test_a_refusal_writes_nothing(cli, tmp_path, options, message):
+def test_a_refusal_writes_nothing(call, tmp_path, options, message):
     files = book({"grid": ["A" * 400], "words": ["a"]})
-    run = cli("render", "p.jsonl", *options, files=files)
+    run = call("render", "p.jsonl", *options, files=files)
     assert run.status == 2
     assert message in run.err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
 
 
-def test_the_picture_in_the_readme_is_what_the_product_draws(cli, tmp_path):
-    run = cli("render", ROOT / "data/garden.txt", "--no-puzzles", "--paper", "fit", "-o", "solved.svg")
+def test_the_picture_in_the_readme_is_what_the_product_draws(call, tmp_path):
+    run = call("render", ROOT / "data/garden.txt", "--no-puzzles", "--paper", "fit", "-o", "solved.svg")
     assert (run.status, run.err) == (0, "")
     assert (tmp_path / "solved.svg").read_text() == (ROOT / "docs/images/solved.svg").read_text()

@@ -184,9 +184,9 @@ def test_wrong_options(options, message, tmp_path):
         fastsearch.render(Puzzle(["CAT"], ["cat"]), tmp_path / "b.svg", **options)
 
 
-def test_the_library_writes_what_the_command_does(cli, tmp_path):
+def test_the_library_writes_what_the_command_does(call, tmp_path):
     record = {"title": "Pets", "grid": ["CATX", "XDOG"], "words": ["cat", "dog"], "directions": ["E"]}
-    cli("render", "p.json", "--paper", "148x210mm", "-o", "command.pdf", files={"p.json": json.dumps(record)})
+    call("render", "p.json", "--paper", "148x210mm", "-o", "command.pdf", files={"p.json": json.dumps(record)})
     for given in (record, fastsearch.read(tmp_path / "p.json"), fastsearch.Solver().solve_many([record])):
         fastsearch.render(given, tmp_path / "library.pdf", paper="148x210mm")
         assert (tmp_path / "library.pdf").read_bytes() == (tmp_path / "command.pdf").read_bytes()
@@ -199,7 +199,7 @@ def test_the_library_writes_what_the_command_does(cli, tmp_path):
         (["--grid", "H?RSE/XQDOG", "--wildcard", "?", "--word", "horse", "--word", "d?g"], ["horse", "d?g"]),
     ],
 )
-def test_a_typed_grid_without_a_list_or_with_a_smudge(cli, options, words):
-    run = cli("render", *options, "--no-puzzles", "-o", "-", "-f", "svg")
+def test_a_typed_grid_without_a_list_or_with_a_smudge(call, options, words):
+    run = call("render", *options, "--no-puzzles", "-o", "-", "-f", "svg")
     assert (run.status, run.err, run.out.count('class="ring"')) == (0, "", 2)
     assert re.findall(r'class="word">.*?>([^<]+)</text>', run.out) == words

@@ -27,7 +27,7 @@ def browser():
 
 
 @pytest.fixture
-def opened(browser, cli, tmp_path):
+def opened(browser, call, tmp_path):
     """Renders and opens a page, and afterwards checks that it asked for nothing else and had no error."""
     page, events = browser.new_page(), []
     page.on("request", lambda request: events.append(request.url))
@@ -35,7 +35,7 @@ def opened(browser, cli, tmp_path):
     page.on("console", events.append)
 
     def open_page(*options):
-        assert cli("render", "p.json", "-o", "p.html", *options, files={"p.json": json.dumps(PUZZLE)}).status == 0
+        assert call("render", "p.json", "-o", "p.html", *options, files={"p.json": json.dumps(PUZZLE)}).status == 0
         page.goto((tmp_path / "p.html").as_uri())
         return page
 
