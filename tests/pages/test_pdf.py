@@ -126,13 +126,13 @@ def test_pages_are_streamed_and_counted():
 @pytest.mark.parametrize("start", multiprocessing.get_all_start_methods()[:2])
 def test_other_processes_read_pages_as_this_one_does(read, start):
     book = Sheets().lines(["Cover"], 60, 60).turn_page().grid(GRID).turn_page().lines(WORDS, 60, 60).turn_page()
-    data = book.image(picture(OTHER, OTHER_WORDS)).turn_page().grid(GRID, step=11, size=7).data()
+    data = book.image(picture(small := grid_with(OTHER_WORDS, 4, 5))).turn_page().grid(GRID, step=11, size=7).data()
     here, file = read(data), PdfFile(data, Reading(name="page"))
     with multiprocessing.get_context(start).Pool(1, become_worker) as pool:
         (batch,) = file.join(pool.map_async(file.read, file.shares()[::-1]).get(120)[::-1], lambda *_: None)
     there = map(pickle.loads(pickle.dumps(batch)).puzzle, range(len(batch)))
     for puzzles in (here, there):
-        assert [(each.grid, each.words) for each in puzzles] == [(GRID, WORDS), (OTHER, OTHER_WORDS)]
+        assert [(each.grid, each.words) for each in puzzles] == [(GRID, WORDS), (small, None)]
 
 
 def test_the_line_that_is_kept_is_the_page(cli):
@@ -327,3 +327,12 @@ def test_an_unforeseen_fault_costs_only_its_page_or_file(read, tmp_path, monkeyp
     (tmp_path / "z.txt").write_text("\n".join(GRID))
     failed, solved = fastsearch.read(["page", "z.txt"])
     assert "TypeError" in failed.error and solved.grid == GRID
+
+
+def test_a_ligature_is_its_letters(read):
+    assert read(Sheets().grid(GRID).lines([*WORDS, "\ufb01sh"], 60, 300).data())[0].words == [*WORDS, "fish"]
+
+
+def test_a_damaged_page_spares_the_others(read):
+    data = Sheets().grid(GRID).turn_page().grid(OTHER).data().replace(b"/Count 2", b"/Count 3")
+    assert [each.error or each.grid for each in read(data)] == [GRID, OTHER, "page:3: the page is damaged"]

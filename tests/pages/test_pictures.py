@@ -165,8 +165,8 @@ def test_columns_that_stand_close(read, columns, gap, anchor):
     ],
 )
 def test_instructions_close_under_the_title_are_no_part_of_it(read, title, size, face):
-    page = picture(GRID, WORDS)
-    image = Image.new("RGB", (page.width, page.height + 90), "white")
+    page = picture(grid_with(rows=4, columns=6))
+    image = Image.new("RGB", (page.width + 120, page.height + 90), "white")
     image.paste(page, (0, 90))
     pen = ImageDraw.Draw(image)
     for above, line in enumerate(reversed(title)):
@@ -250,6 +250,13 @@ def test_letters_in_rings_and_a_heading_in_the_lists_own_type(read):
         ImageDraw.Draw(image).circle(middle(*cell), 20, outline="black", width=2)
     (puzzle,) = read(saved(image))
     assert (puzzle.grid, puzzle.words) == (GRID, WORDS)
+
+
+def test_boxes_to_tick_are_no_part_of_the_words(read):
+    image = picture(grid := grid_with(rows=4, columns=5), WORDS)
+    for line in range(4):
+        ImageDraw.Draw(image).rectangle((320, 78 + 32 * line, 335, 93 + 32 * line), outline="black", width=2)
+    assert [(each.grid, each.words) for each in read(saved(image))] == [(grid, WORDS)]
 
 
 def test_numbered_rows_and_columns(read, caplog):

@@ -49,6 +49,10 @@ PAGES = {
     + LIST,
     "a cell that spans all the rows": TABLE.replace("<tr>", "<tr><td rowspan=0></td>", 1) + LIST,
     "a span that ends with its group": TABLE.replace("<tr>", "<thead><tr><td rowspan=3></thead><tr>", 1) + LIST,
+    "a caption, and cells in no row": TABLE.replace("<tr>", "<caption>Trees</caption>", 1).replace("</tr>", "", 1)
+    + LIST,
+    "marked sections": f"<div><![if x]><![odd[ y ]]>{TABLE}<![endif]>{LIST}</div>",
+    "tags that close themselves": f"<div/><script src=x.js />{TABLE}{LIST}",
     "a collapsed row": TABLE.replace("</tr>", "</tr><tr style=visibility:collapse><td>A<td>B</tr>", 1) + LIST,
     "breaks as end tags": f"<p>{each('{}</br>', ROWS)}</p><div>Trees</p>{each('{}</br>', WORDS)}</div>",
     "an open dialog": f"<dialog open>{TABLE}{LIST}</dialog><dialog>{TABLE}</dialog>",
@@ -91,6 +95,11 @@ def test_links_to_other_pages_are_neither_title_nor_words(tmp_path, caplog):
 def test_cells_with_no_rows_make_a_square_with_a_note(tmp_path, caplog):
     assert read_saved(tmp_path, "p", f"<div>{CELLS}</div>{LIST}") == [(ROWS, WORDS)]
     assert "p:1: the page does not say where the rows" in caplog.text
+
+
+def test_cells_that_make_no_square_are_one_row_with_a_note(tmp_path, caplog):
+    assert read_saved(tmp_path, "p", f"<div>{CELLS}<div>A</div></div>", True) == [(["".join(ROWS) + "A"], None)]
+    assert "so they are one row" in caplog.text
 
 
 def test_cells_keep_their_boundaries(tmp_path):
@@ -215,6 +224,8 @@ REFUSED = {
     "wide spans": ("p", "<table><tr>" + "<td colspan=1000>" * 20 + "<tr><td>" * 1000, "spans more than the limit"),
     "entities": ("p", docx("&a;", "<!DOCTYPE d [<!ENTITY a 'b'>]>"), "declares XML entities"),
     "broken XML": ("p", docx("<w:p>"), "this file is damaged"),
+    "no body": ("p", zipped({"[Content_Types].xml": "", "word/a.xml": ""}), "it has no body"),
+    "a damaged part": ("p", docx(WORD_TABLE)[:150] + bytes(20) + docx(WORD_TABLE)[170:], "damaged"),
     "slides": ("p", zipped({"[Content_Types].xml": "", "ppt/a.xml": ""}), "neither a workbook nor docx"),
 }
 

@@ -10,6 +10,7 @@ import pytest
 import xlwt
 
 import fastsearch
+from fastsearch.support import limits
 from tests.layouts import ods, xlsx, zipped
 from tests.readers.saved import ROWS, WORDS, read_saved
 
@@ -217,6 +218,45 @@ def test_a_faulty_sheet_spares_the_others(tmp_path):
     first, second = read_saved(tmp_path, "p", xlsx({"A": [["=1+1"]], "B": BESIDE}))
     assert "cell A1" in first
     assert second == (ROWS, WORDS)
+
+
+def test_a_puzzle_in_each_row_with_any_line_ends(tmp_path):
+    table = xlsx({"A": [["grid", "words"], ["+".join(ROWS), ", ".join(WORDS)], ["/".join(OTHER), "walnut"]]})
+    book = edited(table, "xl/worksheets/sheet1.xml", {"+".join(ROWS): "&#13;&#10;".join(ROWS)})
+    assert read_saved(tmp_path, "p", book) == [(ROWS, WORDS), (OTHER, ["walnut"])]
+
+
+def test_a_workbook_of_lists_alone_is_an_error(tmp_path):
+    (error,) = read_saved(tmp_path, "p", xlsx({"A": column(NUTS)}))
+    assert "p[A]" in error
+
+
+def test_xls_with_a_run_of_numbers_and_with_a_formula_that_failed(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("A")
+    for across, number in enumerate([12, 345]):
+        sheet.write(0, across, number, xlwt.easyxf(num_format_str="0000"))
+    book.save(tmp_path / "w")
+    assert fastsearch.read_words(tmp_path / "w") == ["0012", "0345"]
+    sheet.write(1, 0, xlwt.Formula("1/0"))
+    book.save(data := io.BytesIO())
+    empty, failed = b"\3\0\0\0\0\0\xff\xff", b"\2\0\7\0\0\0\xff\xff"
+    assert "cell A2 holds the error #DIV/0!" in read_saved(tmp_path, "p", data.getvalue().replace(empty, failed))[0]
+
+
+REFUSED = {
+    "an old Word file": (as_xls(GRID).replace("Workbook".encode("utf-16-le"), "WordText".encode("utf-16-le")), "encrypted or old Office file"),
+    "a text document": (edited(ods({}), "content.xml", {"<office:spreadsheet>": "<office:text>"}), "not a workbook"),
+    "endless spaces": (edited(ods({"A": GRID}), "content.xml", {"M<": "<text:s text:c='99999999'/><"}), "spans more than"),
+    "an unsaved formula": (edited(ods({"A": BESIDE}), "content.xml", {"<table:table-cell/>": "<table:table-cell table:formula='1'/>"}), "cell H1 holds a formula"),
+    "a bomb": (zipped({"[Content_Types].xml": "", "xl/workbook.xml": " " * 20_000}), "expands past the limit"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(limits, "HELD_BYTES", 15_000)
+    assert REFUSED[name][1] in read_saved(tmp_path, "p", REFUSED[name][0])[0]
 
 
 def test_a_cell_is_one_entry(tmp_path):

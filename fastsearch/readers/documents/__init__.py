@@ -14,7 +14,7 @@ from fastsearch.support.startup import pattern
 _ENDING = pattern(r"\.(?:(md|markdown)|x?html?)(?:\.gz|\.bz2|\.xz)?\Z", re.IGNORECASE)
 _HTML_START = pattern(
     rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype\s+html|html|head|meta|title|link|style|script|body|main|section"
-    rb"|article|header|nav|form|dialog|figure|center|div|table|pre|h[1-6]|ul|ol)[\s>]|p[\s>].*</p>)",
+    rb"|article|header|nav|form|dialog|figure|center|div|table|pre|h[1-6]|ul|ol)[\s/>]|p[\s>].*</p>)",
     re.IGNORECASE | re.DOTALL,
 )
 _UNDECODED = pattern("[\udc80-\udcff]")

@@ -30,11 +30,8 @@ def html_tree(text: str, reading: Reading, lines: Sequence[int] | None = None) -
     """`lines` has the source's line for each line of the text, if that was made from another."""
     require_few_tags(text, reading)
     parser = _Parser(Tree(reading), lines)
-    try:
-        # It is not closed: a tag or a comment that never ends is not shown, and closing is slow on those.
-        parser.feed(text + "\n")
-    except AssertionError as error:
-        raise reading.error(f"this HTML cannot be read ({error})", parser.line) from error
+    # It is not closed: a tag or a comment that never ends is not shown, and closing is slow on those.
+    parser.feed(text + "\n")
     return parser.tree
 
 
@@ -74,6 +71,10 @@ class _Parser(HTMLParser):
             is_of_table = tag in _WALLS or tag in _TABLE_PARTS or tag == "tr"
             if not self._close((tag,), ("table",) if is_of_table else _WALLS) and tag == "p":
                 self.tree.add(tag, self.line)
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        # A browser takes `<![anything]>` for a comment, and some versions of Python fail on it.
+        return self.parse_bogus_comment(i, report)
 
     def handle_data(self, data: str) -> None:
         if self.tree.path[-1].tag != "style":

@@ -38,6 +38,7 @@ _MENU = regex.compile(
     r"|hint|reset|back|next|search|games|puzzles|privacy)\b",
     regex.IGNORECASE,
 )
+_STOPS = (".", "!", "?")
 _LEAST_LINES, _MOST_WORDS = 3, 3
 # In heights of a line.
 _WIDEST_SKIP = 6
@@ -98,7 +99,8 @@ def list_among(columns: list[Column], evidence: Evidence, grid: Box | None = Non
 
     On a page without the `grid`, only evidence counts.
     """
-    listed = _proven(columns, evidence, grid and title_of(grid, columns)) or (_unproven(columns) if grid else [])
+    title = title_of(grid, columns) if grid else None
+    listed = _proven(columns, evidence, title) or (_unproven(columns, title) if grid else [])
     if not listed:
         return Listed([], [], [])
     look = _Look(listed, evidence)
@@ -131,9 +133,11 @@ def _proven(columns: list[Column], evidence: Evidence, title: str | None) -> lis
     return [column for column in columns if column is best or is_proven(column)]
 
 
-def _unproven(columns: list[Column]) -> list[Column]:
+def _unproven(columns: list[Column], title: str | None) -> list[Column]:
     """The column under a heading such as `Words`, or else the longest that looks like a list."""
-    headings = [line for column in columns for line in column if _is_heading(line) and name_of(line.text)]
+    lines = (line for column in columns for line in column if line.text != title)
+    headings = [line for line in lines if _is_heading(line) and name_of(line.text)]
+    columns = [column for column in columns if not (column[-1].text.endswith(_STOPS) and _words(column[-1]) > 1)]
     headed = [column for column in columns if any(_heads(line, [column[-1:], column]) for line in headings)]
     return [max(found, key=len)] if (found := headed or list(filter(looks_like_list, columns))) else []
 
@@ -220,7 +224,7 @@ class _Look:
         """Whether it is plainly no entry."""
         if any(sign.search(line.text) for sign in self._signs):
             return True
-        is_sentence = line.text.endswith((".", "!", "?")) or name_of(line.text) is Name.WORDS
+        is_sentence = line.text.endswith(_STOPS) or name_of(line.text) is Name.WORDS
         return self._is_wordy(line) and (is_sentence or self._is_other_type(line))
 
     def _is_odd(self, line: Text) -> bool:
