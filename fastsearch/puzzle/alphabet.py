@@ -42,11 +42,7 @@ _TABLE_BYTES = 1 << 14
 
 def without_ignorables(text: str) -> str:
     """The text without the invisible characters that would pass for cells, such as direction marks."""
-    return _drop(_LOOSE_IGNORABLES, text)
-
-
-def _drop(ignorables: str, text: str) -> str:
-    return _unicode_pattern(ignorables).sub("", text) if may_combine(text) else text
+    return _unicode_pattern(_LOOSE_IGNORABLES).sub("", text) if may_combine(text) else text
 
 
 @cache
@@ -77,7 +73,10 @@ def _respeller(same: tuple[tuple[str, str], ...], exact: bool) -> Callable[[str]
 
 
 def _fold(text: str, rules: Rules) -> str:
-    text = normalize("NFC", _drop(r"\p{DI}", text))
+    if may_combine(text):
+        # Sorting a run of marks takes the square of its length, so long runs are parted, as in stream-safe text.
+        text = _unicode_pattern(r"\p{M}{30}").sub("\\g<0>\u034f", _unicode_pattern(r"\p{DI}").sub("", text))
+    text = normalize("NFC", text)
     if not rules.exact:
         text = _caseless(text)
     if rules.same:
@@ -159,7 +158,8 @@ def _combining_pattern() -> re.Pattern[str]:
 
 
 # Unicode joins the conjuncts of only some scripts into graphemes. These viramas are Gurmukhi, Kannada, Myanmar and Khmer.
-_LETTER = r"(?:\X(?<=[\u0a4d\u0ccd\u1039\u17d2])(?=\p{L}))*\X"
+# Flags come first, since \X looks back over the whole of a run of them.
+_LETTER = r"\p{GCB=RI}{1,2}[\p{GCB=Extend}\u200d]*|(?:\X(?<=[\u0a4d\u0ccd\u1039\u17d2])(?=\p{L}))*\X"
 
 
 def letters_of(text: str) -> str | tuple[str, ...]:

@@ -65,3 +65,10 @@ def test_a_list_folds_as_its_words_do(rules, monkeypatch):
 
 def test_a_filler_that_is_the_wildcard_stays_in_a_word():
     assert alphabet.fold_words(Texts.of(["C.A-T"]), Rules.of(wildcard=".")).tolist() == ["c.at"]
+
+
+def test_endless_marks_and_flags_are_letters_like_any_other():
+    cell = "X" + "\u0301\u0316" * 200_000
+    assert fastsearch.solve([["A", cell, "B"]], ["b", "ax"]).missing == ["ax"]
+    assert fastsearch.solve([f"A{cell[:101]}B"], [f"a{cell[:101].lower()}"]).count == 1
+    assert fastsearch.Puzzle(["\U0001f1e9\U0001f1ea" * 50_000 + "A"]).columns == 50_001

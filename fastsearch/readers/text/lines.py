@@ -80,6 +80,7 @@ _LOOKALIKES = str.maketrans(
         **{"，": ",", "、": ",", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
     }
 )
+_LOOKALIKE = pattern(f"[{''.join(map(chr, _LOOKALIKES))}]")
 # What programs print around the cells of a row: ['C', 'A', 'T'].
 _CODE = str.maketrans("", "", "[]{}()'\" ")
 _ASSIGNMENT = pattern(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(])")
@@ -104,7 +105,9 @@ def tidy(text: str) -> str:
     """The text without what pages and PDF files add when it is copied from them."""
     if text.isascii() and text.isprintable():
         return text
-    return without_ignorables(text).translate(_LOOKALIKES)
+    text = without_ignorables(text)
+    # Looking is many times quicker than translating.
+    return text.translate(_LOOKALIKES) if _LOOKALIKE.search(text) else text
 
 
 def classify(raw: str, number: int, offset: int) -> Line:
