@@ -21,6 +21,7 @@ from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from random import Random
+from time import process_time
 from types import ModuleType
 from typing import Any
 
@@ -39,6 +40,7 @@ _LIBRARIES = (str(Path(__file__).parent.parent), "<frozen", *map(sysconfig.get_p
 _ENDLESS = 1_000_000
 # Less than this can hide in pages that the process has already.
 _FEW_BYTES = 1 << 20
+_TOO_SLOW_TO_TRACE = 1
 
 
 class Runner(ABC):
@@ -89,8 +91,11 @@ class Runner(ABC):
             words, search = self._rotated(number), self._search()
             return lambda: search(self._built(words))
 
+        started = process_time()
         resident = _resident_peak(work(-1))
-        return resident if resident >= _FEW_BYTES else max(resident, _traced_peak(work(-2)))
+        if resident >= _FEW_BYTES or (resident and process_time() - started > _TOO_SLOW_TO_TRACE):
+            return resident
+        return max(resident, _traced_peak(work(-2)))
 
     def scan_share(self) -> float | None:
         return None

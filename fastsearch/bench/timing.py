@@ -86,7 +86,11 @@ class _Lane:
         return False
 
     def _gains_by_memory(self) -> bool:
-        return all(self._search(shuffled=True).cost > _GAIN_BY_MEMORY * self._search().cost for _ in range(_TRIES))
+        for _ in range(_TRIES):
+            if self._search(shuffled=True).cost <= _GAIN_BY_MEMORY * self.expected.cost:
+                return False
+            self.expected = self._search()
+        return True
 
     def take_turn(self, shortest: float) -> None:
         time, counts = self._attempt.call("time_search", _repeats(shortest, self.expected), self._remembers)
