@@ -10,15 +10,16 @@ from __future__ import annotations
 import gzip
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, reduce
 from itertools import compress, islice
+from operator import or_
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsearch.puzzle.alphabet import fold_word, fold_words
-from fastsearch.puzzle.offensive import LANGUAGES, UNACCENTED, unaccented
+from fastsearch.puzzle.alphabet import fold_words
+from fastsearch.puzzle.offensive import LANGUAGES, unaccented
 from fastsearch.puzzle.rules import DEFAULT_RULES
 from fastsearch.support.texts import Texts
 
@@ -67,8 +68,7 @@ def languages_of_lists(words: Sequence[str] | Texts, starts: ArrayLike) -> NDArr
 
 
 def _best(words: list[str], lengths: NDArray[np.int64]) -> NDArray[np.uint32]:
-    known = _known()
-    evidence = np.fromiter((known.get(word, 0) if word.isascii() else _evidence(word) for word in words), "<u4")
+    evidence = np.fromiter(map(_evidence(list(set(words))).__getitem__, words), "<u4", len(words))
     bits = np.unpackbits(evidence.view(np.uint8).reshape(-1, 4), axis=1, bitorder="little")
     votes = bits[:, : len(LANGUAGES)] << bits[:, len(LANGUAGES), None]
     counts = np.add.reduceat(votes, lengths.cumsum() - lengths, dtype=np.int32)
@@ -79,29 +79,31 @@ def _best(words: list[str], lengths: NDArray[np.int64]) -> NDArray[np.uint32]:
     return (winners @ (1 << np.arange(len(LANGUAGES)))).astype(np.uint32)
 
 
-@lru_cache(1 << 16)
-def _evidence(word: str) -> int:
-    return _known().get(fold_word(word, UNACCENTED)) or _DOUBLE | sum(
-        1 << LANGUAGES.index(code) for code, letters in _LETTERS.items() if re.search(f"[{letters}]", word)
-    )
+def _evidence(words: list[str]) -> dict[str, int]:
+    """For each word, the mask of the languages that it counts for."""
+    plain = unaccented(words)
+    known = dict.fromkeys(plain, 0)
+    for code, common in _common(None).items():
+        for word in common.intersection(plain):
+            known[word] |= 1 << LANGUAGES.index(code)
+    return {word: known[key] or _by_letters(word) for word, key in zip(words, plain, strict=True)}
+
+
+def _by_letters(word: str) -> int:
+    return 0 if word.isascii() else reduce(or_, map(_users_of, word), _DOUBLE)
 
 
 @cache
+def _users_of(letter: str) -> int:
+    return sum(1 << LANGUAGES.index(code) for code, letters in _LETTERS.items() if re.match(f"[{letters}]", letter))
+
+
 def _english() -> frozenset[str]:
-    return frozenset(_lines(1)[0][1:])
+    return _common(1)["en"]
 
 
 @cache
-def _known() -> dict[str, int]:
-    """Each common word, with the mask of the languages that have it."""
-    known: dict[str, int] = {}
-    for code, *words in _lines(None):
-        bit = 1 << LANGUAGES.index(code)
-        for word in words:
-            known[word] = known.get(word, 0) | bit
-    return known
-
-
-def _lines(count: int | None) -> list[list[str]]:
+def _common(languages: int | None) -> dict[str, frozenset[str]]:
+    """The common words of so many languages, from the first."""
     with gzip.open(_COMMON_WORDS, "rt", encoding="utf-8") as lines:
-        return [line.split() for line in islice(lines, count)]
+        return {line[:2]: frozenset(line[3:].split()) for line in islice(lines, languages)}
