@@ -11,7 +11,6 @@ from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle, failed_puz
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
-from fastsearch.readers.text.choose.words import is_same_line
 from fastsearch.readers.text.doubts import doubts_about
 from fastsearch.readers.text.evidence import SOME_BITS, Evidence
 from fastsearch.readers.text.labelled import set_fields
@@ -59,9 +58,10 @@ class Account:
     def layout(self) -> str:
         if self.size:
             return "judge" if self.cases else "sized"
-        if self.choice and any(line.fields or line.text[1:2] in tuple(",;\t") for line in self.choice.grid.rows[:1]):
-            return "sheet"
-        return "puzzle" if self.choice and self.choice.lists else "grids"
+        if not self.choice:
+            return "grids"
+        top = self.choice.grid.rows[0]
+        return "sheet" if top.fields or top.text[1:2] in tuple(",;\t") else "puzzle" if self.choice.lists else "grids"
 
 
 def account_for(choice: Choice, reading: Reading) -> Account:
@@ -152,18 +152,15 @@ def _words(choice: Choice, account: Account, reading: Reading) -> list[str]:
     if size and words[:1] == [str(len(words) - 1)]:
         # Under a grid of digits, a count looks like one of the numbers to find.
         return words[1:]
-    counts = [
-        block.lines[0]
-        for block in takewhile(lambda block: block not in choice.lists, choice.tail)
-        if block.sort is Sort.NUMBERS and len(numbers_in(block.lines[0])) == 1
-    ]
-    count, line = (size.words, size.line) if size and size.words is not None else (None, None)
-    if size and counts and count is None:
-        count, line = numbers_in(counts[0])[0], counts[0]
-    if count is None or line is None or (not words and reading.words_given and not counts):
+    numbers = (block.lines[0] for block in takewhile(lambda block: block not in choice.lists, choice.tail))
+    counts = [(numbers_in(line)[0], line) for line in numbers if len(numbers_in(line)) == 1]
+    if size and size.words is not None and (words or not reading.words_given):
+        counts.insert(0, (size.words, size.line))
+    if not (size and counts):
         doubts = ((block.lines[0].number, chosen.doubt) for block, chosen in choice.lists.items() if chosen.doubt)
         account.doubts += doubts
         return words
+    count, line = counts[0]
     # The count settles whether spaces separate words.
     for counted in (words, entries(splits.by_delimiters), entries(splits.by_spaces)):
         if len(counted) == count:
@@ -203,7 +200,7 @@ def _holds_a_word(line: Line, evidence: Evidence) -> bool:
     found = list(filter(evidence.holds, words))
     if len("".join(words)) > 2 and evidence.holds("".join(words)):
         return True
-    return bool(found) and evidence.bits(found, absent=0) >= SOME_BITS
+    return evidence.bits(found, absent=0) >= SOME_BITS
 
 
 def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
@@ -215,18 +212,16 @@ def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
     for index, block in enumerate(blocks):
         first = block.lines[0]
         if block.sort is Sort.ANSWERS:
-            is_solution = sum(not label_of(line.text)[0] for line in block.lines) == len(choice.grid.rows)
-            has_role = has_key or is_solution or (len(block.lines) == 1 and not label_of(first.text)[1])
+            has_role = has_key or sum(not label_of(line.text)[0] for line in block.lines) in (0, len(choice.grid.rows))
         elif block.sort is Sort.NUMBERS:
             has_role = account.size is not None or any(one.count is first for one in choice.lists)
         elif block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP):
             has_role = True
-        elif len(block.lines) > 1 or first is account.title or first.text[0] == "{":
+        elif len(block.lines) > 1 or first.text[0] == "{":
             has_role = False
         else:
-            is_placed = index < last_read or block.sort is Sort.LABEL
-            is_above_words = any(is_same_line(first, one.lines[0]) for one in choice.lists)
-            has_role = is_placed and (is_above_words or not _holds_a_word(first, choice.grid.evidence))
+            is_heading = index < last_read or block.sort is Sort.LABEL
+            has_role = is_heading and (block.opens_list or not _holds_a_word(first, choice.grid.evidence))
         unread += [] if has_role else [line for line in block.lines if line is not account.title]
     return [line for line in unread if not _gives_size(line, choice.grid.grid)]
 

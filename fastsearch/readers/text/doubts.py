@@ -8,15 +8,15 @@ from math import isqrt
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
-from fastsearch.readers.text.lines import Kind, letter_total
+from fastsearch.readers.text.lines import Kind, case_of, letter_total
 from fastsearch.readers.text.propose.blocks import Block
 from fastsearch.readers.text.propose.stack import Stack
 from fastsearch.readers.text.propose.table import Doubt
 from fastsearch.support.errors import excerpt
 from fastsearch.support.startup import pattern
 
-_MARKUP = pattern(r"[:\[\](){}<>&\\\"]")
-_JOINED = pattern(r"\w([-/])(\w\1)+\w")
+# Of code, or the same one between all the letters.
+_MARK = pattern(r"[:\[\](){}<>&\\\"]|^\w([-/])(?:\w\1)+\w$")
 _BORDERS = frozenset("*#+=")
 # Of a square that may have been written on one line.
 _SHORTEST_SIDE = 5
@@ -24,41 +24,40 @@ _FEW_HOLES = 3
 
 
 def doubts_about(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
-    yield from _about_cells(choice.grid, reading)
-    yield from _about_neighbours(choice, title, reading)
+    if not choice.grid.is_named:
+        yield from _about_cells(choice.grid, reading)
+        yield from _about_neighbours(choice, title, reading)
+        yield from _halves(choice)
     yield from _lists_like_grids(choice, reading)
-    yield from _halves(choice)
 
 
 def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
     grid, lines = stack.grid, stack.rows
     top, first = lines[0].number, "".join(grid[0][:100])
-    if not first.isalpha() and any(map(str.isalpha, first)) and not (stack.is_named and lines[0].fields):
-        mark = _MARKUP.search(first)
-        if mark or (_JOINED.fullmatch(first) and all(row[1:2] == grid[0][1:2] for row in grid)):
-            yield top, f"{excerpt(mark.group() if mark else first[1])} is read as part of the grid, not as a separator"
+    if any(map(str.isalpha, first)) and (mark := _MARK.search(first)):
+        yield top, f"{excerpt(mark[mark.lastindex or 0])} is read as part of the grid, not as a separator"
     edges = {cell for row in grid for cell in (row[0], row[-1])}
     if len(grid) > 2 and len(edges) == 1 and edges <= _BORDERS:
         yield top, f"the border of {excerpt(edges.pop())} is read as part of the grid"
-    if len(parted := [line for line in lines[1:] if line.gap]) == 1 < len(lines) - 1 and not stack.size:
+    if len(parted := [line for line in lines[1:] if line.gap]) == 1 < len(lines) - 1:
         yield parted[0].number, "the blank line above is read as a slip, in the middle of one grid"
     side = isqrt(len(grid[0]))
-    if len(grid) == 1 and side**2 == len(grid[0]) and side >= _SHORTEST_SIDE and not (stack.is_named or stack.size):
+    if len(grid) == 1 and side**2 == len(grid[0]) >= _SHORTEST_SIDE**2 and not stack.size:
         yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"
-    is_titled = len(first) > 3 and lines[0].is_titled and len(lines) > 2 and (lines[1].text + lines[2].text).isupper()
-    is_joined = not stack.is_packed and lines[0].kind is Kind.PACKED and len(lines[0].cells) > 2
-    if ((is_titled and stack.is_packed) or is_joined) and not stack.is_named:
+    is_unlike = (lines[0].is_titled and case_of(lines[1:]) == "upper" and len(lines) > 2) or not stack.is_packed
+    if lines[0].kind is Kind.PACKED and len(first) > 3 and is_unlike:
         yield top, "this line is read as a row; a blank line under it makes it a title"
-    pairs = zip(grid[::-1], lines[::-1], strict=False)
-    holed = [(row, line) for row, line in pairs if line.fields and "" in tuple(row)]
-    if 0 < sum(row.count("") for row, _ in holed) <= _FEW_HOLES and reading.layout == "auto" and not stack.is_named:
-        yield holed[-1][1].number, "an empty cell in this row is read as a hole"
+    holed = [
+        line for row, line in zip(grid[::-1], lines[::-1], strict=False) for cell in row if line.fields and not cell
+    ]
+    if 0 < len(holed) <= _FEW_HOLES and reading.layout == "auto":
+        yield holed[-1].number, "an empty cell in this row is read as a hole"
 
 
 def _about_neighbours(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
     stack = choice.grid
     found = [block for block, chosen in choice.lists.items() if chosen.bits]
-    if stack.is_crowded and not stack.size and not stack.is_named and choice.lists and not found:
+    if stack.is_crowded and choice.lists and not found:
         yield stack.rows[-1].number, "this line is read as the last row; a blank line under the grid settles it"
     if stack.size and stack.size.is_swapped and not found:
         yield stack.size.line.number, "this size is read as the columns and then the rows, as the grid has them"
@@ -66,10 +65,10 @@ def _about_neighbours(choice: Choice, title: Block | None, reading: Reading) -> 
     neighbours += [block.lines[0] for block in choice.tail[:1] if block.touches and block not in found]
     for line in neighbours:
         is_like = letter_total(line) == len(stack.grid[0]) and line.case == stack.case and line.text[-1].isalpha()
-        if is_like and not stack.size and not stack.evidence.holds(line.text):
+        if is_like and not stack.evidence.holds(line.text):
             yield line.number, "this line is as long as a row, but is not read as one unless --layout grids is given"
-    could_be_row = title and title.lines[0].text.isalpha() and stack.is_packed and title.lines[0].case == stack.case
-    if title and could_be_row and reading.words_given:
+    could_be_row = title and title.lines[0].text.isalpha() and title.lines[0].case == stack.case
+    if title and could_be_row and stack.is_packed and reading.words_given:
         yield title.lines[0].number, "this line is read as a title; --layout grids reads it as a grid"
     if stack.size and any(block.lines[0].text == "wrap" for block in choice.tail[:1]):
         yield choice.tail[0].lines[0].number, "this line is read as a word; WRAP in capitals makes the words wrap"
@@ -94,15 +93,14 @@ def _halves(choice: Choice) -> Iterator[Doubt]:
     """A stray line may have cut one grid: a row stands alone, or the two make no more than a square."""
     upper, lower = choice.grid, choice.following
     has_list_below = any(block not in choice.beside for block in choice.lists)
-    if not lower or has_list_below or upper.width != lower.width or upper.size or lower.size or upper.is_named:
+    if not lower or has_list_below or upper.size or lower.size or not ties.could_be_halves(upper, lower):
         return
     heights, between, first = (len(upper.rows), len(lower.rows)), lower.start - upper.stop, lower.rows[0]
-    is_whole_file = upper.rows[0].number == 1 and sum(heights) == upper.width
-    is_cut = min(heights) == 1 or sum(heights) == upper.width or (bool(choice.beside) and sum(heights) < upper.width)
-    if heights[0] == heights[1] and not (is_whole_file or (choice.beside and is_cut)):
+    # In a collection of wide grids, each two would make a square.
+    if heights[0] == heights[1] and not (choice.beside or (upper.rows[0].number, sum(heights)) == (1, upper.width)):
         return
     cause = "separates two grids of one width; remove it if they are one grid"
-    if not between and is_cut:
+    if not between and (min(heights) == 1 or sum(heights) == upper.width or choice.beside):
         yield first.number, f"the blank line above {cause}"
     elif between == 1 and sum(heights) <= upper.width:
         yield first.number - 1 - first.gap, f"this line {cause}"

@@ -91,7 +91,7 @@ def without_title(lines: list[Line], reading: Reading) -> list[Line]:
         return lines
     pairs = pairwise(lines[place] for place in filled)
     gaps = [one.number + 1 < other.number and not one.fields for one, other in pairs]
-    heads_table = any(role_of(cell) is Role.WORDS for cell in lines[filled[1]].fields or ())
+    heads_table = any(role_of(cell) is Role.WORDS for cell in lines[filled[1]].fields)
     if role_of(first.text) is Role.WORDS or heads_table or (gaps[0] and not any(gaps[1:]) and len(filled) > 3):
         reading.note(first.number, "this line is read as a heading, not as a word", excerpt(first.text))
         return lines[filled[1] :]
@@ -132,7 +132,7 @@ def _is_set_off(line: Line) -> bool:
 
 
 def _cells(line: Line, are_set_off: bool) -> list[str]:
-    return [part.strip() for part in _SET_OFF.split(line.text, 1)] if are_set_off else line.fields or [line.text]
+    return [part.strip() for part in _SET_OFF.split(line.text, 1)] if are_set_off else list(line.fields or [line.text])
 
 
 def _under_names(columns: list[tuple[str, ...]], roles: list[Role | None], reading: Reading, line: int) -> list[str]:

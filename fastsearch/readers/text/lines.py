@@ -39,7 +39,7 @@ class Line:
     # The cells of a line that holds nothing else and needs no second look.
     cells: Row = ""
     # The parts between commas, semicolons, tabs or bars.
-    fields: list[str] | None = None
+    fields: Sequence[str] = ()
     # Of a line without those: the text with its margins, in which spaces may stand for holes.
     raw: str = ""
     # The blank lines above it.
@@ -61,7 +61,7 @@ class Line:
 
     def has_width(self, width: int) -> bool:
         """Empty fields at its end may be holes or padding."""
-        return self.width == width or (len(self.fields or ()) > width > 1 and not any((self.fields or ())[width:]))
+        return self.width == width or (len(self.fields) > width > 1 and not any(self.fields[width:]))
 
     @property
     def is_titled(self) -> bool:
@@ -86,9 +86,10 @@ _CODE = str.maketrans("", "", "[]{}()'\" ")
 _ASSIGNMENT = pattern(r"(?:[\w\[\]]+ ){0,3}[\w\[\]]+ ?[=:] ?(?=[\[{(]['\"\[{(])")
 _ROWS_IN_BRACKETS = pattern(r"[\]})], ?[\[{(][^\]})]*,")
 _FRAME = pattern(r"(?=.*[-=─━═]{2}|\+[-=]\+)(?=.*[+|\u250c-\u254b\u2552-\u2570])[-=+|: \u2500-\u257f]+")
-_RULE = pattern(r'={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
+_RULE = pattern(r'|={3,}|[\u2500-\u257f—]{3,}|```\w*|"?sep=.?"?[,;]*')
 _SPACED_LETTERS = pattern(r"\w +\w")
 _DIGIT = pattern(r"\d")
+_WORD_AND_PLACE = pattern(r"(?:[^\W\d_]{3,} ){1,2}\d+(?: |$)")
 _NUMBERS = pattern(r"[0-9]{1,18}(?:(?:\s{0,9}[xX×*,;]\s{0,9}|\s{1,9})[0-9]{1,18}){0,3}")
 _ORNAMENT = pattern(r"[-=_*~+:#./\\$%@!<>\[\]{}—–•· \u2500-\u257f]*")
 
@@ -125,24 +126,24 @@ def _classified(raw: str, text: str, number: int, offset: int) -> Line:
     if text.startswith(("Title: ", "TITLE: ")) and not text.endswith((",", ";")):
         return Line(number, offset, Kind.TEXT, text, raw=raw)
     if text.isalpha() and text.isascii() and "\t" not in raw:
-        return Line(number, offset, Kind.PACKED, text, text, None, raw)
+        return Line(number, offset, Kind.PACKED, text, text, (), raw)
     raw = raw.rstrip("\r")
     if text.isascii() and (cells := _evenly_separated(text, raw)):
-        return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
+        return Line(number, offset, Kind.SEPARATED, text, cells, (), raw)
     raw = tidy(raw)
     text = raw.strip()
     if _FRAME.fullmatch(text):
         return Line(number, offset, Kind.FRAME, "")
-    if not text or _RULE.fullmatch(text):
+    if _RULE.fullmatch(text):
         return Line(number, offset, Kind.BLANK, "")
     if assignment := _ASSIGNMENT.match(text[:100]):
         text = raw = text[assignment.end() :]
     if text[0] in "[{('":
         bare = text.replace("][", ",").replace("' '", ",").translate(_CODE).strip(",;")
         if (cells := _evenly_separated(bare, bare)) and not _ROWS_IN_BRACKETS.search(text):
-            return Line(number, offset, Kind.SEPARATED, bare, cells, None, bare)
+            return Line(number, offset, Kind.SEPARATED, bare, cells, (), bare)
     if cells := _evenly_separated(text, raw):
-        return Line(number, offset, Kind.SEPARATED, text, cells, None, raw)
+        return Line(number, offset, Kind.SEPARATED, text, cells, (), raw)
     if sum(map(text.count, " " + DELIMITERS)) > limits.LINE_FIELDS:
         return Line(number, offset, Kind.UNREADABLE, f"this line is past the limit of {limits.LINE_FIELDS:,} parts")
     if "\t" in text and _SPACED_LETTERS.search(text) and max(map(len, parts := text.split())) == 1:
@@ -163,7 +164,7 @@ def _evenly_separated(text: str, raw: str) -> Row:
     return ""
 
 
-def split_fields(raw: str) -> list[str] | None:
+def split_fields(raw: str) -> list[str]:
     """The parts of a line that has a delimiter or quotes, as a spreadsheet would read them."""
     delimiter = max(DELIMITERS, key=raw.count)
     text = raw.strip(" ")
@@ -175,7 +176,7 @@ def split_fields(raw: str) -> list[str] | None:
             return [part.strip() for part in fields]
         except csv.Error:
             pass
-    return [part.strip() for part in text.split(delimiter)] if delimiter in text else None
+    return [part.strip() for part in text.split(delimiter)] if delimiter in text else []
 
 
 def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool) -> Line:
@@ -187,7 +188,7 @@ def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool
     elif len(filled) == 1 or (len(row := filled[filled[0].isdigit()].split()) > 2 and _holds_cells(row)):
         # A whole row may sit in one field, with its number or words in others.
         line = _plain_line("   ".join(filled), "   ".join(filled), number, offset)
-        line.fields = None if line.kind is Kind.SEPARATED and line.width > 2 else fields
+        line.fields = () if line.kind is Kind.SEPARATED and line.width > 2 else fields
     else:
         line = Line(number, offset, Kind.TEXT, "\t".join(filled), "", fields)
     line.is_bounded = is_bounded
@@ -197,8 +198,8 @@ def line_of_fields(fields: list[str], number: int, offset: int, is_bounded: bool
 def _plain_line(text: str, raw: str, number: int, offset: int) -> Line:
     parts = text.split()
     if len(parts) == 1:
-        return Line(number, offset, Kind.PACKED, text, letters_of(text), None, raw)
-    return Line(number, offset, Kind.SEPARATED if _holds_cells(parts) else Kind.TEXT, text, "", None, raw)
+        return Line(number, offset, Kind.PACKED, text, letters_of(text), (), raw)
+    return Line(number, offset, Kind.SEPARATED if _holds_cells(parts) else Kind.TEXT, text, "", (), raw)
 
 
 def letter_total(line: Line) -> int:
@@ -211,10 +212,7 @@ def letter_count(part: str) -> int:
 
 def _holds_cells(parts: list[str]) -> bool:
     """Whether the parts are a row, perhaps with words beside it, rather than words or a sentence."""
-    if len(parts) < 2 or (
-        len(parts) < 7 and len(parts[0]) > 2 and parts[0].isalpha() and _DIGIT.search(" ".join(parts[1:3]))
-    ):
-        # A word and its coordinates.
+    if len(parts) < 2 or (len(parts) < 7 and _WORD_AND_PLACE.match(" ".join(parts))):
         return False
     sizes = "".join(str(min(letter_count(part), 4)) for part in parts)
     singles = sizes.count("1")

@@ -10,7 +10,7 @@ from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_case, nu
 from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
-from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.propose.stack import Stack, is_label
 from fastsearch.readers.text.propose.table import Table
 
 SPACES = "spaces are read as separating words; --split lines reads each line as one phrase"
@@ -122,7 +122,7 @@ def _area(stack: Stack) -> int:
 def is_more_of_a_list(lines: Sequence[Line]) -> bool:
     """Far into a list: whether the second of these lines is an entry like the first, and opens no rectangle."""
     above, *rows = lines
-    if not (above.text[:1].isalpha() and rows[0].kind is Kind.PACKED and rows[0].text[0].isalpha()):
+    if rows[0].kind is not Kind.PACKED or not (above.text[:1] + rows[0].text[0]).isalpha():
         return False
     is_even = len(rows) > 2 and len({len(row.cells) for row in rows[: 3 if rows[0].gap else 4]}) == 1
     return not is_even or (not rows[0].gap and len(above.cells) == len(rows[0].cells))
@@ -147,7 +147,7 @@ def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], readi
     """Whether a stack is a puzzle's grid, rather than the title or the words of a `later` one."""
     if later is None or stack.size:
         return True
-    is_followed = any(listness(block) >= Listness.LIST for block in between)
+
     if stack.is_one_line:
         if reading.words_given is not False:
             return (
@@ -155,14 +155,14 @@ def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], readi
                 and are_alike(stack, later)
                 and all(block.lines[0].case == stack.case for block in between)
             )
-        return not (is_surely_a_grid(later) or later.is_large or between or stack.case == "mixed")
+        return not (is_surely_a_grid(later) or later.is_large or between)
     if stack.is_crowded:
         return not could_hold(later, stack)
     is_unlike = not are_alike(stack, later)
-    if is_followed or any(block.sort is Sort.TEXT or has_digit(block.lines[0]) for block in between):
+    if any(block.sort is Sort.TEXT or has_digit(block.lines[0]) for block in between):
         return True
     if reading.words_given is not False:
-        return stack.is_even or not is_unlike or _area(stack) >= _area(later)
+        return stack.is_even or not is_unlike
     if is_surely_a_grid(later):
         return stack.is_large and stack.is_even and not could_hold(later, stack)
     return not (could_hold(later, stack) and (is_unlike or not stack.is_even))
@@ -184,7 +184,7 @@ def is_next_grid(stack: Stack, grid: Stack, lacks_words: bool, between: list[Blo
         return False
     if reading.words_given:
         odd = sum(line.width != stack.width for line in stack.rows)
-        return stack.is_even or (is_alike and (odd <= max(1, len(stack.rows) // 5) or not could_hold(grid, stack)))
+        return stack.is_even or (is_alike and odd <= max(1, len(stack.rows) // 5))
     is_titled = bool(texts) and (
         has_digit(texts[-1].lines[0]) or (listness(texts[-1]) <= Listness.TITLE and texts[-1].sort is Sort.TEXT)
     )
@@ -202,8 +202,9 @@ def is_claimed(stack: Stack, above: Block | None, grid: Stack | None) -> bool:
         return stack.size.is_square and grid is not None and grid.size is not None and not grid.size.is_square
     if above is None or len(above.lines) > 1:
         return False
-    is_named = name_of(above.lines[0].text) is Name.WORDS and (above.sort is Sort.LABEL or not is_prose(above.lines[0]))
-    return (is_named and not is_remark(above.lines[0])) or numbers_in(above.lines[0]) == (len(stack.rows),)
+    line = above.lines[0]
+    is_named = name_of(line.text) is Name.WORDS and (is_label(line) or not is_prose(line))
+    return is_named or numbers_in(line) == (len(stack.rows),)
 
 
 def are_words_first(lead: list[Block], tail: list[Block], reading: Reading) -> bool:

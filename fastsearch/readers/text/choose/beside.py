@@ -15,7 +15,7 @@ def blocks_beside(grid: Stack, lead: list[Block]) -> list[Block]:
     if not isinstance(grid.table, Table) or not grid.table.beside:
         return []
     columns = [text.split("\t") for text in grid.table.beside]
-    places = {index for row in grid.rows for index, text in enumerate(row.fields or ()) if len(text) > 2}
+    places = {index for row in grid.rows for index, text in enumerate(row.fields) if len(text) > 2}
     above: list[str] = []
     touches = not grid.rows[0].gap
     for block in reversed(lead.copy()):
@@ -24,10 +24,8 @@ def blocks_beside(grid: Stack, lead: list[Block]) -> list[Block]:
         touches, kept = block.touches, []
         taken: list[str] = []
         for line in block.lines:
-            fields = line.fields or []
-            is_over = [index in places and (index > 0 or not any(fields[1:])) for index in range(len(fields))]
-            taken += [text for text, over in zip(fields, is_over, strict=True) if over]
-            rest = ["" if over else text for text, over in zip(fields, is_over, strict=True)]
+            taken += [text for index, text in enumerate(line.fields) if index in places]
+            rest = ["" if index in places else text for index, text in enumerate(line.fields)]
             kept += [replace(line_of_fields(rest, line.number, line.offset, True), gap=line.gap)] * any(rest)
         above[:0], block.lines = taken, kept
         if not kept:

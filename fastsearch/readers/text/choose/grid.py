@@ -88,10 +88,10 @@ class GridChooser:
         proposals = grids_at(self._window, index)
         if len(proposals) == 1 and not proposals[0].bits_needed:
             return proposals[0]
-        bits = {stack: self._lines_bits(stack.witnesses, stack) for stack in proposals}
-        if any(stack.bits_needed for stack in proposals):
-            bits = {stack: max(bits[stack], stack.evidence.score(self._reading.given)) for stack in proposals}
-        return max((one for one in proposals if bits[one] >= one.bits_needed), key=bits.__getitem__, default=None)
+        given = self._reading.given * any(stack.bits_needed for stack in proposals)
+        bits = {one: max(self._lines_bits(one.witnesses, one), one.evidence.score(given)) for one in proposals}
+        likely = (stack for stack in proposals if bits[stack] >= stack.bits_needed)
+        return max(likely, key=lambda stack: (-stack.rows_over, bits[stack]), default=None)
 
     def _lines_bits(self, lines: Sequence[Line], grid: Stack) -> float:
         return choose_split(lines[:SAMPLE], [grid.evidence], self._reading).bits if lines else 0.0
@@ -104,7 +104,7 @@ class GridChooser:
         if stack.bits_needed:
             return not self._as_words(stack, grid)
         if ties.is_surely_a_grid(stack):
-            is_ragged = isinstance(stack.table, InputError) and not stack.size and not stack.is_named
+            is_ragged = isinstance(stack.table, InputError) and not stack.size
             return not (is_ragged and grid and self._lines_bits(stack.rows, grid) >= STRONG_BITS)
         if grid and (ties.goes_on_beside(stack, grid) or _is_part_of_its_list(stack, grid)):
             return False
@@ -132,14 +132,13 @@ class GridChooser:
     def _is_within_a_list(self, stack: Stack, is_deep: bool) -> bool:
         """A long list has runs of one length, and their neighbours may lie in them. Most of a real grid's do."""
         window = self._window
-        below = window.between(stack.stop, stack.stop + 3) if stack.is_crowded and not stack.size else []
+        below = window.between(stack.stop, stack.stop + 3) if stack.is_crowded else []
         if ties.goes_on_longer(stack, below):
             return True
         is_inside = stack.start > 0 and not stack.rows[0].gap and (stack.is_crowded or _is_entry(stack, window))
         if not (is_inside or (is_deep and (stack.is_crowded or not stack.is_large))):
             return False
-        after = window.at(stack.stop)
-        if ties.stands_out(stack, self._neighbours(stack)) and (not is_deep or not after or after.gap):
+        if ties.stands_out(stack, self._neighbours(stack)) and not (is_deep and any(not one.gap for one in below[:1])):
             return False
         sides = window.between(stack.start - _SOME, stack.start), window.between(stack.stop, stack.stop + _SOME)
         return not any(2 * sum(stack.evidence.holds(line.text) for line in side) >= len(side) > 0 for side in sides)
@@ -166,8 +165,7 @@ class GridChooser:
 
     def _is_clear(self, stack: Stack) -> bool:
         """Of a stack that touches lines like its own: whether it is more than a run in a long list."""
-        is_shapely = stack.is_even or ties.stands_out(stack, self._neighbours(stack))
-        return is_shapely and not self._is_within_a_list(stack, is_deep=False)
+        return stack.is_even and not self._is_within_a_list(stack, is_deep=False)
 
     def _is_grid_by_shape(self, stack: Stack, grid: Stack | None, above: list[Block], later: Stack | None) -> bool:
         reading = self._reading
@@ -219,10 +217,8 @@ def _is_part_of_its_list(stack: Stack, grid: Stack) -> bool:
 
 def _is_entry(stack: Stack, window: Window) -> bool:
     """Whether it is one word between others, though in another letter case."""
-    if not (stack.is_one_line and stack.is_packed):
-        return False
     around = window.between(stack.start - 1, stack.stop + 1)
-    return len(around) == 3 and all(line.text.isalpha() for line in around) and not around[-1].gap
+    return len(stack.rows) == 1 < len(around) - 1 and all(line.text.isalpha() for line in around) and not around[-1].gap
 
 
 def _is_first_row(block: Block, stack: Stack) -> bool:
@@ -231,8 +227,7 @@ def _is_first_row(block: Block, stack: Stack) -> bool:
 
 def _blanks(stack: Stack) -> int:
     """Of its first rows."""
-    rows = (row for row in stack.grid[:_NEAR] if not (isinstance(row, str) and row.isalpha()))
-    return sum(not cell[:1].isalpha() for row in rows for cell in row)
+    return sum(not cell[:1].isalpha() for row in stack.grid[:_NEAR] for cell in row[:_FAR])
 
 
 def _repeats(solution: Stack, grid: Stack) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fastsearch.readers.text.choose.beside import blocks_beside
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.choose.grid import GridChooser
-from fastsearch.readers.text.choose.words import ListChooser, is_same_line
+from fastsearch.readers.text.choose.words import ListChooser
+from fastsearch.readers.text.lines import Line
 from fastsearch.readers.text.refusals import markup_error
 from fastsearch.readers.text.window import BeforeFields, Window
 
@@ -37,7 +38,12 @@ def _choose(window: Window) -> Choice | None:
         owned = words.blocks_owned(choice, following, grid_touches=not window.lines[following.start].gap)
         if owned < len(between):
             first = between[owned].lines[0]
-            choice.end = next(index for index in range(grid.stop, stop) if is_same_line(window.lines[index], first))
+            choice.end = next(index for index in range(grid.stop, stop) if _is_part_of(first, window.lines[index]))
         del between[owned:]
     choice.lists = words.lists(choice)
     return choice
+
+
+def _is_part_of(part: Line, line: Line) -> bool:
+    """The words after a label's colon are a line of their own."""
+    return part.offset == line.offset and line.text.endswith(part.text)

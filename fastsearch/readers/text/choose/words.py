@@ -9,7 +9,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
-from fastsearch.readers.text.lines import Line, letter_total
+from fastsearch.readers.text.lines import letter_total
 from fastsearch.readers.text.lists import Splitting, choose_split
 from fastsearch.readers.text.names import END_MARKS, is_plainly_no_entry
 from fastsearch.readers.text.propose import splits
@@ -59,9 +59,8 @@ class ListChooser:
 
     def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
         """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
-        level = listness(block)
-        is_plain = level is not Listness.TITLE and block.lines[0].case != "mixed"
-        return level >= Listness.LIST or is_plain or self._is_mostly_found(block, grid, fewest=4)
+        least = Listness.LIST if block.lines[0].case == "mixed" else Listness.LINE_OF_WORDS
+        return listness(block) >= least or self._is_mostly_found(block, grid, fewest=4)
 
     def _is_mostly_found(self, block: Block, grid: Stack, fewest: int = 1) -> bool:
         entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
@@ -85,7 +84,7 @@ class ListChooser:
             return False
         heads_a_list = below is not None and levels[below] >= Listness.LINE_OF_WORDS
         entries = splits.by_delimiters(line)
-        if len(block.lines) == 1 and entries and all(map(grid.evidence.holds, entries)):
+        if entries and all(map(grid.evidence.holds, entries)):
             return is_past_core
         is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
         return is_like and is_past_core and not heads_a_list and line.text not in END_MARKS
@@ -118,13 +117,7 @@ class ListChooser:
             range(len(scores)), key=lambda end: (scores[end] + SOME_BITS * (end == by_shape), -abs(end - by_shape))
         )
         # A list that goes to the next grid takes its heading and its title along.
-        while (
-            0 < cut < by_shape
-            and listness(between[cut - 1]) <= Listness.TITLE
-            and between[cut - 1].sort is not Sort.WRAP
-        ):
-            cut -= 1
-        while 0 < cut < len(between) and is_same_line(between[cut].lines[0], between[cut - 1].lines[0]):
+        while 0 < cut < by_shape and listness(between[cut - 1]) <= Listness.TITLE:
             cut -= 1
         return max(cut, least)
 
@@ -161,8 +154,3 @@ def _ends_that_belong(block: Block, chosen: Splitting, choice: Choice) -> Iterat
         like = [end for end in near if end not in choice.lead[:1] and ties.is_like_an_entry(end, block, chosen.split)]
         belonging = (place for place, end in enumerate(ends, 1) if end in like or is_found(end))
         yield from ends[: max(belonging, default=0)]
-
-
-def is_same_line(one: Line, other: Line) -> bool:
-    """A label and the words after its colon are two blocks of one line."""
-    return one is other or (one.number == other.number and one.offset == other.offset and one.text.endswith(other.text))

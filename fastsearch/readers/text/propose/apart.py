@@ -7,7 +7,6 @@ from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.stack import (
     Stack,
     following,
-    touches_above,
     without_ends,
 )
 from fastsearch.readers.text.window import Window
@@ -28,8 +27,7 @@ def stacks_apart(window: Window, start: int) -> list[Stack] | None:
     above, below = (
         int(len(rows) > 2 and line.width > 1 and line.kind is Kind.PACKED) for line in (whole.rows[0], rows[-1])
     )
-    if above and touches_above(window, start):
-        return []
+
     return [whole, without_ends(whole, above, below)] if above or below else [whole]
 
 
@@ -55,12 +53,10 @@ def _separated_rows(window: Window, start: int) -> list[Line]:
 def _ruled_rows(window: Window, start: int) -> list[Line]:
     """Separated rows with a rule between each two."""
     rows = [first := window.lines[start]]
-    while _is_row(first) and not _is_rule(first) and _is_rule(rule := window.at(index := start + 2 * len(rows) - 1)):
-        row = window.at(index + 1)
-        if not rule or not row or not _is_row(row) or _is_rule(row) or first.width != row.width:
-            break
-        if (rule.kind, rule.width) == (row.kind, row.width):
-            # A row of fillers.
+    while _is_row(first) and len(pair := window.between(start + 2 * len(rows) - 1, start + 2 * len(rows) + 1)) == 2:
+        rule, row = pair
+        # A rule as wide as the rows is a row of fillers.
+        if not _is_rule(rule) or not (row.kind, row.width) == (first.kind, first.width) != (rule.kind, rule.width):
             break
         rows.append(row)
     return rows if len(rows) > 2 else []
@@ -79,7 +75,7 @@ def _is_row(line: Line) -> bool:
 
 def _is_tip(line: Line, below: Line) -> bool:
     """Whether a line above separated rows is one of them."""
-    has_lost_spaces = len(line.cells) == len(below.cells) > 0 and line.case == below.case and not line.fields
+    has_lost_spaces = len(line.cells) == len(below.cells) > 0 and line.case == below.case
     return has_lost_spaces or _is_odd_row(line, below, False, False)
 
 
@@ -89,7 +85,7 @@ def _is_odd_row(line: Line, neighbour: Line, is_inside: bool, is_last: bool) -> 
         return is_inside
     if line.fields and neighbour.fields:
         pairs = zip(line.fields, neighbour.fields, strict=False)
-        shared = [ours for ours, theirs in pairs if ours and len(theirs) == 1 and not theirs.isdigit()]
+        shared = [ours for ours, theirs in pairs if ours and len(theirs) == 1]
         if shared and max(map(len, shared)) <= 2 and (is_inside or min(map(len, shared)) == 1):
             return True
     parts, expected = line.text.split(), neighbour.width

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby, zip_longest
 from typing import TypeAlias
 
-from fastsearch.readers.text.lines import Kind, Line, classify, has_digit, is_ornament, letter_case, numbers_in
+from fastsearch.readers.text.lines import Kind, Line, classify, is_ornament, letter_case, numbers_in
 from fastsearch.readers.text.names import END_MARKS, NOT_WORDS, Name, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
 from fastsearch.readers.text.propose.stack import is_label
+from fastsearch.support.startup import pattern
 
+_NO_CLUE = pattern(r"___|^\{|//")
+_BARE_HEADING = pattern(r"[^\d ]+(?: [^\d ]+)?")
+_PLACED = pattern(r"\D+\d")
+_NUMBERED_TITLE = pattern(r"\D.* .*\d")
 _MOST_EDGE_LINES = 3
 SAMPLE = 24
 
@@ -46,6 +51,8 @@ class Block:
     heads: list[Block] = field(default_factory=list)
     feet: list[Block] = field(default_factory=list)
     is_head: bool = False
+    # Of a label: whether the words begin after its colon.
+    opens_list: bool = False
 
     @property
     def touches(self) -> bool:
@@ -61,8 +68,6 @@ def _longest_run(text: str) -> int:
 def is_remark(line: Line) -> bool:
     """A sentence, a credit or a blank to fill in."""
     text = line.text
-    if text.isalpha():
-        return False
     words = _longest_run(text)
     is_sentence = words >= (3 if text[-1] in ".!?" else 6) and words > 3 * text.count("\t") and line.case == "mixed"
     return (is_sentence and not text.istitle()) or (NOT_WORDS.search(text[:200]) is not None and not MARKER.match(text))
@@ -70,23 +75,12 @@ def is_remark(line: Line) -> bool:
 
 def is_prose(line: Line) -> bool:
     """Whether it is a remark, or any run of words that no list would have as its first entry."""
-    if line.text.isalpha() or (line.is_bounded and len(line.fields or ()) == 1 and line.text[-1] not in ".!?"):
-        return False
     if line.text.count(" ") < 2 and not NOT_WORDS.search(line.text[:200]):
         return False
     first = next(iter(columns_of(line)), "")
-    if _longest_run(first) > 3 and letter_case(first) == "mixed" and not first.istitle():
+    if letter_case(first) == "mixed" and _longest_run(first) > 3 and not first.istitle():
         return True
-    return (
-        is_remark(line)
-        and not first.isupper()
-        and (
-            " " in first
-            or (not line.text[-1].isalpha() and "___" in line.text)
-            or line.text[0] == "{"
-            or "//" in line.text
-        )
-    )
+    return is_remark(line) and not first.isupper() and (" " in first or _NO_CLUE.search(line.text) is not None)
 
 
 def _bullet_of(line: Line) -> str:
@@ -143,8 +137,7 @@ def blocks_of(
 
 def _heads_answers(line: Line, below: Line) -> bool:
     """Without a colon it may be a word, unless places follow."""
-    has_places = not below.gap and has_digit(below) and not below.text[0].isdigit() and not has_digit(line)
-    return has_places and line.text.count(" ") < 2 and name_of(line.text) is Name.ANSWERS
+    return bool(_BARE_HEADING.fullmatch(line.text) and _PLACED.match(below.text)) and name_of(line.text) is Name.ANSWERS
 
 
 def _goes_on_answering(answers: Block, line: Line, sort: Sort) -> bool:
@@ -174,7 +167,7 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
     lines = block.lines
     name, rest = label_of(lines[0].text)
     if name is Name.WORDS and rest:
-        yield (above := Block(Sort.LABEL, lines[:1]))
+        yield (above := Block(Sort.LABEL, lines[:1], opens_list=True))
         is_count = rest.isdigit() and len(lines) > 1
         lines = (
             lines[1:] if is_count else [replace(classify(rest, lines[0].number, lines[0].offset), gap=0), *lines[1:]]
@@ -201,20 +194,14 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
 def _is_unlike(line: Line, rest: Sequence[Line]) -> bool:
     """In a way that no entry differs from the others."""
 
-    def is_unmarked(one: Line) -> bool:
-        return not MARKER.match(one.text)
-
-    def is_numbered_title(one: Line) -> bool:
-        return has_digit(one) and one.text[-1].isdigit() and not one.text[0].isdigit() and " " in one.text
-
-    def has_no_letter(one: Line) -> bool:
-        return not any(map(str.isalpha, one.text))
-
-    def is_not_words(one: Line) -> bool:
-        return NOT_WORDS.search(one.text[:200]) is not None
-
-    traits = is_prose, is_not_words, is_unmarked, is_numbered_title, has_no_letter
-    return any(has(line) and 2 * sum(map(has, rest)) < len(rest) for has in traits)
+    traits: list[Callable[[Line], object]] = [
+        is_prose,
+        lambda one: NOT_WORDS.search(one.text[:200]),
+        lambda one: not MARKER.match(one.text),
+        lambda one: _NUMBERED_TITLE.fullmatch(one.text[:200]),
+        lambda one: not any(map(str.isalpha, one.text)),
+    ]
+    return any(has(line) and 2 * sum(map(bool, map(has, rest))) < len(rest) for has in traits)
 
 
 def _unlike_at_the_end(lines: list[Line]) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, takewhile
+from itertools import islice, takewhile
 
 from fastsearch.puzzle.cells import check_size
 from fastsearch.readers.reading import Reading
@@ -15,7 +15,7 @@ from fastsearch.readers.text.propose import rows as readers
 from fastsearch.readers.text.propose.refolded import boards_at, refolded_table
 from fastsearch.readers.text.propose.separated import is_counting, read_table
 from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
-from fastsearch.readers.text.propose.stack import Stack, following, is_label
+from fastsearch.readers.text.propose.stack import Stack, following, is_label, is_typed_like
 from fastsearch.readers.text.propose.stacks import stacks_at
 from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.window import Window
@@ -34,8 +34,7 @@ def grids_at(window: Window, start: int) -> list[Stack]:
         return [Stack(start, start + 1, [line], reading, read, is_named=True)]
     if reading.layout == "grids":
         rows = [line, *following(window, start)]
-        if len(rows) > 1 and rows[1].gap:
-            rows = list(takewhile(lambda row: (row.kind, row.width) == (line.kind, line.width), rows))
+        rows = list(takewhile(lambda row: not row.gap or (row.kind, row.width) == (line.kind, line.width), rows))
         return [Stack(start, start + len(rows), rows, reading, readers.named_table, is_named=True)]
     if numbers_in(line):
         return _under_numbers(window, start)
@@ -93,11 +92,7 @@ def _under_heading(window: Window, start: int, stacks: list[Stack]) -> list[Stac
     rows = [first, *takewhile(_goes_on, following(window, start))]
     has_fields = any(line.fields for line in rows)
     is_even = len({line.width for line in rows}) == 1 and all(line.kind is Kind.PACKED for line in rows)
-    if (
-        (has_fields or not stacks or (is_even and len(rows) > 1))
-        and all(line.cells or line.fields for line in rows)
-        and not is_label(first)
-    ):
+    if (has_fields or not stacks or (is_even and len(rows) > 1)) and all(line.cells or line.fields for line in rows):
         stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not has_fields)]
     for stack in stacks:
         stack.is_named = not stack.bits_needed
@@ -114,25 +109,22 @@ def _under_numbers(window: Window, start: int) -> list[Stack]:
         if (stack := _fitting(window, start, length, size))
     ]
     if fitting:
-        # A size that ends where the rows end, before one that leaves rows over.
-        best = min(fitting, key=lambda stack: len(_rows_over(window, stack)))
-        return list(_with_rows_over(window, best))
+        return [stack for one in fitting for stack in _with_rows_over(window, one)]
     first, below = header[0], window.at(start + 1)
     if run_on := _run_on(window, start, header):
         return [run_on]
-    is_far_above = _is_far_above_its_grid(window, start + len(header), header)
-    if is_far_above and not has_digit(window.lines[start + len(header)]):
+    if _is_far_above_its_grid(window, start + len(header), header) and not has_digit(window.lines[start + len(header)]):
         return []
-    if below and (has_digit(below) and (below.kind, below.width) == (first.kind, first.width)) and first.width > 1:
-        after = window.at(start + len(header))
-        if len(header) > 2 or not after or after.gap or has_digit(after) or window.reading.layout == "sheet":
-            return stacks_at(window, start) if window.reading.layout not in ("sized", "judge") else []
-    if below and below.kind is Kind.SEPARATED and first.width > 2 and is_counting(first.text.split()):
+    if below and _opens_rows(first, below, window.at(start + len(header)) if len(header) <= 2 else None):
         return stacks_at(window, start)
-    size = next(sizes_in(header), None)
-    if size is None or is_far_above:
-        return []
-    return list(_misfits(window, start, header, size))
+    return [stack for size in islice(sizes_in(header), 1) for stack in _misfits(window, start, header, size)]
+
+
+def _opens_rows(first: Line, below: Line, after: Line | None) -> bool:
+    """Whether numbers are a grid's first row, or those of its columns. Two short lines over letters are a size."""
+    if has_digit(below) and (below.kind, below.width) == (first.kind, first.width) and first.width > 1:
+        return not after or bool(after.gap) or has_digit(after)
+    return below.kind is Kind.SEPARATED and first.width > 2 and is_counting(first.text.split())
 
 
 def _first_line_of(window: Window, start: int, size: Size) -> int:
@@ -143,12 +135,10 @@ def _first_line_of(window: Window, start: int, size: Size) -> int:
 def _fitting(window: Window, start: int, length: int, size: Size) -> Stack | None:
     top, rows = start + length, list[Line]()
     while len(rows) < size.rows and (line := window.at(top + len(rows))) and line.has_width(size.columns):
-        if line.kind is Kind.TEXT or (rows and has_digit(line) > has_digit(rows[0]) and numbers_in(line)):
-            return None
         rows.append(line)
-    if not rows or len(rows) < size.rows or (size.rows == 1 and numbers_in(rows[0])):
+    if not 0 < len(rows) == size.rows or any(line.kind is Kind.TEXT for line in rows):
         return None
-    if numbers_in(rows[0]) and not _may_size_digits(window, start, size, rows[0]):
+    if any(map(numbers_in, rows)) and not _may_size_digits(window, size, rows):
         return None
     return _sized(window, start, top, rows, size)
 
@@ -161,25 +151,24 @@ def _run_on(window: Window, start: int, header: list[Line]) -> Stack | None:
     lines, left = list[Line](), size.rows * size.columns
     while left > 0 and (line := window.at(top + len(lines))) and "".join(line.text.split()).isalpha():
         lengths = [len(part) for part in line.text.split()]
-        is_column = lengths == [1] and len((lines or [line])[0].text) == 1
-        if not is_column and (sum(lengths) % size.columns or any(one > 1 and one % size.columns for one in lengths)):
+        if any(length > 1 and length % size.columns for length in (*lengths, sum(lengths))):
             return None
         lines.append(line)
         left -= sum(lengths)
-    if left or len(lines) == size.rows or (len(lines) == size.columns and lines[0].width == size.rows):
+    if left or len(lines) == size.columns:
         return None
     read = partial(refolded_table, shape=(size.rows, size.columns))
     return Stack(_first_line_of(window, start, size), top + len(lines), lines, window.reading, read, size=size)
 
 
-def _may_size_digits(window: Window, start: int, size: Size, row: Line) -> bool:
+def _may_size_digits(window: Window, size: Size, rows: list[Line]) -> bool:
     """Over a grid of digits, a size is the first of the numbers, and is unlike the rows."""
-    is_unlike = (size.line.kind, size.line.width) != (row.kind, row.width) or "x" in size.line.text
-    return size.line is window.lines[start] and (is_unlike or window.reading.layout == "sized")
+    is_unlike = (size.line.kind, size.line.width) != (rows[0].kind, rows[0].width) or window.reading.layout == "sized"
+    return size.line is size.header and size.rows > 1 and all(map(has_digit, rows)) and is_unlike
 
 
 def _sized(window: Window, start: int, top: int, rows: list[Line], size: Size) -> Stack:
-    is_packed = not rows or rows[0].kind is not Kind.SEPARATED
+    is_packed = all(line.kind is not Kind.SEPARATED for line in rows[:1])
     size = size._replace(cases=None) if start else size
     read = partial(_sized_table, size=size)
     return Stack(_first_line_of(window, start, size), top + len(rows), rows, window.reading, read, is_packed, size=size)
@@ -190,8 +179,7 @@ def _rows_over(window: Window, stack: Stack) -> list[Line]:
     last, rows = stack.rows[-1], list[Line]()
     gap = last.gap if len(stack.rows) > 1 else 0
     while (line := window.at(stack.stop + len(rows))) and (line.kind, line.width) == (last.kind, last.width):
-        is_unlike = stack.case not in ("mixed", line.case) or bool(numbers_in(line)) > has_digit(last)
-        if is_unlike or line.gap > gap or wrap_of(line.text) or is_label(line):
+        if line.gap > gap or not is_typed_like(line, last):
             break
         rows.append(line)
     return rows
@@ -199,19 +187,15 @@ def _rows_over(window: Window, stack: Stack) -> list[Line]:
 
 def _with_rows_over(window: Window, stack: Stack) -> Iterator[Stack]:
     """Lines like rows under a grid's last are rows that the header denies, or words."""
-    if over := _rows_over(window, stack):
-        assert stack.size
-        after = window.at(stack.stop + len(over))
-        is_in_list = after and not after.gap and after.cells and after.case == stack.case and not numbers_in(after)
-        if not stack.is_packed or not is_in_list or (after and wrap_of(after.text)):
-            cause = f"the grid goes on here, but the header on line {stack.size.line.number} says "
-            error = window.reading.error(cause + plural(stack.size.rows, "row"), over[0].number)
-            longer = replace(stack, stop=stack.stop + len(over), rows=stack.rows + over)
-            longer.table = error
-            yield longer
-        elif isinstance(stack.table, Table) and not stack.evidence.holds(over[0].text):
-            stack.table.doubts.append((over[0].number, "this line is as long as a row, but the header makes it a word"))
-        stack.witnesses = over
+    assert stack.size
+    stack.witnesses = over = _rows_over(window, stack)
+    stack.rows_over = len(over)
+    after = window.at(stack.stop + len(over))
+    if over and not (stack.is_packed and after and not after.gap and is_typed_like(after, over[-1])):
+        cause = f"the grid goes on here, but the header on line {stack.size.line.number} says "
+        longer = replace(stack, stop=stack.stop + len(over), rows=stack.rows + over, witnesses=())
+        longer.table = window.reading.error(cause + plural(stack.size.rows, "row"), over[0].number)
+        yield longer
     yield stack
 
 
@@ -237,7 +221,7 @@ def _misfits(window: Window, start: int, header: list[Line], size: Size) -> Iter
     if len(numbers_in(size.line)) == 1 and (fit < 2 or 5 * fit < 4 * len(rows)):
         # A number alone is a count, unless the rows are nearly all as wide as it says.
         return
-    if start and not rows and not any(numbers_in(size.line)):
+    if start and not any(numbers_in(size.line)):
         # "0 0" ends the input of many exercises.
         return
     misfit = _sized(window, start, top, rows, size)
@@ -254,7 +238,7 @@ def _misfits(window: Window, start: int, header: list[Line], size: Size) -> Iter
 def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:
     number = size.line.number
     promise = f"the header on line {number} says {size.rows:,} x {size.columns:,}"
-    if not size.rows or not size.columns:
+    if not size.rows * size.columns:
         raise reading.error("a grid needs at least one row and one column", number)
     try:
         check_size(size.rows, size.columns)
@@ -269,6 +253,6 @@ def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:
         table = read_table(lines, reading)
         if [(len(grid), len(grid[0])) for grid in table.grids] == [(size.rows, size.columns)]:
             return table
-    wrong = next(chain([wrong] if wrong else (), lines))
+    wrong = wrong or lines[0]
     said = promise.removeprefix("the header on ") if size.cases else promise
     raise reading.error(f"this row has {plural(wrong.width, 'cell')}, but {said}", wrong.number)

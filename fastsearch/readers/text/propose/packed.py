@@ -41,11 +41,7 @@ def packed_stacks(window: Window, start: int) -> Iterator[Stack]:
 def _rectangle(window: Window, start: int) -> Stack:
     rows = [first := window.lines[start]]
     for line in following(window, start):
-        if (
-            line.kind is not Kind.PACKED
-            or len(line.cells) != len(first.cells)
-            or (line.text[-1] == ":" and is_label(line))
-        ):
+        if line.kind is not Kind.PACKED or len(line.cells) != len(first.cells) or is_label(line):
             break
         rows.append(line)
     stack = Stack(start, start + len(rows), rows, window.reading, readers.packed_table)

@@ -55,12 +55,11 @@ def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int]) ->
 
 def named_table(lines: list[Line], reading: Reading) -> Table:
     """Lines that are known to be a grid and nothing else. Spaces in packed rows are holes."""
-    rows = [row_of(line.fields or ()) or _cells_apart(line) for line in lines]
+    rows = [row_of(line.fields) or _cells_apart(line) for line in lines]
     if any(line.fields for line in lines) and all(rows) and not uneven_row(rows) and reading.layout != "grids":
         return Table([checked_rows(rows, lines, reading)])
     is_packed = 2 * sum(line.kind is Kind.SEPARATED for line in lines) < len(lines)
-    is_packed = is_packed and all(line.raw and not line.fields for line in lines)
-    if is_packed and (uneven_row([line.cells for line in lines]) or not lines[0].cells):
+    if is_packed and all(line.raw for line in lines) and not any(line.fields for line in lines):
         return Table([checked_rows(_with_holes(lines), lines, reading)])
     table = read_table(lines, reading)
     if table.beside and reading.layout == "grids":

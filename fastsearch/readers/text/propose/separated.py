@@ -12,13 +12,14 @@ from fastsearch.readers.text.lines import Line, letter_count, split_fields
 from fastsearch.readers.text.propose.spaced import spaced_table
 from fastsearch.readers.text.propose.table import Table, checked_rows, refuse_words
 
+_OPEN_QUOTE = re.compile('".')
 LABELS = "the numbers of the rows or columns are not read as cells"
 
 
 def read_table(lines: list[Line], reading: Reading) -> Table:
     """Raises InputError for rows that make no grid."""
     for line in lines:
-        if line.fields and line.text.count('"') % 2 and line.fields[-1].startswith('"') and line.fields[-1] != '"':
+        if line.text.count('"') % 2 and any(_OPEN_QUOTE.match(last) for last in line.fields[-1:]):
             raise reading.error("a quoted cell holds a line break; take the break out of it", line.number)
     if all(line.cells for line in lines) and not _is_staggered(lines):
         return Table([checked_rows([line.cells for line in lines], lines, reading)])
@@ -57,7 +58,7 @@ def _without_labels(rows: list[list[str]]) -> list[list[str]]:
     )
     has_side = has_side or (has_top and is_lettered)
     has_top = has_top or (has_side and ascii_uppercase.startswith("".join(top).upper()))
-    if has_side and not has_top and not labels[0].isdigit():
+    if not (has_top or labels[0].isdigit()):
         return rows
     if has_side:
         rows = [[*row[:index], "", *row[index + 1 :]] for row, index in zip(rows, firsts, strict=True)]

@@ -68,7 +68,7 @@ def _entries(parts: Sequence[str]) -> list[str]:
 def by_delimiters(line: Line) -> list[str]:
     if line.text.isalpha():
         return [line.text]
-    return [line.text] if line.is_bounded and len(line.fields or ()) <= 1 else _entries(_fields(line))
+    return [line.text] if line.is_bounded and len(line.fields) <= 1 else _entries(_fields(line))
 
 
 @_remembered

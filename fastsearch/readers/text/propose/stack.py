@@ -36,6 +36,8 @@ class Stack:
     # What the words that lie in it must be worth, if its shape is no reason to think it a grid.
     bits_needed: float = 0
     size: Size | None = None
+    # How many lines like rows its size leaves over.
+    rows_over: int = 0
     # The lines that, as words, would speak for it against the first proposal.
     witnesses: Sequence[Line] = field(default=())
 
@@ -54,7 +56,7 @@ class Stack:
         """Without its bad rows, if it has any."""
         if isinstance(self.table, Table):
             return self.table.grids[0]
-        return tuple(line.cells for line in self.rows if line.cells and len(line.cells) == self.width)
+        return tuple(line.cells for line in self.rows if len(line.cells) == self.width)
 
     @cached
     def evidence(self) -> Evidence:
@@ -72,8 +74,6 @@ class Stack:
     def is_one_line(self) -> bool:
         """Perhaps with a line of dashes under it."""
         rows = self.rows
-        if self.bits_needed:
-            return False
         return len(rows) == 1 or (len(rows) == 2 and rows[0].text.isalpha() and is_ornament(rows[1].text))
 
     @property
@@ -91,7 +91,7 @@ def without_ends(whole: Stack, top: int, bottom: int) -> Stack:
 def is_label(line: Line) -> bool:
     if line.text[:1] == "[" and label_of(line.text) in ((Name.GRID, ""), (Name.WORDS, "")):
         return True
-    return line.text.rstrip("*_").endswith(":") and line.text.count(":") == 1 and line.cells[1:2] != ":"
+    return line.text.rstrip("*_").endswith(":") and line.text.count(":") == 1
 
 
 def following(window: Window, start: int) -> Iterator[Line]:
@@ -111,11 +111,16 @@ def is_like(line: Line, row: Line) -> bool:
     """Whether a line of another length could as well be a bad row as a word."""
     if Kind.UNREADABLE in (line.kind, row.kind):
         return True
-    if (line.kind is Kind.SEPARATED and line.cells) or line.case != row.case or has_digit(line) > has_digit(row):
+    if line.kind is Kind.SEPARATED and line.cells:
         return False
     if line.kind is Kind.TEXT and line.text.count(" ") > 2 and len(line.text) > len(row.text) + 2:
         return False
-    return not (is_label(line) or is_ornament(line.text) or wrap_of(line.text) or "\t" in line.text or _names(line))
+    return is_typed_like(line, row) and not (is_ornament(line.text) or "\t" in line.text or _names(line))
+
+
+def is_typed_like(line: Line, row: Line) -> bool:
+    """In its case, and no number, label or option."""
+    return line.case == row.case and has_digit(line) <= has_digit(row) and not (is_label(line) or wrap_of(line.text))
 
 
 def _names(line: Line) -> bool:

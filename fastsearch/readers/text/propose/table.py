@@ -38,5 +38,5 @@ def checked_rows(rows: list[Row], lines: list[Line], reading: Reading) -> tuple[
 def refuse_words(rows: list[list[str]], lines: list[Line], reading: Reading) -> None:
     for row, line in zip(rows, lines, strict=True):
         for cell in row:
-            if len(cell) > LONGEST_SEPARATED_CELL and letter_count(cell) > LONGEST_SEPARATED_CELL:
+            if letter_count(cell) > LONGEST_SEPARATED_CELL:
                 raise reading.error(f"{excerpt(cell)} is too long for a cell of the grid around it", line.number)
