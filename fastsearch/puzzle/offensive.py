@@ -66,10 +66,10 @@ def offensive_rules(rules: Rules) -> Rules:
 def without_offensive(words: Iterable[str], languages: str | Iterable[str] = ()) -> list[str]:
     """The entries that may be shown: none is, or has as one of its words, an offensive word or a form of one."""
     entries = list(words)
-    listed, families = _in_lists(named_languages(languages))
+    listed, by_start, by_root = _in_lists(named_languages(languages))
 
     def is_offensive(folded: str) -> bool:
-        return folded in listed or families.match(folded) is not None
+        return folded in listed or bool(by_start.match(folded) or by_root.search(folded))
 
     def has_offensive_word(phrase: str) -> bool:
         parts = re.split(r"[\s-]+", phrase)
@@ -99,12 +99,15 @@ def _in_grids(languages: frozenset[str], everyday: bool) -> tuple[str, ...]:
 
 
 @cache
-def _in_lists(languages: frozenset[str]) -> tuple[frozenset[str], re.Pattern[str]]:
+def _in_lists(languages: frozenset[str]) -> tuple[frozenset[str], re.Pattern[str], re.Pattern[str]]:
+    """Whole words; patterns for words from their start; and roots that may stand anywhere in a word."""
     codes = {"en", *languages}
     words = {folded for code in codes for folded in _entries(code, False)}
     plurals = {folded + "s" for code in codes & {"en", "es", "fr", "pt"} for folded in _entries(code, False)}
     families = unaccented([pattern for code in codes for pattern in _changes()[code].get("families", "").split()])
-    return frozenset(words | plurals), re.compile("|".join(map(translate, families)))
+    starts = [translate(pattern) for pattern in families if pattern[0] != "*"]
+    roots = [pattern.strip("*") for pattern in families if pattern[0] == "*"]
+    return frozenset(words | plurals), re.compile("|".join(starts)), re.compile("|".join(roots))
 
 
 @cache
