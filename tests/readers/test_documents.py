@@ -42,6 +42,10 @@ PAGES = {
     "a list that spans the rows": TABLE.replace("</tr>", f"<td rowspan=7>{BROKEN}</td></tr>", 1),
     "a tall cell before the rows": TABLE.replace("<tr>", "<tr><td rowspan=7></td>", 1) + LIST,
     "words that are links": f"{TABLE}<ul>{each('<li><a href=x>{}</a>', WORDS)}</ul>",
+    "links of words beside a menu": f"{TABLE}<div><ul>{each('<li><a href=x>{}</a>', WORDS)}</ul><p><a href=x>Home</a> <a href=x>Help</a></div>",
+    "words in a caption": f"<figure>{TABLE}<figcaption>{', '.join(WORDS)}</figcaption></figure>",
+    "cells that are links": f"<table>{grid('<tr>{}', '<td><a href=#>{}</a>')}</table>{LIST}",
+    "a paragraph for each row and word": f"<p>Trees</p>{each('<p>{}</p>', ROWS + WORDS)}",
     "a table of words": f"{TABLE}<table><tr><td>maple<td>birch<tr><td>cherry<td>linden</table>",
     "the foot before the body, and the head after it": "<table><tfoot>{2}<tbody>{1}<thead>{0}</table>".format(
         *(grid("<tr>{}", "<td>{}", part) for part in (ROWS[:2], ROWS[2:5], ROWS[5:]))
@@ -85,11 +89,18 @@ def test_html_is_read_as_it_is_seen(tmp_path, caplog, name):
     assert not caplog.text
 
 
-def test_links_to_other_pages_are_neither_title_nor_words(tmp_path, caplog):
-    links = each("<li><a href=x>{}</a>", ["farm", "space", "sea"])
-    (tmp_path / "p").write_text(f"<div>Home About</div><h1>Trees</h1>{TABLE}{LIST}<h3>More</h3><ul>{links}</ul>")
-    assert [(puzzle.title, puzzle.words) for puzzle in fastsearch.read(tmp_path / "p")] == [("Trees", WORDS)]
-    assert "3 lines, of which this is the first, are not read" in caplog.text
+MENU = each("<a href=x>{}</a> | ", ["Home", "More games", "Print"])
+
+
+@pytest.mark.parametrize(
+    "words", [WORDS, ["maple"], ["oak", "elm tree"], ["Douglas fir", *WORDS, "great coast redwood tree"]]
+)
+@pytest.mark.parametrize("entry", ["<p>{}</p>", "<div>{}</div>", "<li>{}</li>"])
+def test_menus_and_captions_are_neither_title_nor_words(tmp_path, words, entry):
+    links = f"<ul>{each('<li><a href=x>{}</a>', ['farm', 'space', 'sea'])}</ul>"
+    figure = "<figure><img src=a><figcaption>A <b>maple</b> in autumn</figcaption></figure>"
+    (tmp_path / "p").write_text(f"<div>{MENU}</div><h1>Trees</h1>{TABLE}{each(entry, words)}{figure}{links}<p>{MENU}")
+    assert [(puzzle.title, puzzle.words) for puzzle in fastsearch.read(tmp_path / "p")] == [("Trees", words)]
 
 
 def test_cells_with_no_rows_make_a_square_with_a_note(tmp_path, caplog):
@@ -248,7 +259,11 @@ def test_the_deepest_page_allowed_is_read(tmp_path):
     assert read_saved(tmp_path, "p", page) == [(ROWS, WORDS)]
 
 
-@pytest.mark.parametrize("content", [LIST.encode(), docx(WORD_LIST)], ids=["html", "docx"])
+@pytest.mark.parametrize(
+    "content",
+    [LIST.encode(), f"<ul>{each('<li><a href=x>{}</a>', WORDS)}".encode(), docx(WORD_LIST)],
+    ids=["html", "links", "docx"],
+)
 def test_a_word_list_may_be_a_document(tmp_path, content):
     (tmp_path / "w").write_bytes(content)
     assert fastsearch.read_words(tmp_path / "w") == WORDS

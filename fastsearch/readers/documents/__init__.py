@@ -30,8 +30,8 @@ def markup_of(name: str, head: bytes, layout: str) -> str | None:
 
 
 def markup_rows(stream: TextStream, markup: str, reading: Reading) -> list[TextRow]:
-    from fastsearch.readers.documents.flow import rows_of
     from fastsearch.readers.documents.html import html_tree
+    from fastsearch.readers.documents.menus import rows_without_menus
 
     limit = limits.DOCUMENT_BYTES if markup == "html" else limits.MARKDOWN_BYTES
     data = bytes(stream.peek(limit + 1))
@@ -44,7 +44,7 @@ def markup_rows(stream: TextStream, markup: str, reading: Reading) -> list[TextR
         from fastsearch.readers.documents.markdown import as_html
 
         text, lines = as_html(text, reading)
-    rows = rows_of(html_tree(text, reading, lines), reading)
+    rows = rows_without_menus(html_tree(text, reading, lines), reading)
     # A stray byte in a script or a comment does no harm.
     for row in rows:
         if _UNDECODED.search("".join(row.content)):

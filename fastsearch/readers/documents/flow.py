@@ -26,9 +26,8 @@ _BLOCKS |= {"section", "article", "main", "aside", "header", "footer", "figure",
 _BLOCKS |= {"dialog", "body"}
 _MAY_BE_CELLS = {"span", "a", "button", "label", "input", "img", "kbd", "code"}
 _MARKS = {"li": "-", **dict.fromkeys(_HEADINGS, "##"), "h1": "#"}
-# Links to other pages have a bullet of their own, so that they do not look like more of the word list.
-_LINK_MARK = "→"
 _GROUP_ORDER = {"caption": -2, "thead": -1, "tbody": 0, "tfoot": 1}
+_MOST_WORDS = 5
 _SMALLEST_SQUARE, _LONGEST_LONE_ROW = 9, 40
 _COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
 
@@ -39,8 +38,10 @@ class _Block(NamedTuple):
     rows: list[TextRow]
 
 
-def rows_of(tree: Tree, reading: Reading) -> list[TextRow]:
+def rows_of(tree: Tree, reading: Reading, left_out: Iterable[Element] = ()) -> list[TextRow]:
     apply_styles(tree)
+    for element in left_out:
+        element.style = {"display": "none"}
     rows = _rows(tree.root, reading)
     return [_from_left(folded) for index in range(len(rows)) for folded in _squared(rows, index, reading)]
 
@@ -153,6 +154,8 @@ def _as_cells(blocks: list[_Block]) -> list[TextRow]:
 
 
 def _stacked(blocks: list[_Block], is_numbered: bool) -> Iterator[TextRow]:
+    # Editors make a paragraph of each entry of a list.
+    are_entries = [False, *map(_may_be_entry, blocks), False]
     for number, (element, rows) in enumerate(blocks, 1):
         if not element:
             yield from rows
@@ -161,16 +164,17 @@ def _stacked(blocks: list[_Block], is_numbered: bool) -> Iterator[TextRow]:
         # A row of a grid may be a list, a table or a paragraph of its own.
         is_row = len(rows) == 1 and (text is None or are_cells(text.split()))
         if text and len(text) > 1 and not is_row and element.tag in _MARKS:
-            mark = _LINK_MARK if _is_link(element) else f"{number}." if is_numbered else _MARKS[element.tag]
+            mark = f"{number}." if is_numbered else _MARKS[element.tag]
             rows = [TextRow(rows[0].number, f"{mark} {text}")]
         is_spaced = element.tag in _HEADINGS or (element.tag in _SPACED and not is_row) or len(rows) > 1
         gap = [TextRow(element.line, "")] * (is_spaced or (element.tag == "line" and not rows))
-        yield from (*gap, *rows, *gap)
+        above, below = (gap * (not (are_entries[number] and are_entries[number + step])) for step in (-1, 1))
+        yield from (*above, *rows, *below)
 
 
-def _is_link(item: Element) -> bool:
-    parts = [child for child in item.children if isinstance(child, Element) or child.text.strip()]
-    return item.tag == "li" and all(isinstance(part, Element) and "href" in part.attributes for part in parts)
+def _may_be_entry(block: _Block) -> bool:
+    text = block.element and block.element.tag == "p" and Cell(block.element, block.rows).text
+    return bool(text and text.count(" ") < _MOST_WORDS and "," not in text and not text.endswith((".", "!", ":")))
 
 
 def _tidy(rows: Iterator[TextRow]) -> list[TextRow]:
