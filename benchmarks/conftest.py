@@ -15,6 +15,10 @@ ROUNDS = defaultdict(dict)
 REMARKS = []
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "headline: the figures that the README gives")
+
+
 def pytest_addoption(parser):
     parser.addoption("--tiny", action="store_true", help="run each benchmark once at a tiny size, as a check")
     parser.addoption("--against", action="append", default=[], metavar="COMMIT", help="also time an earlier commit")

@@ -115,6 +115,7 @@ def test_building(contest, in_turns):
     assert len(counts(found | {peer: contest.peer(peer, False, sample)() for peer in MATCHERS})) == 1
 
 
+@pytest.mark.headline
 def test_against_the_peers(contest, earlier, in_turns):
     searches = {engine: contest.engine(engine, contest.grids) for engine in COMPILED}
     searches |= dict(map(contest.peer_at_its_best, PEERS))
