@@ -3,13 +3,13 @@ from .audit.findings import Finding, Verdict
 from .bench.api import Benchmark, benchmark
 from .generator import generate
 from .packed.solved import Matches
-from .parts.running import PartsSummary, solve_parts
 from .printing import render
 from .puzzle.geometry import DIRECTIONS
 from .puzzle.model import KeyEntry, Match, Puzzle, Result
 from .puzzle.near_misses import NearMiss
 from .readers.collection import read
 from .readers.words import read_words
+from .run.parts.running import PartsSummary, solve_parts
 from .run.solver import Solver, solve
 from .support.errors import FastsearchError, InputError, UsageError
 from .support.version import __version__

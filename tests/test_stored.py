@@ -8,7 +8,7 @@ import pytest
 
 import fastsearch
 from tests.conftest import ROOT
-from tests.parts.test_parts import WORDS
+from tests.run.test_parts import WORDS, joined
 
 STORED = ROOT / "tests/stored"
 
@@ -28,6 +28,15 @@ def test_a_half_done_parts_folder_is_resumed(format, tmp_path, monkeypatch):
     assert json.loads((tmp_path / format / "_manifest.json").read_text())["complete"]
     parts = sorted((tmp_path / format).glob("part-*"))
     assert [row for part in parts for row in rows_of(part)] == rows_of(tmp_path / f"whole.{format}")
+
+
+def test_a_folder_with_checksums_and_gaps_keeps_its_parts(tmp_path, monkeypatch):
+    shutil.copytree(STORED / "parts-2", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    inputs = ["book.txt", "levels.jsonl", "packed.txt.gz"]
+    summary = fastsearch.solve_parts(inputs, "jsonl", part_size=0.001, count=True)
+    assert (summary.parts, summary.written) == (19, 13)
+    assert joined(tmp_path / "jsonl") == (tmp_path / "whole.jsonl").read_bytes()
 
 
 def test_a_rule_that_the_folder_does_not_know_is_a_change(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from fastsearch.audit.auditor import AuditedBatch, Auditor, Checks, Summary
 from fastsearch.audit.findings import KINDS, Finding, is_unreadable, sentence
@@ -15,12 +15,13 @@ from fastsearch.packed.solved import Totals
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.near_misses import describe
 from fastsearch.puzzle.rules import checked_base, require_choice
+from fastsearch.reports.base import Chunk, Writer
 from fastsearch.reports.kept import Fields, KeptFields, column_names
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.support.errors import plural
 from fastsearch.support.json_text import quoted
 from fastsearch.support.notes import complain
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 from fastsearch.support.terminal import printable
 from fastsearch.support.texts import encodable
 
@@ -49,12 +50,13 @@ def tally(audited: AuditedBatch, pipeline: Pipeline) -> None:
         complain(error)
 
 
-class CheckReport:
+class CheckReport(Writer):
     asks = True
-    separator: ClassVar[bytes] = b""
+    pipeline: Pipeline
 
-    def __init__(self, checks: Checks, options: CheckOptions, pipeline: Pipeline, display: Output) -> None:
-        self.options, self.pipeline, self.display = options, pipeline, display
+    def __init__(self, checks: Checks, options: CheckOptions, pipeline: Pipeline, display: Display) -> None:
+        super().__init__(pipeline, display)
+        self.options = options
         self.kept, self.summary = KeptFields(options.keep), Summary()
         self._auditor, self._duplicates = Auditor(pipeline.searcher, checks), Duplicates()
 
@@ -73,33 +75,25 @@ class CheckReport:
     def formatted(self, audited: AuditedBatch, kept: Fields) -> Iterator[Any]:
         raise NotImplementedError
 
-    def head(self) -> Iterator[bytes]:
-        return iter(())
+    def end_share(self) -> Iterator[Any]:
+        yield self.kept
 
     def gather(self, item: Any) -> Iterator[bytes]:
-        self.summary.add(item)
+        if isinstance(item, Summary):
+            self.summary.add(item)
+        elif isinstance(item, KeptFields):
+            self.kept.add(item)
         return iter(())
 
-    def tail(self, totals: Totals) -> Iterator[bytes]:
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
         return iter(())
+
+    def tail(self, totals: Totals) -> Iterator[Chunk]:
+        self.kept.tell_of_absent()
+        return self.ending(totals)
 
     def sound(self, totals: Totals) -> int:
         return totals.puzzles - totals.failed - self.summary.faulty
-
-    def write(self, batches: Iterable[Batch]) -> None:
-        first = len(self.separator)
-        for chunk in self.head():
-            self.display.write(chunk)
-        for batch in batches:
-            for item in self.format(batch, self.answer(self.question(batch))):
-                if isinstance(item, bytes):
-                    self.display.write(item[first:])
-                    first *= not item
-                else:
-                    list(self.gather(item))
-        for chunk in self.tail(self.pipeline.totals):
-            self.display.write(chunk)
-        self.kept.tell_of_absent()
 
 
 class TextReport(CheckReport):
@@ -122,7 +116,7 @@ class TextReport(CheckReport):
         if lines:
             yield ("\n".join(map(printable, lines)) + "\n").encode(errors="backslashreplace")
 
-    def tail(self, totals: Totals) -> Iterator[bytes]:
+    def ending(self, totals: Totals) -> Iterator[bytes]:
         summary, parts = self.summary, [f"{self.sound(totals):,} sound"]
         if summary.faulty:
             parts.append(f"{summary.faulty:,} with findings ({summary.spelled_kinds()})")
@@ -166,7 +160,7 @@ class JsonReport(JsonLinesReport):
         if records := self.records(audited, kept):
             yield ",\n".join(["", *records]).encode()
 
-    def tail(self, totals: Totals) -> Iterator[bytes]:
+    def ending(self, totals: Totals) -> Iterator[bytes]:
         counts = {"puzzles": totals.puzzles, "failed": totals.failed, "sound": self.sound(totals)}
         findings = {kind: self.summary.kinds[kind] for kind in KINDS}
         yield b'\n],"summary":%b}\n' % _compact(counts | {"keys": self.summary.keys, "findings": findings})
@@ -189,13 +183,16 @@ class CsvReport(CheckReport):
 
 
 class ParquetReport(CheckReport):
-    def __init__(self, checks: Checks, options: CheckOptions, pipeline: Pipeline, display: Output) -> None:
+    def __init__(self, checks: Checks, options: CheckOptions, pipeline: Pipeline, display: Display) -> None:
         from fastsearch.reports.field_types import pa
-        from fastsearch.reports.parquet import ParquetFile
+        from fastsearch.reports.parquet import ParquetTable
 
         super().__init__(checks, options, pipeline, display)
         self._schema = pa.schema(zip(COLUMNS, [pa.string()] * 3 + [pa.int32()] * 3, strict=True))
-        self._file = ParquetFile(display, self._schema, has_fields=bool(options.keep))
+        self._table = ParquetTable(display, self._schema, has_fields=bool(options.keep))
+
+    def head(self) -> Iterator[Chunk]:
+        return self._table.head()
 
     def formatted(self, audited: AuditedBatch, kept: Fields) -> Iterator[Any]:
         from fastsearch.reports.field_types import pa
@@ -203,12 +200,17 @@ class ParquetReport(CheckReport):
 
         puzzles, columns = _rows(audited, self.options.base)
         columns[0] = list(map(encodable, columns[0]))
-        self._file.add(Piece(kept, [(pa.table(columns, schema=self._schema), puzzles)]))
-        return iter(())
+        return self._table.format(Piece(kept, [(pa.table(columns, schema=self._schema), puzzles)]))
 
-    def tail(self, totals: Totals) -> Iterator[bytes]:
-        self._file.finish()
-        return iter(())
+    def end_share(self) -> Iterator[Any]:
+        yield from (*self._table.end_share(), *super().end_share())
+
+    def gather(self, item: Any) -> Iterator[bytes]:
+        self._table.gather(item)
+        return super().gather(item)
+
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
+        return self._table.tail()
 
 
 REPORTS = {"text": TextReport, "json": JsonReport, "jsonl": JsonLinesReport, "csv": CsvReport, "parquet": ParquetReport}

@@ -1,6 +1,7 @@
 """`fastsearch check`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -88,7 +89,5 @@ def check(
     kind = REPORTS[choose_format(format, output, REPORTS, ENDINGS)]
     options = CheckOptions(base or 0, field_names(",".join(keep) if keep else ()), only)
     job, checks = checking_job(inputs, words, reading, rules, faults, engine, jobs)
-    with job.output(output, faults.ban or ()) as out, job.progress():
-        report = kind(checks, options, job.pipeline, out)
-        report.write(job.batches())
+    report = job.write(partial(kind, checks, options), output, faults.ban or ())
     return job.status or (FINDINGS if report.summary.faulty else 0)

@@ -1,10 +1,11 @@
 """`fastsearch convert`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from fastsearch.cli.options import InputOptions, Inputs, OutputPath, WordOptions
+from fastsearch.cli.options import InputOptions, Inputs, Jobs, OutputPath, WordOptions
 from fastsearch.puzzle.rules import DEFAULT_RULES, require_choice
 
 
@@ -20,17 +21,16 @@ def convert(
     unique: Annotated[
         bool, Option("--unique", help="Drop a puzzle whose grid is an earlier one's, turned or mirrored too.")
     ] = False,
+    jobs: Jobs = None,
 ) -> int:
     """Write the puzzles as they were read, in one clean form."""
     from fastsearch.cli.formats import choose_format
     from fastsearch.cli.job import Job
-    from fastsearch.convert.converter import FORMATS, Converter
+    from fastsearch.convert.converter import FORMATS, converter_class
     from fastsearch.reports import ENDINGS
 
     format = choose_format(format, output, FORMATS, ENDINGS)
     require_choice("--format", format, FORMATS)
-    job = Job(inputs, reading, words, DEFAULT_RULES)
-    converter = Converter(job.words, unique, job.totals)
-    with job.output(output) as out, job.progress():
-        converter.write(job.batches(), format, out)
+    job = Job(inputs, reading, words, DEFAULT_RULES, jobs=jobs)
+    job.write(partial(converter_class(format), words=job.words, unique=unique), output)
     return job.status

@@ -6,26 +6,32 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import cache
+from typing import Any, TypeVar, cast
 
 from fastsearch.cli.command import FAILED
 from fastsearch.cli.options import InputOptions, WordOptions
 from fastsearch.cli.progress import hide_progress, progress
+from fastsearch.kernels import Kernel, ahead
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
-from fastsearch.packed.solved import SolvedBatch
+from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
 from fastsearch.readers.collection import read
 from fastsearch.readers.paired import PairedReading, is_pattern
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.words import words_for
+from fastsearch.reports.base import Writer
 from fastsearch.run.advice import Adviser
 from fastsearch.run.intake import batches_of
 from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.running import Writing
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import UsageError, excerpt, plural
 from fastsearch.support.notes import note
-from fastsearch.support.output import Output, open_output, refuse_overwrite
+from fastsearch.support.output import Display, Output, open_output, refuse_overwrite
+
+W = TypeVar("W", bound=Writer)
 
 
 def given_words(
@@ -93,16 +99,14 @@ class Job:
         if patterns:
             self._pair_with(patterns)
         self.searcher = Searcher(self.words, rules, engine, jobs, dictionary)
-        self.pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
-        self.totals = self.pipeline.totals
+        self.totals = Totals()
 
     def _pair_with(self, patterns: list[str]) -> None:
         """The puzzles then come with all their words."""
         if self._typed:
             raise UsageError(f"-w {patterns[0]} pairs a list with a file by its name, and --grid has none")
         self.collection.pair_with(patterns, self.words or ())
-        self.words, paired = None, PairedReading(patterns=tuple(patterns))
-        self._word_files += (listed for path in self.collection.paths for listed in paired.lists_of(path))
+        self.words = None
 
     @property
     def status(self) -> int:
@@ -110,16 +114,35 @@ class Job:
 
     def output(self, path: str | None, also_read: Iterable[str] = ()) -> AbstractContextManager[Output]:
         self.collection.leave_out(output=path)
-        return output_to(path, [*self.collection.paths, *self._word_files, *also_read])
+        files, reading = self.collection.files, self.collection.reading
+        read = [*self._word_files, *also_read, *{"-"}.intersection(files.sources)]
+        if path and (files.places_of(path) or (isinstance(reading, PairedReading) and reading.is_list(path))):
+            read.append(path)
+        return output_to(path, read)
 
-    def progress(self) -> AbstractContextManager[None]:
-        return progress(lambda: (self._so_far(), *self.collection.progress()))
+    def expect(self, kernels: Iterable[Kernel[..., Any]]) -> None:
+        """Lets other processes compile these too, if any kernel has to be."""
+        ahead.expect(lambda: [*self.searcher.likely_kernels(), *kernels], self.searcher.jobs - 1)
 
-    def _so_far(self) -> str:
-        return plural(self.totals.puzzles, "puzzle") if self.totals.puzzles else "reading"
+    def write(
+        self, make_writer: Callable[[Pipeline, Display], W], path: str | None, also_read: Iterable[str] = ()
+    ) -> W:
+        """Runs the job. Returns the writer that has gathered all of it."""
+        with self.output(path, also_read) as output:
+            puzzles = self.batches() if self._typed else self.collection
+            writing = Writing(puzzles, self.searcher, make_writer, output, is_command=True)
+            totals = self.totals = writing.totals
+            self.expect(writing.writer.kernels)
+            with progress(
+                lambda: (plural(totals.puzzles, "puzzle") if totals.puzzles else "reading", *writing.progress())
+            ):
+                writing.do()
+        return cast(W, writing.writer)
 
     def batches(self) -> Iterator[Batch]:
         return batches_of(self._typed or self.collection, self.searcher)
 
     def solved(self, detail: Detail) -> Iterator[SolvedBatch]:
-        return self.pipeline.solve(self.batches(), detail)
+        pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
+        self.totals = pipeline.totals
+        return pipeline.solve(self.batches(), detail)

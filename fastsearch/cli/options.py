@@ -21,7 +21,7 @@ EngineName = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    Option("--jobs", "-j", metavar="N", help="Worker threads. By default, one for each usable CPU."),
+    Option("--jobs", "-j", metavar="N", help="Workers. By default, one for each usable CPU."),
 ]
 Base = Annotated[
     int | None, Option("--base", metavar="0|1", help="Count rows and columns from 0 (the default) or from 1.")

@@ -1,6 +1,7 @@
 """`fastsearch solve`."""
 
 import logging
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -83,10 +84,8 @@ def solve(
     """Find every occurrence of the words in the grids."""
     from fastsearch.cli.formats import choose_format
     from fastsearch.cli.job import Job
-    from fastsearch.kernels import ahead
     from fastsearch.reports import ENDINGS, FORMATS, report_class
     from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
-    from fastsearch.run.reporting import write_report
 
     logger.setLevel(logging.INFO if stats else logging.WARNING)
     if parts is None and scheduler is not None:
@@ -104,12 +103,9 @@ def solve(
         refuse_in_parts(format, options)
     kind.check(rules, options)
     job = Job(inputs, reading, words, kind.searched_by(rules), engine, jobs, discovery.dictionary)
-    ahead.expect(lambda: [*job.searcher.likely_kernels(), *kind.kernels], job.searcher.jobs - 1)
     if parts is not None:
         from fastsearch.cli.parts import write_parts
 
         return write_parts(job, parts, format, options, part_size, scheduler)
-    with job.output(output) as out, job.progress():
-        write_report(kind(out, rules, options), job.pipeline, job.batches())
-    job.pipeline.explain_time()
+    job.write(partial(kind, options=options), output)
     return job.status

@@ -1,20 +1,22 @@
-"""From batches to a file of puzzles."""
+"""What every writer of puzzles does."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
-from fastsearch.convert.base import Writer
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.duplicates import Seen, grid_fingerprints
 from fastsearch.packed.solved import Totals
-from fastsearch.support.arrays import I64
+from fastsearch.reports.base import Chunk, Solving, Writer
+from fastsearch.support.arrays import I64, Array
 from fastsearch.support.errors import plural
 from fastsearch.support.notes import complain, note
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 
 _WRITERS = {"text": "TextWriter", "jsonl": "JsonLinesWriter", "parquet": "ParquetWriter"}
 FORMATS = tuple(_WRITERS)
@@ -22,41 +24,53 @@ FORMATS = tuple(_WRITERS)
 _REPEATED_BYTES = 4 << 20
 
 
-class Converter:
+def converter_class(format: str) -> type[Converter]:
+    found: type[Converter] = getattr(import_module(f"fastsearch.convert.{format}"), _WRITERS[format])
+    return found
+
+
+class Converter(Writer):
     """`words` replace the puzzles' own. A puzzle that cannot be read or written is told of, and left out."""
 
-    def __init__(self, words: list[str] | None, unique: bool, totals: Totals) -> None:
-        self._totals, self._dropped = totals, 0
+    def __init__(
+        self, pipeline: Solving, display: Display, words: list[str] | None = None, unique: bool = False
+    ) -> None:
+        super().__init__(pipeline, display)
         self._words = None if words is None else WordLists.for_all(words)
-        self._seen = Seen() if unique else None
+        self.asks, self._seen = unique, Seen()
+        self._asked = self._dropped = 0
 
-    def write(self, batches: Iterable[Batch], format: str, output: Output) -> None:
-        writer: Writer = getattr(import_module(f"fastsearch.convert.{format}"), _WRITERS[format])(output)
-        for batch in self._with_words(batches):
-            errors = batch.errors | writer.add(batch, self._chosen(batch))
+    @abstractmethod
+    def written(self, batch: Batch, puzzles: I64, errors: dict[int, str]) -> Iterator[Any]:
+        """As `format`, for these puzzles. It adds an error for each that the format cannot hold."""
+
+    def question(self, batch: Batch) -> I64:
+        return grid_fingerprints(batch)[_readable(batch)]
+
+    def answer(self, question: I64) -> Array:
+        """Which of the grids are new."""
+        numbers = np.arange(self._asked, self._asked + len(question))
+        is_new: Array = self._seen.admit(question, numbers) == numbers
+        self._asked, self._dropped = self._asked + len(question), self._dropped + int((~is_new).sum())
+        return is_new
+
+    def format(self, batch: Batch, answer: Array | None) -> Iterator[Any]:
+        puzzles, words = _readable(batch) if answer is None else _readable(batch)[answer], self._words or batch.words
+        batch.words = words
+        together = 1 + _REPEATED_BYTES // (1 + len(words.entries.data)) if words and words.shared else len(batch)
+        for start in range(0, len(batch), together):
+            some = batch if together >= len(batch) else batch.slice(start, min(start + together, len(batch)))
+            errors = dict(some.errors)
+            yield from self.written(some, puzzles[(puzzles >= start) & (puzzles < start + together)] - start, errors)
             for _, error in sorted(errors.items()):
                 complain(error)
-            self._totals.puzzles += len(batch)
-            self._totals.failed += len(errors)
-        writer.finish()
-        if self._seen is not None:
-            note(f"--unique dropped {self._dropped:,} of {plural(self._totals.puzzles, 'puzzle')}")
+            self.pipeline.totals.merge(Totals(len(some), len(errors)))
 
-    def _with_words(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        for batch in batches:
-            words = batch.words = self._words or batch.words
-            if not words or not words.shared:
-                yield batch
-                continue
-            together = 1 + _REPEATED_BYTES // (1 + len(words.entries.data))
-            for start in range(0, len(batch), together):
-                yield batch.slice(start, min(start + together, len(batch)))
+    def tail(self, totals: Totals) -> Iterator[Chunk]:
+        if self.asks:
+            note(f"--unique dropped {self._dropped:,} of {plural(totals.puzzles, 'puzzle')}")
+        return iter(())
 
-    def _chosen(self, batch: Batch) -> I64:
-        sound = np.delete(np.arange(len(batch)), list(batch.errors))
-        if self._seen is None:
-            return sound
-        numbers = self._totals.puzzles + sound
-        new: I64 = sound[self._seen.admit(grid_fingerprints(batch)[sound], numbers) == numbers]
-        self._dropped += len(sound) - len(new)
-        return new
+
+def _readable(batch: Batch) -> I64:
+    return np.delete(np.arange(len(batch)), list(batch.errors))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import repeat
 
 from msgspec import Struct
 
-from fastsearch.convert.base import Writer
+from fastsearch.convert.converter import Converter
 from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
 from fastsearch.convert.joining import NOTHING, GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.packed.batch import OWN_WRAPS, Batch
 from fastsearch.readers.keys import key_texts
+from fastsearch.reports.base import Chunk
 from fastsearch.reports.record_kernel import ESCAPER
 from fastsearch.reports.values import inert, json_lines
 from fastsearch.support.arrays import I64
@@ -26,8 +28,8 @@ class _Head(Struct, omit_defaults=True, gc=False):
     title: str | None = None
 
 
-class JsonLinesWriter(Writer):
-    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
+class JsonLinesWriter(Converter):
+    def written(self, batch: Batch, puzzles: I64, errors: dict[int, str]) -> Iterator[Chunk]:
         heads = json_lines(map(_Head, batch.ids, batch.titles or repeat(None)))
         pieces = [
             Texts.terminated(heads.replace(b"}\n", b',"grid":\0')),
@@ -38,8 +40,7 @@ class JsonLinesWriter(Writer):
             _members(batch),
             Texts.of(["}\n"]),
         ]
-        self.output.write(assembled(pieces, puzzles))
-        return {}
+        yield assembled(pieces, puzzles)
 
 
 def _keys(batch: Batch) -> Texts:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from fastsearch.convert.base import Writer
+from fastsearch.convert.converter import Converter
 from fastsearch.convert.fields import LISTS_OF_CELLS, escaped, other_fields
 from fastsearch.convert.joining import GridStyle, Marks, grid_texts
 from fastsearch.packed.batch import OWN_WRAPS, Batch, WordLists
+from fastsearch.packed.solved import Totals
 from fastsearch.readers.keys import key_texts
 from fastsearch.reports.arrow import TEXT, id_strings, strings
+from fastsearch.reports.base import Chunk, Solving
 from fastsearch.reports.field_types import pa
-from fastsearch.reports.parquet import ParquetFile
+from fastsearch.reports.parquet import ParquetTable
 from fastsearch.reports.pieces import Piece
 from fastsearch.support.arrays import I64
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 
 _GRID = GridStyle(Marks("", "", "\n", ""), LISTS_OF_CELLS, escaped)
 _WORDS = pa.large_list(TEXT)
@@ -27,12 +30,17 @@ _SCHEMA = pa.schema(
 _GROUP_ROWS = 1 << 13
 
 
-class ParquetWriter(Writer):
-    def __init__(self, output: Output) -> None:
-        super().__init__(output)
-        self._file = ParquetFile(output, _SCHEMA, has_fields=True, group_rows=_GROUP_ROWS)
+class ParquetWriter(Converter):
+    def __init__(
+        self, pipeline: Solving, display: Display, words: list[str] | None = None, unique: bool = False
+    ) -> None:
+        super().__init__(pipeline, display, words, unique)
+        self._table = ParquetTable(display, _SCHEMA, has_fields=True, group_rows=_GROUP_ROWS)
 
-    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
+    def head(self) -> Iterator[Chunk]:
+        return self._table.head()
+
+    def written(self, batch: Batch, puzzles: I64, errors: dict[int, str]) -> Iterator[Any]:
         columns = [
             id_strings(batch.ids),
             pa.array(batch.titles or [None] * len(batch), TEXT),
@@ -45,11 +53,16 @@ class ParquetWriter(Writer):
         records = [records[puzzle] for puzzle in puzzles.tolist()]
         names = dict.fromkeys(name for record in records for name in record)
         fields = {name: [record.get(name) for record in records] for name in names}
-        self._file.add(Piece(fields, [(pa.table(columns, schema=_SCHEMA).take(puzzles), np.arange(len(puzzles)))]))
-        return {}
+        table = pa.table(columns, schema=_SCHEMA).take(puzzles)
+        return self._table.format(Piece(fields, [(table, np.arange(len(puzzles)))]))
 
-    def finish(self) -> None:
-        self._file.finish()
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        self._table.gather(item)
+        return iter(())
+
+    def tail(self, totals: Totals) -> Iterator[Chunk]:
+        yield from self._table.tail()
+        yield from super().tail(totals)
 
 
 def _lists(lists: WordLists | None, puzzles: int) -> Any:

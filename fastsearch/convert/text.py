@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import repeat
 
 import numpy as np
 from msgspec import Raw
 
-from fastsearch.convert.base import Writer
+from fastsearch.convert.converter import Converter
 from fastsearch.convert.fields import other_fields
 from fastsearch.convert.joining import GridStyle, Marks, assembled, grid_texts, list_texts
 from fastsearch.kernels.writing import PaddedTexts
@@ -19,6 +20,7 @@ from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.collection import read
 from fastsearch.readers.keys import key_texts
 from fastsearch.readers.text.labelled import entry_line, field_lines, title_line
+from fastsearch.reports.base import Chunk
 from fastsearch.reports.buffers import padded
 from fastsearch.support.arrays import I64, Array
 from fastsearch.support.terminal import printable
@@ -49,26 +51,22 @@ _COLUMN = _GRID._replace(escape=lambda text: _quoted(text) if len(text) > 1 else
 _WORDS = Marks("Words:\n", "\n", "", "\n")
 
 
-class TextWriter(Writer):
-    _has_written = False
+class TextWriter(Converter):
+    separator = b"\n"
 
-    def add(self, batch: Batch, puzzles: I64) -> dict[int, str]:
+    def written(self, batch: Batch, puzzles: I64, errors: dict[int, str]) -> Iterator[Chunk]:
         titles = [f"\n{title_line(title, 'Title')}Grid:\n" for title in batch.titles or [None]]
         grids = grid_texts(batch, _COLUMN if (batch.columns == 1).any() else _GRID)
         lists = list_texts(batch.words, _entries, _WORDS)
         wraps = Texts.of([f"Wrap: {wrap}\n" if wrap else "" for wrap in OWN_WRAPS])
         pieces = [Texts.of(titles), grids, wraps.slice(0, 1) if batch.wraps is None else wraps.take(batch.wraps), lists]
         pieces.append(_fields(batch))
-        errors = {
+        errors |= {
             puzzle: f"{batch.locations[puzzle]}: {_UNWRITABLE}"
             for puzzle in puzzles[_has_escapes(grids, puzzles) | _has_escapes(lists, puzzles)].tolist()
             if not _reads_as(bytes(assembled(pieces, np.array([puzzle]))), batch.puzzle(puzzle))
         }
-        # A blank line comes before every puzzle but the first.
-        if text := assembled(pieces, puzzles[~np.isin(puzzles, list(errors))]):
-            self.output.write(text if self._has_written else text[1:])
-            self._has_written = True
-        return errors
+        yield assembled(pieces, puzzles[~np.isin(puzzles, list(errors))])
 
 
 def _fields(batch: Batch) -> Texts:

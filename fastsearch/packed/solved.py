@@ -265,6 +265,9 @@ class Totals:
         failed = f", {self.failed:,} failed" if self.failed else ""
         return f"{plural(self.puzzles, 'puzzle')}, {plural(self.occurrences, 'occurrence')}{failed}"
 
+    def merge(self, other: Totals) -> None:
+        vars(self).update({name: count + getattr(other, name) for name, count in vars(self).items()})
+
     def add(self, solved: SolvedBatch) -> None:
         self.puzzles += len(solved)
         self.failed += len(solved.errors)

@@ -5,71 +5,58 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import IO, Any, TypeAlias
 
-from fastsearch.packed.batch import Batch, batched
+from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.geometry import Size, parse_size
-from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.puzzle.model import Puzzle
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules
-from fastsearch.readers.cuts import Cuts
-from fastsearch.readers.files.document import SMALL, Document
 from fastsearch.readers.files.folders import Exclusion
 from fastsearch.readers.files.listing import Listing
-from fastsearch.readers.files.sources import InputFile, OpenFile, Source, small_document
-from fastsearch.readers.layouts import id_prefix, read_document
-from fastsearch.readers.paired import PairedLists, PairedReading, with_words
-from fastsearch.readers.reading import Item, Mark, Reading
-from fastsearch.readers.small import with_small_packed
-from fastsearch.support.errors import InputError, UsageError
+from fastsearch.readers.files.sources import OpenFile, Source
+from fastsearch.readers.paired import PairedReading
+from fastsearch.readers.reader import Reader, reader_of
+from fastsearch.readers.reading import Reading
+from fastsearch.support.errors import UsageError
 from fastsearch.support.notes import note
 
 Input: TypeAlias = str | os.PathLike[str] | IO[Any]
-# So many failures at a file's start show that it is not a collection.
-_PUZZLES_TRIED = 20
-_SAMPLE = 3
+_FILES_TRIED = 20
 
 
 class Collection(Iterable[Puzzle]):
     """What `read` returns. Each pass over it reads the files again."""
 
-    def __init__(self, files: Listing | Sequence[Source], reading: Reading, root: str = "") -> None:
-        self._files = files if isinstance(files, Listing) else Listing(files, root)
-        self.reading = reading
-        self._finished = 0
-        self._file: InputFile | None = None
-        # Of a document whose pages take their time after its bytes are read.
-        self._share_done = 1.0
+    def __init__(self, files: Listing, reading: Reading) -> None:
+        self.files, self.reading = files, reading
 
     @property
     def paths(self) -> list[str]:
         """An open file is "-", since it too cannot be found again by a name."""
-        return [source if isinstance(source, str) else "-" for source in self._files.sources]
+        return [source if isinstance(source, str) else "-" for source in self.files.sources]
 
     def __iter__(self) -> Iterator[Puzzle]:
-        return _puzzles_in(self.items(words_given=None))
+        return (batch.puzzle(index) for batch in self.batches(None) for index in range(len(batch)))
 
-    def size(self) -> int:
-        """The bytes of the files. A pipe counts for nothing."""
-        return self._files.size
+    def batches(self, words_given: bool | None, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
+        reading = replace(self.reading, words_given=words_given, rules=rules)
+        return self.read_by(reader_of(reading, self.files.sources, self.files.sizes))
 
-    def progress(self) -> tuple[int, int | None]:
-        """The bytes read so far, and their total if it is known."""
-        file = self._file
-        return self._finished + int(self._share_done * file.position if file else 0), self.size() or None
+    def read_by(self, reader: Reader) -> Iterator[Batch]:
+        return reader.files(self.files.sources, self.files.sizes)
 
     def pair_with(self, patterns: Sequence[str], common_words: Sequence[str] = ()) -> None:
         """Give each file's puzzles the lists that the patterns name for it, and then the common words."""
         paired: dict[str, Any] = {"patterns": tuple(patterns), "common_words": tuple(common_words)}
         self.reading = reading = PairedReading(**vars(self.reading) | paired)
         lists = [place for place, path in enumerate(self.paths) if reading.is_list(path)]
-        if lists and not self._files.remove(lists):
+        if lists and not self.files.remove(lists):
             raise UsageError(f"-w {patterns[0]}: every input has the name of a word list, so no puzzle is left")
 
     def leave_out(self, word_files: Sequence[str] = (), output: str | None = None) -> None:
         """Do not read the run's own word lists and output as puzzles. A lone input stays, to be reported."""
-        files = self._files
+        files = self.files
         for word_file in word_files:
             for place in reversed(files.places_of(word_file, in_folders=True)):
                 if removed := files.remove([place]):
@@ -78,86 +65,13 @@ class Collection(Iterable[Puzzle]):
             files.remove(files.places_of(descriptor))
         # A file of puzzles stays an input, which -o refuses to overwrite.
         places = files.places_of(output, in_folders=True) if output else []
-        if output and places and not self._sample([output], self.reading):
+        if output and places and not Reader(self.reading).sample([output]):
             files.remove(places)
 
     def opening(self, rules: Rules) -> list[Puzzle]:
         """A few of the first puzzles, as evidence for a word list. None from a pipe, which can be read only once."""
-        files = (path for path, size in zip(self.paths, self._files.sizes, strict=True) if size and path != "-")
-        reading = replace(self.reading, words_given=True, rules=rules)
-        return self._sample(islice(files, _PUZZLES_TRIED), reading)
-
-    def _sample(self, paths: Iterable[str], reading: Reading) -> list[Puzzle]:
-        reading = replace(reading, quiet=True)
-        documents = (found for path in paths for found in InputFile(path, self._files.root, reading).documents())
-        items = (item for found in documents for item in self._read(found, reading, None))
-        puzzles = islice(_puzzles_in(items), _PUZZLES_TRIED)
-        return list(islice((puzzle for puzzle in puzzles if not puzzle.error), _SAMPLE))
-
-    def batches(self, words_given: bool | None, rules: Rules = DEFAULT_RULES) -> Iterator[Batch]:
-        return batched(item for item in self.items(words_given, rules) if not isinstance(item, Mark))
-
-    def items(self, words_given: bool | None, rules: Rules = DEFAULT_RULES, cuts: Cuts | None = None) -> Iterator[Item]:
-        reading = replace(self.reading, words_given=words_given, rules=rules)
-        self._finished = 0
-        if isinstance(reading, PairedReading):
-            yield from self._paired(replace(reading, words_given=True), cuts)
-            return
-        for found in with_small_packed(self._documents(reading), reading, cuts):
-            if isinstance(found, Batch):
-                yield found
-            else:
-                yield from self._read(found, reading, cuts)
-
-    def _documents(self, reading: Reading) -> Iterator[Document | InputError]:
-        files = self._files
-        for source, size in zip(files.sources, files.sizes, strict=True):
-            is_small = 0 < size < SMALL and len(files.sources) > 1 and isinstance(source, str) and source != "-"
-            if is_small and (document := small_document(str(source), files.root, size)):
-                self._finished += size
-                yield document
-            else:
-                yield from self._opened(InputFile(source, files.root, reading), size)
-
-    def _opened(self, file: InputFile, size: int) -> Iterator[Document | InputError]:
-        self._file = file
-        yield from file.documents()
-        self._finished, self._file = self._finished + (size or file.position), None
-
-    def _paired(self, reading: PairedReading, cuts: Cuts | None) -> Iterator[Item]:
-        for source, size in zip(self._files.sources, self._files.sizes, strict=True):
-            file, grids = InputFile(source, self._files.root, reading), partial(self._sample, [str(source)], reading)
-            lists = PairedLists(source, self._files.root, reading, grids if size else list)
-            for found in self._opened(file, size):
-                words: list[str] = []
-                if isinstance(found, Document):
-                    if reading.is_list(found.name):
-                        continue
-                    try:
-                        words = lists.words_for(found.name, is_member=found.name != file.name)
-                    except InputError as error:
-                        found = error
-                yield from with_words(self._read(found, reading.with_words(words), cuts), words)
-
-    def _read(self, found: Document | InputError, reading: Reading, cuts: Cuts | None) -> Iterator[Item]:
-        if isinstance(found, InputError):
-            failed = failed_puzzle(found)
-            failed.id = f"{id_prefix(found.source or '')}1"
-            yield failed
-            return
-        yield from read_document(found, reading, cuts, self._note_pages)
-        self._share_done = 1.0
-
-    def _note_pages(self, done: int, total: int) -> None:
-        self._share_done = done / max(total, 1)
-
-
-def _puzzles_in(items: Iterable[Item]) -> Iterator[Puzzle]:
-    for item in items:
-        if isinstance(item, Batch):
-            yield from map(item.puzzle, range(len(item)))
-        elif isinstance(item, Puzzle):
-            yield item
+        files = (path for path, size in zip(self.paths, self.files.sizes, strict=True) if size and path != "-")
+        return Reader(replace(self.reading, words_given=True, rules=rules)).sample(islice(files, _FILES_TRIED))
 
 
 def read(

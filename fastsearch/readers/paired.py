@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.document import Document
-from fastsearch.readers.files.sources import InputFile, Source
-from fastsearch.readers.reading import Item, Reading
+from fastsearch.readers.files.sources import InputFile, Source, small_document
+from fastsearch.readers.reading import Reading
 from fastsearch.readers.words import words_for, words_in
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import encodable
@@ -46,7 +46,12 @@ def _fits(pattern: str, path: str) -> bool:
         pattern, path = os.path.abspath(pattern), os.path.abspath(path)  # noqa: PTH100
     else:
         path = os.path.split(path)[1]
-    return bool(re.fullmatch(re.escape(pattern).replace(re.escape(_STEM), r"[^./\\]*"), path))
+    return bool(_names(pattern).fullmatch(path))
+
+
+@cache
+def _names(pattern: str) -> re.Pattern[str]:
+    return re.compile(re.escape(pattern).replace(re.escape(_STEM), r"[^./\\]*"))
 
 
 class PairedLists:
@@ -58,11 +63,22 @@ class PairedLists:
         self._lists: dict[str, list[str] | InputError] = {}
         self._has_read_members = False
 
-    def words_for(self, name: str, is_member: bool) -> list[str]:
+    def given_to(self, documents: Iterable[Document | InputError]) -> Iterator[Document | InputError]:
+        for found in documents:
+            if isinstance(found, Document):
+                if self._reading.is_list(found.name):
+                    continue
+                try:
+                    found.words = self._words_for(found.name)
+                except InputError as error:
+                    found = error
+            yield found
+
+    def _words_for(self, name: str) -> list[str]:
         if self._path is None:
             raise InputError(f"{_STEM} pairs a list with a file by its name, and this input has none", name)
         paths = self._reading.lists_of(self._path)
-        if is_member:
+        if name != encodable(self._path):
             self._read_members(self._path)
             choices = zip(self._reading.lists_of(name), paths, strict=True)
             paths = [inner if self._exists(inner) or not self._exists(outer) else outer for inner, outer in choices]
@@ -80,8 +96,11 @@ class PairedLists:
 
     def _read_file(self, path: str) -> list[str] | InputError:
         # A worker's own folder may be another than the job's.
-        located = path if self._root in ("", str(Path.cwd())) else Path(self._root, path)
+        located = path if not self._root or self._root == str(Path.cwd()) else Path(self._root, path)
         try:
+            small = small_document(path, self._root)
+            if small and (words := words_in(small, self._reading.of(small.name), self._grids)):
+                return words
             return words_for(located, self._reading, self._grids)
         except InputError as error:
             return InputError(error.cause, encodable(path), error.line)
@@ -96,13 +115,3 @@ class PairedLists:
                     self._lists[member.name] = words_in(member, self._reading.of(member.name))
                 except InputError as error:
                     self._lists[member.name] = error
-
-
-def with_words(items: Iterable[Item], words: list[str]) -> Iterator[Item]:
-    shared = None
-    for item in items:
-        if isinstance(item, Batch):
-            item.words = shared = shared or WordLists.for_all(words)
-        elif isinstance(item, Puzzle) and not item.error:
-            item.words = words
-        yield item

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.puzzle.rules import DEFAULT_RULES, Rules, require_choice
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, UsageError, excerpt
-from fastsearch.support.notes import detail, note
+from fastsearch.support.notes import Message, tell
 
 LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet", "table", "document", "page")
 ROLES = ("grid", "words", "id", "title")
@@ -93,21 +94,17 @@ class Reading:
 
     def note(self, line: int | None, message: str, quoted: str = "") -> None:
         """Tell of a guess. A large collection would repeat it without end, so each kind is capped."""
-        if self._is_due(message):
-            last = " (further notes like this are left out)" if self._said[message] == _NOTES_OF_A_KIND else ""
-            note(f"{self.error(message, line)}{quoted and ': '}{quoted}{last}")
+        if not self.quiet:
+            text = f"{self.error(message, line)}{quoted and ': '}{quoted}"
+            tell(Message(logging.WARNING, text, message, _NOTES_OF_A_KIND), self._said)
 
     def has_said_enough(self, message: str) -> bool:
         """Whether one more such note would be left out."""
         return self.quiet or self._said[message] >= _NOTES_OF_A_KIND
 
     def chose(self, layout: str) -> None:
-        if self._is_due(layout):
-            detail(f"layout: {layout} ({self.name})")
-
-    def _is_due(self, kind: str) -> bool:
-        self._said[kind] += not self.quiet
-        return not self.quiet and self._said[kind] <= _NOTES_OF_A_KIND
+        if not self.quiet:
+            tell(Message(logging.INFO, f"layout: {layout} ({self.name})", layout, _NOTES_OF_A_KIND), self._said)
 
 
 def in_batches(puzzles: Iterable[Puzzle], most: int = limits.BATCH_PUZZLES) -> Iterator[Batch]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.reports.base import ReportOptions
 from fastsearch.reports.field_types import pa
 from fastsearch.reports.kept import Fields, KeptFields
-from fastsearch.reports.pieces import Piece, joined
+from fastsearch.reports.pieces import Piece
 from fastsearch.reports.rows import columns_of, puzzle_rows
 from fastsearch.reports.word_rows import WordTally
 from fastsearch.support.errors import import_extra
@@ -36,9 +36,9 @@ _DIRECTIONS = pa.array([*DIRECTIONS, None], TEXT)
 
 
 class Tabulator:
-    def __init__(self, rules: Rules, options: ReportOptions, kept: KeptFields) -> None:
+    def __init__(self, rules: Rules, options: ReportOptions, kept: KeptFields, tally: WordTally) -> None:
         self.schema = pa.schema((name, _TYPES.get(name, pa.int64())) for name in columns_of(rules, options))
-        self._options, self._kept, self._tally = options, kept, WordTally()
+        self._options, self._kept, self._tally = options, kept, tally
         self._words: tuple[Lexicon, Any] | None = None
 
     def piece(self, solved: SolvedBatch) -> Piece:
@@ -76,15 +76,6 @@ class Tabulator:
             if solved.rules.wildcard is not None:
                 columns.append(strings(solved.letters(start, stop)))
             yield pa.table(columns, schema=self.schema), found.puzzle
-
-
-def table_of(batches: Iterable[SolvedBatch], rules: Rules, options: ReportOptions, kept: KeptFields) -> Any:
-    """What reading the Parquet report would give."""
-    tabulator = Tabulator(rules, options, kept)
-    pieces = [tabulator.piece(options.chosen_of(solved)).held() for solved in batches]
-    schema, tables = joined(tabulator.schema, [*pieces, tabulator.last_piece().held()])
-    narrow = pa.schema(field.with_type(pa.string()) if field.type == TEXT else field for field in schema)
-    return pa.concat_tables([narrow.empty_table(), *(table.cast(narrow) for table in tables)])
 
 
 def strings(texts: Texts) -> Any:

@@ -1,22 +1,26 @@
-"""What every report is."""
+"""What every report is: something that workers format apart, and that one parent joins in order."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 import numpy as np
 
 from fastsearch.kernels import Kernel
+from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.missing import missing_counts
 from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.rules import Rules, checked_base, require_choice
 from fastsearch.reports.kept import KeptFields
+from fastsearch.reports.word_rows import WordCounts, WordTally
 from fastsearch.support.errors import UsageError
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
+
+Chunk: TypeAlias = bytes | memoryview
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,71 @@ def refuse_in_parts(format: str, options: ReportOptions) -> None:
         raise UsageError(f"{option} sums up the whole run, so it cannot be written in parts; leave out --parts")
 
 
-class Report(ABC):
+class Solving(Protocol):
+    """What a writer needs of the run's pipeline. `totals` are those of the share in hand."""
+
+    totals: Totals
+
+    @property
+    def rules(self) -> Rules: ...
+
+    def solve(self, batches: Iterable[Batch], wanted: Detail) -> Iterator[SolvedBatch]: ...
+
+
+class Writer(ABC):
+    """Turns batches into a file. The parent has one, and each worker has another.
+
+    A worker's methods give chunks of the file, and any other picklable items, which go to the parent's `gather`.
+    """
+
+    # It is written before every record, and the parent drops the first.
+    separator = b""
+    # Whether `format` needs the parent's `answer`, which knows of all earlier batches.
+    asks = False
+    # Whether its items can only be made in the parent's process.
+    is_local: ClassVar[bool] = False
+    # Told to a worker's: whether the parent may have written no record yet.
+    is_early = True
+    # Those that it writes with, for compiling ahead.
+    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
+
+    def __init__(self, pipeline: Solving, display: Display) -> None:
+        self.pipeline, self.display = pipeline, display
+
+    def question(self, batch: Batch) -> Any:
+        """In a worker, if it `asks`."""
+        raise NotImplementedError
+
+    def answer(self, question: Any) -> Any:
+        """In the parent, for each batch in order."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def format(self, batch: Batch, answer: Any) -> Iterator[Any]:
+        """In a worker. A chunk may be overwritten by the next."""
+
+    def end_share(self) -> Iterator[Any]:
+        """In a worker, after the last batch of a share."""
+        return iter(())
+
+    def head(self) -> Iterator[Chunk]:
+        return iter(())
+
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        """In the parent, in order."""
+        return iter(())
+
+    def release(self) -> Iterator[Chunk]:
+        """In the parent, when the input ends or pauses: any records that wait to see whether more follow."""
+        return iter(())
+
+    def tail(self, totals: Totals) -> Iterator[Chunk]:
+        return iter(())
+
+
+class Report(Writer):
+    """A writer of what the search finds."""
+
     name: ClassVar[str]
     default_base: ClassVar[int] = 0
     # Whether there is a record for each puzzle, which can hold a count, missing words and leftover letters.
@@ -79,12 +147,11 @@ class Report(ABC):
     # Whether it is a table, whose rows --per chooses.
     has_rows: ClassVar[bool] = False
     shows_first_only: ClassVar[bool] = False
-    # Those that write it, for compiling ahead.
-    kernels: ClassVar[tuple[Kernel[..., Any], ...]] = ()
 
-    def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
-        self.output, self.rules, self.options = output, rules, options
-        self.kept = KeptFields(options.keep)
+    def __init__(self, pipeline: Solving, display: Display, options: ReportOptions) -> None:
+        super().__init__(pipeline, display)
+        self.rules, self.options = pipeline.rules, options
+        self.kept, self.words = KeptFields(options.keep), WordTally()
 
     @classmethod
     def check(cls, rules: Rules, options: ReportOptions) -> None:
@@ -109,14 +176,28 @@ class Report(ABC):
         return self.options.detail
 
     @abstractmethod
-    def add(self, solved: SolvedBatch) -> None:
-        """Write the next puzzles: those of `solved.reported()`."""
+    def chunks(self, solved: SolvedBatch) -> Iterator[Any]:
+        """As `format`, for the puzzles of `solved.reported()`."""
 
-    def finish(self, totals: Totals) -> None:  # noqa: B027
-        """Write what follows the last puzzle."""
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
+        return iter(())
 
-    def write(self, batches: Iterable[SolvedBatch], totals: Totals) -> None:
-        """The whole report. `totals` is complete once the batches are."""
-        for solved in batches:
-            self.add(self.options.chosen_of(solved))
-        self.finish(totals)
+    def format(self, batch: Batch, answer: Any) -> Iterator[Any]:
+        for solved in self.pipeline.solve([batch], self.detail):
+            yield from self.chunks(self.options.chosen_of(solved))
+
+    def end_share(self) -> Iterator[Any]:
+        yield from [self.kept] * bool(self.kept.names)
+        yield from self.words.drained()
+
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        if isinstance(item, KeptFields):
+            self.kept.add(item)
+        elif isinstance(item, WordCounts):
+            self.words.merge(item)
+        return iter(())
+
+    def tail(self, totals: Totals) -> Iterator[Chunk]:
+        if totals.puzzles > totals.failed:
+            self.kept.tell_of_absent()
+        return self.ending(totals)

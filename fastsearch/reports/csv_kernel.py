@@ -35,7 +35,7 @@ from fastsearch.reports.buffers import (
     plain_seconds,
 )
 from fastsearch.support.arrays import I32, I64, U8, OutI64, OutU8
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 from fastsearch.support.startup import pattern
 from fastsearch.support.terminal import printable
 from fastsearch.support.texts import Texts, encodable
@@ -60,8 +60,8 @@ _QUOTE, _COMMA, _LF = b'",\n'
 _TABLE = phrases(*(f",{name}," for name in ("", *DIRECTIONS)))
 
 
-def escaper_for(output: Output) -> Escaper:
-    return _FOR_A_TERMINAL if output.is_terminal else _ESCAPER
+def escaper_for(display: Display) -> Escaper:
+    return _FOR_A_TERMINAL if display.is_terminal else _ESCAPER
 
 
 def row_chunks(solved: SolvedBatch, base: int, escaper: Escaper, endings: list[str]) -> Iterator[memoryview]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fastsearch.packed.solved import SolvedBatch, Totals
-from fastsearch.puzzle.rules import Rules
-from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.base import Chunk, Report, ReportOptions, Solving
 from fastsearch.reports.buffers import Escaper
 from fastsearch.reports.csv_kernel import escaper_for, row_chunks, write_rows
 from fastsearch.reports.kept import column_names
 from fastsearch.reports.rows import columns_of, puzzle_rows
-from fastsearch.reports.word_rows import WordTally
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 
 
 class CsvReport(Report):
@@ -21,30 +19,30 @@ class CsvReport(Report):
     has_rows = True
     kernels = (write_rows,)
 
-    def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
-        super().__init__(output, rules, options)
-        self._escaper, self._words = escaper_for(output), WordTally()
-        columns = columns_of(rules, options)
-        self._write([name] for name in (*columns, *column_names(options.keep, columns)))
+    def __init__(self, pipeline: Solving, display: Display, options: ReportOptions) -> None:
+        super().__init__(pipeline, display, options)
+        self._escaper = escaper_for(display)
 
-    def add(self, solved: SolvedBatch) -> None:
+    def head(self) -> Iterator[Chunk]:
+        columns = columns_of(self.rules, self.options)
+        yield self._rows([name] for name in (*columns, *column_names(self.options.keep, columns)))
+
+    def chunks(self, solved: SolvedBatch) -> Iterator[Chunk]:
         kept = self.kept.of(solved.batch).values()
         if self.options.per == "word":
-            self._words.add(solved)
+            self.words.add(solved)
         elif self.options.per == "puzzle":
             for puzzles, rows in puzzle_rows(solved, self.options):
-                self._write([*rows.values(), *([values[puzzle] for puzzle in puzzles] for values in kept)])
+                yield self._rows([*rows.values(), *([values[puzzle] for puzzle in puzzles] for values in kept)])
         else:
             endings = [f",{line}" for line in csv_lines(kept, self._escaper)]
-            for chunk in row_chunks(solved, self.options.base, self._escaper, endings):
-                self.output.write(chunk)
+            yield from row_chunks(solved, self.options.base, self._escaper, endings)
 
-    def finish(self, totals: Totals) -> None:
-        for rows in self._words.rows():
-            self._write(rows.values())
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
+        return (self._rows(rows.values()) for rows in self.words.rows())
 
-    def _write(self, columns: Iterable[list[Any]]) -> None:
-        self.output.write("\n".join([*csv_lines(columns, self._escaper), ""]).encode())
+    def _rows(self, columns: Iterable[list[Any]]) -> bytes:
+        return "\n".join([*csv_lines(columns, self._escaper), ""]).encode()
 
 
 def csv_lines(columns: Iterable[list[Any]], escaper: Escaper) -> Iterable[str]:

@@ -10,7 +10,7 @@ from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import Match
 from fastsearch.puzzle.rules import Rules
-from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.base import Chunk, Report, ReportOptions
 from fastsearch.support.errors import UsageError
 from fastsearch.support.terminal import printable
 
@@ -24,7 +24,7 @@ _CLASSIC_NAMES: dict[str | None, str] = {None: _NAMES[0], **dict(zip(DIRECTIONS,
 class _Exercise(Report):
     """Lines for each puzzle, with a blank line between puzzles."""
 
-    _is_first = True
+    separator = b"\n"
 
     @classmethod
     def check(cls, rules: Rules, options: ReportOptions) -> None:
@@ -32,18 +32,16 @@ class _Exercise(Report):
         if rules.top is not None:
             raise UsageError(f"the format {cls.name} has a line for every word, so it has no place for --top")
 
-    def add(self, solved: SolvedBatch) -> None:
+    def chunks(self, solved: SolvedBatch) -> Iterator[Chunk]:
         occurrences = solved.occurrences(with_cells=False)
         for puzzle in solved.reported():
-            if not self._is_first:
-                self.output.text("\n")
-            self._is_first = False
+            yield self.separator
             if puzzle in solved.errors:
                 lines = iter([f"error: {solved.errors[puzzle]}"])
             else:
                 lines = self.lines(solved, puzzle, islice(occurrences, solved.counts[puzzle]))
             while text := "".join(f"{printable(line)}\n" for line in islice(lines, 10_000)):
-                self.output.text(text)
+                yield self.display.encoded(text)
 
     @abstractmethod
     def lines(self, solved: SolvedBatch, puzzle: int, found: Iterator[tuple[int, Match]]) -> Iterator[str]: ...

@@ -25,8 +25,12 @@ class KeptFields:
 
     def of(self, batch: Batch) -> Fields:
         fields = {name: _field(batch, name) for name in self.names}
-        self._unmet -= {name for name in self._unmet if any(value is not None for value in fields[name])}
+        self._unmet = self._unmet - {name for name in self._unmet if any(value is not None for value in fields[name])}
         return fields
+
+    def add(self, other: KeptFields) -> None:
+        """Take note of what a worker has met."""
+        self._unmet = self._unmet & other._unmet
 
     def tell_of_absent(self) -> None:
         """A name that no puzzle has is most often a slip."""

@@ -13,13 +13,12 @@ from fastsearch.packed.solved import SolvedBatch, Totals
 from fastsearch.puzzle.extras import Solution
 from fastsearch.puzzle.geometry import Cell
 from fastsearch.puzzle.model import Match
-from fastsearch.puzzle.rules import Rules
 from fastsearch.puzzle.scan import Scan
-from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.base import Chunk, Report, ReportOptions, Solving
 from fastsearch.support.arrays import Array
 from fastsearch.support.errors import UsageError, excerpt, import_extra
 from fastsearch.support.notes import note
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 
 _COLOURS = ("#e6194b", "#0a7fd4", "#17a03a", "#f07800", "#9b30d0", "#009c9c", "#e020b0", "#8a6d00")
 # In cells.
@@ -32,15 +31,23 @@ _FINE_CELL = 100
 
 class PictureReport(Report):
     name = "png"
+    is_local = True
     _scan: Scan | None = None
     _picture: Any = None
 
-    def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
-        if output.is_terminal:
+    def __init__(self, pipeline: Solving, display: Display, options: ReportOptions) -> None:
+        if display.is_terminal:
             raise UsageError("a picture is not text: give it a file with -o")
-        super().__init__(output, rules, options)
+        super().__init__(pipeline, display, options)
 
-    def add(self, solved: SolvedBatch) -> None:
+    def chunks(self, solved: SolvedBatch) -> Iterator[SolvedBatch]:
+        yield solved
+
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        self._draw(item)
+        return iter(())
+
+    def _draw(self, solved: SolvedBatch) -> None:
         reported = set(solved.reported())
         for index, result in enumerate(solved.results()):
             if result.error or index not in reported:
@@ -60,13 +67,13 @@ class PictureReport(Report):
             if result.missing and self.options.lists_missing(solved):
                 note(f"{result.id}: not found in the grid, so not ringed: {', '.join(map(excerpt, result.missing))}")
 
-    def finish(self, totals: Totals) -> None:
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
         if self._picture is None:
             raise UsageError("no puzzle was read, so there is no picture to draw on")
         stream = io.BytesIO()
         # The camera's notes, such as where it was, are left out.
         self._picture.save(stream, "PNG", compress_level=3, exif=b"")
-        self.output.write(stream.getvalue())
+        yield stream.getvalue()
 
 
 def _ring(picture: Any, centres: Array, match: Match, colour: str) -> None:

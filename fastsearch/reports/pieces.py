@@ -9,6 +9,7 @@ from typing import IO, Any, NamedTuple
 
 from fastsearch.reports.field_types import FieldTypes, pa
 from fastsearch.reports.kept import Fields, column_names
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import UsageError
 from fastsearch.support.output import writing
 
@@ -22,17 +23,29 @@ class Piece(NamedTuple):
     fields: Fields
     tables: Iterable[tuple[Any, Any]]
 
-    def held(self) -> Piece:
-        return Piece(self.fields, list(self.tables))
+    def split(self) -> Iterator[Piece]:
+        """A piece for each table, which is made only when it is asked for."""
+        yield Piece(self.fields, ())
+        yield from (Piece(self.fields, [table]) for table in self.tables)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(table.nbytes for table, _ in self.tables)
 
 
 class Spool:
     """Keeps pieces in temporary files, so that memory stays flat. The fields lie apart, as they are read thrice."""
 
     def __init__(self) -> None:
-        with writing(_SPOOL):
-            self._fields, self._tables = tempfile.TemporaryFile(), tempfile.TemporaryFile()  # noqa: SIM115
         self._counts: list[int] = []
+
+    @cached
+    def _fields(self) -> IO[bytes]:
+        return _temporary()
+
+    @cached
+    def _tables(self) -> IO[bytes]:
+        return _temporary()
 
     def append(self, piece: Piece) -> None:
         self._counts.append(0)
@@ -51,6 +64,11 @@ class Spool:
     def close(self) -> None:
         self._fields.close()
         self._tables.close()
+
+
+def _temporary() -> IO[bytes]:
+    with writing(_SPOOL):
+        return tempfile.TemporaryFile()
 
 
 def _store(value: Any, file: IO[bytes]) -> None:

@@ -6,18 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastsearch.packed.hits import Detail
 from fastsearch.packed.missing import missing_counts
 from fastsearch.packed.solved import SolvedBatch, Totals
-from fastsearch.puzzle.rules import Rules
-from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.base import Chunk, Report, ReportOptions, Solving
 from fastsearch.reports.kept import Fields
-from fastsearch.reports.word_rows import WordTally
 from fastsearch.support.errors import plural
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 from fastsearch.support.terminal import padded, printable, width
 
 _EXAMPLES, _NAMED_WORDS, _COMMONEST = 3, 5, 8
@@ -31,6 +30,10 @@ class _Group:
     count: int = 0
     examples: list[str] = field(default_factory=list)
 
+    def add(self, later: _Group) -> None:
+        self.count += later.count
+        self.examples = (self.examples + later.examples)[:_EXAMPLES]
+
     def lines(self, heading: str, option: str) -> Iterator[str]:
         if self.count:
             rest = f" ({option} lists them all)" * (self.count > len(self.examples))
@@ -38,43 +41,50 @@ class _Group:
             yield from (f"  {printable(example)}" for example in self.examples)
 
 
+class _Counted(NamedTuple):
+    lacking: _Group
+    failed: _Group
+    score: int
+
+
 class SummaryReport(Report):
     name = "summary"
 
-    def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
-        super().__init__(output, rules, options)
-        self._words, self._lacking, self._failed, self._score = WordTally(), _Group(), _Group(), 0
+    def __init__(self, pipeline: Solving, display: Display, options: ReportOptions) -> None:
+        super().__init__(pipeline, display, options)
+        self._lacking, self._failed, self._score = _Group(), _Group(), 0
 
     @property
     def detail(self) -> Detail:
         return "starts"
 
-    def add(self, solved: SolvedBatch) -> None:
-        self._words.add(solved)
-        self._score += int(solved.scores.sum())
+    def chunks(self, solved: SolvedBatch) -> Iterator[_Counted]:
+        self.words.add(solved)
         shown = np.ones(len(solved), bool) if solved.shown is None else solved.shown
         errors = [error for puzzle, error in solved.errors.items() if shown[puzzle]]
-        self._failed.count += len(errors)
-        self._failed.examples += errors[: _EXAMPLES - len(self._failed.examples)]
-        if self.options.lists_missing(solved):
-            lacking = np.flatnonzero(missing_counts(solved) * shown)
-            self._lacking.count += len(lacking)
-            for puzzle in lacking[: _EXAMPLES - len(self._lacking.examples)].tolist():
-                words, places = solved.words(puzzle), solved.missing(puzzle)
-                named = ", ".join(words[place] for place in places[:_NAMED_WORDS])
-                rest = f" and {len(places) - _NAMED_WORDS:,} more" * (len(places) > _NAMED_WORDS)
-                self._lacking.examples.append(f"{solved.batch.ids[puzzle]}: {named}{rest}")
+        lacking = np.flatnonzero(missing_counts(solved) * shown * self.options.lists_missing(solved)).tolist()
+        examples = [_lacking_line(solved, puzzle) for puzzle in lacking[:_EXAMPLES]]
+        yield _Counted(
+            _Group(len(lacking), examples), _Group(len(errors), errors[:_EXAMPLES]), int(solved.scores.sum())
+        )
 
-    def finish(self, totals: Totals) -> None:
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        if isinstance(item, _Counted):
+            self._lacking.add(item.lacking)
+            self._failed.add(item.failed)
+            self._score += item.score
+        return super().gather(item)
+
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
         lines = [
             f"{totals}, in {plural(totals.cells, 'cell')}" + f", score {self._score:,}" * self.rules.boggle,
             *self._lacking.lines("with words missing", "--only missing"),
             *self._failed.lines("failed", "--only failed"),
         ]
-        if words := self._commonest(next(self._words.rows(_COMMONEST), defaultdict(list))):
+        if words := self._commonest(next(self.words.rows(_COMMONEST), defaultdict(list))):
             beside = zip_longest(words, self._bars(), fillvalue="")
             lines += ["", *(f"{padded(left, width(words[0]))}    {right}".rstrip() for left, right in beside)]
-        self.output.text("".join(f"{line}\n" for line in lines))
+        yield self.display.encoded("".join(f"{line}\n" for line in lines))
 
     def _commonest(self, rows: Fields) -> list[str]:
         table = [
@@ -87,15 +97,22 @@ class SummaryReport(Report):
         return [f"{padded(word, widths[0])}  {one:>{widths[1]}}  {other:>{widths[2]}}" for word, one, other in table]
 
     def _bars(self) -> list[str]:
-        counts = self._words.by_direction()
+        counts = self.words.by_direction()
         if not (most := max(counts.values())):
             return []
-        block = "█".encode(self.output.encoding, "ignore").decode(self.output.encoding) or "#"
+        block = "█".encode(self.display.encoding, "ignore").decode(self.display.encoding) or "#"
         bars = (
             f"{name:2} {count:{len(f'{most:,}')},} {block * -(-count * _BAR_WIDTH // most)}"
             for name, count in counts.items()
         )
         return ["directions", *bars]
+
+
+def _lacking_line(solved: SolvedBatch, puzzle: int) -> str:
+    words, places = solved.words(puzzle), solved.missing(puzzle)
+    named = ", ".join(words[place] for place in places[:_NAMED_WORDS])
+    rest = f" and {len(places) - _NAMED_WORDS:,} more" * (len(places) > _NAMED_WORDS)
+    return f"{solved.batch.ids[puzzle]}: {named}{rest}"
 
 
 def _cut(word: str) -> str:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastsearch.packed.solved import SolvedBatch, Totals
-from fastsearch.puzzle.rules import Rules
-from fastsearch.reports.base import Report, ReportOptions
+from fastsearch.reports.base import Chunk, Report, ReportOptions, Solving
 from fastsearch.reports.buffers import HIDDEN, SOLVED, fates_of
 from fastsearch.reports.drawing import colours_of, drawing
 from fastsearch.reports.kept import Fields
 from fastsearch.reports.text_kernel import Trimmings, table_chunks, write_text
-from fastsearch.support.output import Output
+from fastsearch.support.output import Display
 from fastsearch.support.terminal import printable
 
 _FEW_PUZZLES = 5
@@ -22,41 +21,67 @@ _MOST_DRAWN_ROWS, _MOST_DRAWN_OCCURRENCES = 100, 10_000
 _MOST_HINTED_WORDS = 30
 
 
+class _Shown(NamedTuple):
+    """How many puzzles a batch shows. If they are few, their `text` waits, since how they look depends on the rest."""
+
+    puzzles: int
+    occurrences: int
+    text: Callable[[int], bytes] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets each text that it could want."""
+        texts = self.text and {total: self.text(total) for total in (self.puzzles, _FEW_PUZZLES, _FEW_PUZZLES + 1)}
+        return _Shown, (self.puzzles, self.occurrences, texts and texts.__getitem__)
+
+
 class TextReport(Report):
     name = "text"
     has_records = True
     kernels = (write_text,)
 
-    def __init__(self, output: Output, rules: Rules, options: ReportOptions) -> None:
-        super().__init__(output, rules, options)
-        self._held: list[tuple[SolvedBatch, Fields]] = []
+    def __init__(self, pipeline: Solving, display: Display, options: ReportOptions) -> None:
+        super().__init__(pipeline, display, options)
+        self.separator = b"" if options.count else b"\n"
+        self._held: list[Callable[[int], bytes]] = []
         self._puzzles = self._occurrences = 0
-        self._has_written = False
+        self._is_many = False
 
-    def add(self, solved: SolvedBatch) -> None:
-        kept, puzzles = self.kept.of(solved.batch), len(solved.reported())
-        self._puzzles, self._occurrences = self._puzzles + puzzles, self._occurrences + int(solved.counts.sum())
-        # How a puzzle is shown depends on whether more follow.
-        if puzzles:
-            self._held.append((solved, kept))
-        if self._puzzles > _FEW_PUZZLES or self._occurrences > _MOST_DRAWN_OCCURRENCES:
-            self._write_held(is_few=False)
+    def chunks(self, solved: SolvedBatch) -> Iterator[Any]:
+        kept, shown = self.kept.of(solved.batch), _Shown(len(solved.reported()), int(solved.counts.sum()))
+        if self.is_early and shown.puzzles and _are_few(shown.puzzles, shown.occurrences):
+            yield shown._replace(text=lambda total: b"".join(map(bytes, self._text(solved, kept, total))))
+        elif shown.puzzles:
+            yield shown
+            yield from self._text(solved, kept, _FEW_PUZZLES + 1)
 
-    def finish(self, totals: Totals) -> None:
-        self._write_held(is_few=True)
+    def _text(self, solved: SolvedBatch, kept: Fields, total: int) -> Iterator[Chunk]:
+        """For a report of `total` puzzles."""
+        display = self.display
+        look = Look(display.is_terminal, display.is_terminal and total <= _FEW_PUZZLES, display.colour, total == 1)
+        chunks = text_chunks(solved, self.options, kept, look)
+        return chunks if display.encoding == "utf-8" else (display.encoded(str(chunk, "utf-8")) for chunk in chunks)
+
+    def gather(self, item: Any) -> Iterator[Chunk]:
+        if not isinstance(item, _Shown):
+            return super().gather(item)
+        self._puzzles, self._occurrences = self._puzzles + item.puzzles, self._occurrences + item.occurrences
+        self._held += [item.text] if item.text else []
+        self._is_many = self._is_many or not _are_few(self._puzzles, self._occurrences)
+        return self.release() if self._is_many else iter(())
+
+    def release(self) -> Iterator[Chunk]:
+        total = _FEW_PUZZLES + 1 if self._is_many else 1 if self._puzzles == 1 else _FEW_PUZZLES
+        held, self._held, self._is_many = self._held, [], True
+        return (text(total) for text in held)
+
+    def ending(self, totals: Totals) -> Iterator[Chunk]:
         if totals.puzzles > 1 or self._puzzles < totals.puzzles:
             shown = f"; {self._puzzles:,} shown" if self.options.only else ""
-            self.output.text("\n" * bool(self._puzzles) + f"{totals}{shown}\n")
+            yield self.display.encoded("\n" * bool(self._puzzles) + f"{totals}{shown}\n")
 
-    def _write_held(self, is_few: bool) -> None:
-        output = self.output
-        look = Look(output.is_terminal, is_few and output.is_terminal, output.colour, is_few and self._puzzles == 1)
-        for solved, kept in self._held:
-            for chunk in text_chunks(solved, self.options, kept, look):
-                data = chunk if self._has_written or self.options.count else chunk[1:]
-                self._has_written = True
-                output.write(data) if output.encoding == "utf-8" else output.text(str(data, "utf-8"))
-        self._held = []
+
+def _are_few(puzzles: int, occurrences: int) -> bool:
+    return puzzles <= _FEW_PUZZLES and occurrences <= _MOST_DRAWN_OCCURRENCES
 
 
 class Look(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, low_bits, wide
-from fastsearch.support.arrays import I32, I64, U8, Array, OutI32, OutI64, OutU8
+from fastsearch.support.arrays import I32, I64, U8, OutI32, OutI64, OutU8, offsets_of, ranges, with_room
 from fastsearch.support.texts import Texts
 
 _ENTRY_SECONDS = 4e-6
@@ -21,11 +21,6 @@ class _Table(NamedTuple):
     slots: OutI32
     data: OutU8
     offsets: OutI64
-
-
-def with_room(array: Array, size: int) -> Array:
-    """The array, or a longer copy that ends in zeros."""
-    return array if size <= len(array) else np.pad(array, (0, size + size // 2 - len(array)))
 
 
 class Vocabulary:
@@ -47,6 +42,11 @@ class Vocabulary:
             # Each known word is written again where it lies.
             self._enter(data, offsets, np.arange(known))
         return self._enter(words.array, words.offsets, entries)
+
+    def take(self, numbers: I64) -> Texts:
+        _, data, offsets = self._table
+        lengths = offsets[numbers + 1] - offsets[numbers]
+        return Texts(data[ranges(offsets[numbers], lengths)].tobytes(), offsets_of(lengths))
 
     def _enter(self, data: U8, offsets: I64, entries: I64) -> I32:
         numbers = np.empty(len(entries), np.int32)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,22 +11,60 @@ from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import SolvedBatch
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.reports.kept import Fields
-from fastsearch.reports.vocabulary import Vocabulary, with_room
-from fastsearch.support.arrays import I32, I64, Array, run_starts
+from fastsearch.support.arrays import I32, I64, Array, run_starts, with_room
+from fastsearch.support.caching import cached
+from fastsearch.support.texts import Texts
+
+if TYPE_CHECKING:
+    from fastsearch.reports.vocabulary import Vocabulary
 
 WORD_COLUMNS = ("word", "puzzles", "occurrences", *DIRECTIONS)
 # A word's counts: its puzzles, its occurrences without a direction, and those in each direction.
 _COUNTS, _FIRST_DIRECTION = 2 + len(DIRECTIONS), 2
 
 
+class WordCounts(NamedTuple):
+    """What a worker has counted since it last told: the words that are new to it or were found, in its order."""
+
+    folded: Texts
+    spellings: list[str]
+    counts: Array
+
+    @property
+    def nbytes(self) -> int:
+        return self.counts.nbytes
+
+
 class WordTally:
     """Words that fold alike are one, under the first spelling."""
 
     def __init__(self) -> None:
-        self._vocabulary = Vocabulary()
+        self._told = 0
         self._spellings: list[str] = []
         self._counts: I64 = np.zeros(0, np.int64)
         self._shared: tuple[Lexicon, I32] | None = None
+
+    @cached
+    def _vocabulary(self) -> Vocabulary:
+        from fastsearch.reports.vocabulary import Vocabulary
+
+        return Vocabulary()
+
+    def drained(self) -> Iterator[WordCounts]:
+        if not self._spellings:
+            return
+        table = self._table
+        words = np.flatnonzero(table[:, 0] | (np.arange(len(table)) >= self._told))
+        spellings = list(map(self._spellings.__getitem__, words.tolist()))
+        counts, table[words], self._told = table[words], 0, len(table)
+        yield WordCounts(self._vocabulary.take(words), spellings, counts)
+
+    def merge(self, counted: WordCounts) -> None:
+        numbers = self._vocabulary.numbers(counted.folded, np.arange(len(counted.folded)))
+        new = np.flatnonzero(numbers >= len(self._spellings))
+        self._spellings += map(counted.spellings.__getitem__, new.tolist())
+        self._counts = with_room(self._counts, len(self._spellings) * _COUNTS)
+        self._table[numbers] += counted.counts
 
     def add(self, solved: SolvedBatch) -> None:
         if not solved.reported():

@@ -33,11 +33,16 @@ class Adviser:
         self._wrap = searcher.rules.wrap
         self._cells_left = _SMALL_JOB
 
+    def end_opening(self) -> None:
+        """What is tried only at a run's start is left to its first share, so that no worker's turn can change it."""
+        self._cells_left = -1
+        self._accents.tries = min(self._accents.tries, 0)
+
     def consider(self, solved: SolvedBatch) -> None:
         if self._wrap != "none" and (wraps := solved.batch.wraps) is not None:
             for puzzle in np.flatnonzero((wraps != 0) & (wraps != OWN_WRAPS.index(self._wrap)))[:1].tolist():
                 self._wrap = "none"
-                note(f"{solved.batch.locations[puzzle]}: this puzzle's own WRAP or NO_WRAP overrules --wrap")
+                note(f"{solved.batch.locations[puzzle]}: this puzzle's own WRAP or NO_WRAP overrules --wrap", "wrap")
         self._cells_left -= len(solved.batch.cells)
         if not self._has_dictionary:
             self._consider_missing(solved)
@@ -83,23 +88,23 @@ class _AccentHint:
         self._rules = replace(rules, ignore_accents=True, first=True)
         self._shared = shared
         self._plain: Searcher | None = None
-        self._tries = 0 if rules.exact or rules.ignore_accents or rules.top else -1
-        if self._tries and shared and len(shared) > _LONG_LIST:
-            self._tries = _BATCHES_FOR_A_LONG_LIST
+        self.tries = 0 if rules.exact or rules.ignore_accents or rules.top else -1
+        if self.tries and shared and len(shared) > _LONG_LIST:
+            self.tries = _BATCHES_FOR_A_LONG_LIST
 
     def consider(self, solved: SolvedBatch) -> None:
-        if not self._tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
+        if not self.tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
             return
         if not missing_counts(solved).any():
             return
         found = found_counts(solved)
-        self._tries -= 1
+        self.tries -= 1
         self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
         first = 0
         for plain in self._plain.solve([solved.batch], "starts"):
             if message := self._gain(solved, plain, first, found):
-                self._tries = 0
-                note(message)
+                self.tries = 0
+                note(message, once="spelling")
                 return
             first += len(plain)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from io import IOBase
 from itertools import count
@@ -15,6 +16,8 @@ from fastsearch.packed.batch import Batch, WordLists, array_batches, batched
 from fastsearch.puzzle.cells import WHOLE_ROWS, GridLike, check_size, is_slashed, may_hold_whole_rows
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.collection import Collection, read
+from fastsearch.readers.files.sources import Source
+from fastsearch.readers.reader import Reader, reader_of
 from fastsearch.readers.reading import Reading
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.arrays import U8
@@ -37,9 +40,7 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
     if isinstance(puzzles, IOBase):
         puzzles = read(cast(IO[Any], puzzles))
     if isinstance(puzzles, Collection):
-        searcher.expect(puzzles.size())
-        puzzles.reading = puzzles.reading.with_words(searcher.words)
-        return puzzles.batches(searcher.words_given, searcher.rules)
+        return puzzles.read_by(reader_for(searcher, puzzles.reading, puzzles.files.sources, puzzles.files.sizes))
     if isinstance(puzzles, str | os.PathLike):
         raise UsageError("expected many puzzles, not one string; fastsearch.read(path) reads a file")
     if hasattr(puzzles, "collect_schema") and not _is_frame(puzzles):
@@ -51,6 +52,15 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
     many: Any = [puzzles] if isinstance(puzzles, Mapping | Puzzle) else puzzles
     # Small batches keep a slow or endless source lazy.
     return batched(map(_puzzle_or_failure, many, count(1)), most_puzzles=256)
+
+
+def reader_for(
+    searcher: Searcher, reading: Reading, sources: Sequence[Source], sizes: Sequence[int], root: str = ""
+) -> Reader:
+    """Tells the reader what is searched for, and the searcher how much there is to read."""
+    searcher.expect(sum(sizes))
+    reading = replace(reading, words_given=searcher.words_given, rules=searcher.rules)
+    return reader_of(reading.with_words(searcher.words), sources, sizes, root)
 
 
 def batch_of(puzzle: PuzzleLike | Frame, searcher: Searcher) -> Batch:

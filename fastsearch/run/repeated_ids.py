@@ -26,6 +26,10 @@ class RepeatedIds:
         self._hashes = [np.empty(0, np.int64)]
         self._named: list[Sequence[str]] = []
 
+    @property
+    def wants_more(self) -> bool:
+        return self._seen < _WATCHED
+
     def add(self, ids: Sequence[str]) -> None:
         if self._seen < _NAMED:
             self._named.append(ids[: _NAMED - self._seen])

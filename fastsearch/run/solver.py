@@ -79,10 +79,10 @@ class Solver:
     ) -> Any:
         """The Parquet report as a `pyarrow.Table`. Each option is the command's of the same name."""
         from fastsearch.reports.base import ReportOptions, field_names
-        from fastsearch.run.reporting import tabulate
+        from fastsearch.run.running import tabulate
 
         options = ReportOptions(missing=missing, leftover=leftover, keep=field_names(keep), only=only, per=per)
-        return tabulate(options, Pipeline(self._searcher), batches_of(puzzles, self._searcher))
+        return tabulate(puzzles, self._searcher, options)
 
     def search(self, grids: Any, words: Iterable[Iterable[str]] | None = None) -> Matches:
         """Search a uint8 array of ASCII letters, of shape (grids, rows, columns).

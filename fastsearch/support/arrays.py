@@ -52,3 +52,8 @@ def gathered(items: Array, starts: Array, stops: Array) -> Array:
     view = items.data
     pieces = [view[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
     return np.frombuffer(b"".join(pieces), items.dtype)
+
+
+def with_room(array: Array, size: int) -> Array:
+    """The array, or a longer copy that ends in zeros."""
+    return array if size <= len(array) else np.pad(array, (0, size + size // 2 - len(array)))

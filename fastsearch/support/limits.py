@@ -38,3 +38,9 @@ BATCH_CELLS = 1 << 20
 # An array is in memory already, so its batches may be larger.
 ARRAY_BATCH_CELLS = 1 << 22
 BATCH_OCCURRENCES = 4_000_000
+
+# Of a worker's share, in bytes of plain text. The first is small, and shows how much output a byte gives.
+FIRST_SHARE, SMALLEST_SHARE, LARGEST_SHARE = 1 << 18, 1 << 16, 3 << 20
+OUTPUT_OF_A_SHARE = 16 << 20
+# A worker holds no more of a report than this. It then waits for its turn to write.
+HELD_OUTPUT = 32 << 20

@@ -6,42 +6,94 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from fastsearch.support.errors import OutputError, UsageError
 
-# The quickest, since compressing a report takes longer than solving it.
-_GZIP_LEVEL = 1
+if TYPE_CHECKING:
+    from fastsearch.support.gzip_runs import Deflated
+
 _MOST_LINKS = 8
+_GZIP_RUN = 1 << 20
 _drafts: set[Path] = set()
 
 
-@dataclass
-class Output:
-    stream: BinaryIO
-    name: str
+class Display(NamedTuple):
+    """What a format needs to know of where it goes."""
+
+    is_terminal: bool = False
     # Only a terminal may have another, and the formats for programs ignore it.
     encoding: str = "utf-8"
-    is_terminal: bool = False
-    before_write: Callable[[], None] | None = None
 
     @property
     def colour(self) -> bool:
         return self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+    def encoded(self, text: str) -> bytes:
+        return text.encode(self.encoding, "backslashreplace")
+
+
+class Output:
+    """`draft` is a path by which another process can open the file before it has its name, if there is one."""
+
+    def __init__(self, stream: BinaryIO, name: str, display: Display | None = None, draft: str | None = None) -> None:
+        self.stream, self.name, self.display, self.draft = stream, name, display or Display(), draft
+        self.is_terminal = self.display.is_terminal
+        # Only the files of `whole_file` can be read too.
+        self.is_file = stream.readable()
+        self.before_write: Callable[[], None] | None = None
 
     def write(self, data: bytes | memoryview) -> None:
         if self.before_write:
             self.before_write()
         with writing(self.name):
             self.stream.write(data)
-            if self.is_terminal:
-                self.stream.flush()
+        if self.is_terminal:
+            self.flush()
 
     def text(self, text: str) -> None:
-        self.write(text.encode(self.encoding, "backslashreplace"))
+        self.write(self.display.encoded(text))
+
+    def flush(self) -> None:
+        with writing(self.name):
+            self.stream.flush()
+
+    def reserve(self, size: int) -> int:
+        """Leaves room for another process to write in, and returns its offset."""
+        with writing(self.name):
+            return self.stream.seek(size, os.SEEK_CUR) - size
+
+
+class GzipOutput(Output):
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        from fastsearch.support.gzip_runs import HEAD, Trailer
+
+        super().__init__(stream, name)
+        self._waiting, self._trailer = bytearray(), Trailer()
+        super().write(HEAD)
+
+    def write(self, data: bytes | memoryview) -> None:
+        self._waiting += data
+        if len(self._waiting) >= _GZIP_RUN:
+            self._end_run()
+
+    def write_deflated(self, run: Deflated) -> None:
+        self._end_run()
+        self._trailer.add(run)
+        super().write(run.data)
+
+    def close(self) -> None:
+        self._end_run()
+        super().write(bytes(self._trailer))
+
+    def _end_run(self) -> None:
+        from fastsearch.support.gzip_runs import deflated
+
+        if waiting := self._waiting:
+            self._waiting = bytearray()
+            self.write_deflated(deflated(waiting))
 
 
 @contextmanager
@@ -86,29 +138,21 @@ def refuse_overwrite(path: str | None, inputs: Iterable[str]) -> None:
 def open_output(path: str | None) -> Iterator[Output]:
     """None and "-" are standard output. A name that ends in .gz is compressed."""
     name = "standard output" if path is None or path == "-" else path
-    with ExitStack() as stack:
-        stream = stack.enter_context(_opened("-" if path is None else path, name))
+    with _opened("-" if path is None else path, name) as stream:
         if name.lower().endswith(".gz"):
-            yield Output(stack.enter_context(_compressed(stream, name)), name)
+            yield (packed := GzipOutput(stream, name))
+            packed.close()
         elif stream.isatty():
-            yield Output(stream, name, sys.stdout.encoding if sys.stdout else "utf-8", is_terminal=True)
+            yield Output(stream, name, Display(True, sys.stdout.encoding if sys.stdout else "utf-8"))
         else:
-            yield Output(stream, name)
+            yield Output(stream, name, draft=_draft_of(stream))
 
 
-@contextmanager
-def _compressed(stream: BinaryIO, name: str) -> Iterator[BinaryIO]:
-    import gzip
-
-    # No name and no time, so that the same report gives the same bytes.
-    packer = gzip.GzipFile("", "wb", _GZIP_LEVEL, stream, mtime=0)
-    try:
-        yield cast(BinaryIO, packer)
-        with writing(name):
-            packer.close()
-    finally:
-        with suppress(OSError):
-            packer.close()
+def _draft_of(stream: BinaryIO) -> str | None:
+    if not stream.readable():
+        return None
+    path = stream.name if isinstance(stream.name, str) else f"/proc/{os.getpid()}/fd/{stream.fileno()}"
+    return path if os.access(path, os.R_OK | os.W_OK) else None
 
 
 def _opened(path: str, name: str) -> AbstractContextManager[BinaryIO]:

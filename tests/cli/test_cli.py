@@ -13,7 +13,7 @@ import sys
 import pytest
 
 import fastsearch
-from tests.parts.test_parts import collection
+from tests.run.test_parts import collection
 
 COMMAND = [sys.executable, "-m", "fastsearch"]
 GRID = {"g.txt": "CATS\nXXXX\n"}

@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -9,10 +10,12 @@ import pytest
 
 import fastsearch
 from fastsearch import KeyEntry, Puzzle, Solver
-from fastsearch.convert.converter import Converter
-from fastsearch.packed.duplicates import Seen
+from fastsearch.convert.converter import converter_class
 from fastsearch.packed.batch import batched
-from fastsearch.packed.solved import Totals
+from fastsearch.packed.duplicates import Seen
+from fastsearch.puzzle.rules import Rules
+from fastsearch.run.running import Writing
+from fastsearch.run.searcher import Searcher
 from fastsearch.support.output import Output
 from tests import oracle
 
@@ -48,9 +51,10 @@ FIELDS = [
 
 
 def converted(puzzles, format, words=None, unique=False, together=1000):
-    stream, totals = io.BytesIO(), Totals()
-    Converter(words, unique, totals).write(batched(puzzles, together), format, Output(stream, "out"))
-    return stream.getvalue(), totals.failed
+    stream, make = io.BytesIO(), partial(converter_class(format), words=words, unique=unique)
+    writing = Writing(batched(puzzles, together), Searcher(None, Rules.of()), make, Output(stream, "out"))
+    writing.do()
+    return stream.getvalue(), writing.totals.failed
 
 
 def random_puzzle(random, number):

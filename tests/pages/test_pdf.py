@@ -117,9 +117,11 @@ def test_pages_are_streamed_and_counted():
     book, told = Sheets(), []
     for seed in range(11):
         book.grid(grid_with([], 4, 4, seed)).turn_page()
-    batches = read_pages(book.data(), Reading(name="book"), lambda *progress: told.append(progress))
-    assert next(batches).grid(0) == grid_with([], 4, 4) and told[-1] == (8, 11)
-    assert sum(map(len, batches)) == 3 and told[-1] == (11, 11)
+    batches = read_pages(
+        book.data(), Reading(name="book"), lambda read, shares: (told.extend(pages) or read(pages) for pages in shares)
+    )
+    assert next(batches).grid(0) == grid_with([], 4, 4) and told[-1] == 8
+    assert sum(map(len, batches)) == 3 and told[-1] == 11
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
@@ -129,7 +131,7 @@ def test_other_processes_read_pages_as_this_one_does(read, start):
     data = book.image(picture(small := grid_with(OTHER_WORDS, 4, 5))).turn_page().grid(GRID, step=11, size=7).data()
     here, file = read(data), PdfFile(data, Reading(name="page"))
     with multiprocessing.get_context(start).Pool(1, become_worker) as pool:
-        (batch,) = file.join(pool.map_async(file.read, file.shares()[::-1]).get(120)[::-1], lambda *_: None)
+        (batch,) = file.join(pool.map_async(file.read, file.shares()[::-1]).get(120)[::-1])
     there = map(pickle.loads(pickle.dumps(batch)).puzzle, range(len(batch)))
     for puzzles in (here, there):
         assert [(each.grid, each.words) for each in puzzles] == [(GRID, WORDS), (small, None)]

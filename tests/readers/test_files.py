@@ -12,15 +12,12 @@ import subprocess
 import sys
 import tarfile
 import zipfile
-from itertools import pairwise, product
+from itertools import product
 
 import pytest
 
 import fastsearch
-from fastsearch.puzzle.model import Puzzle
-from fastsearch.readers.cuts import Cuts
 from fastsearch.readers.files import sources, stream
-from fastsearch.readers.reading import Mark
 from fastsearch.support import limits
 from tests.layouts import xlsx, zipped
 from tests.readers.saved import PUZZLE, ROWS, WORDS, puzzles_in, read_saved, save
@@ -309,18 +306,3 @@ def test_small_files_read_together_by_a_compiled_reader_are_read_as_if_alone(
         save(tmp_path, {"z": zipped(files)})
     use_kernels(True)
     assert facts(puzzles_in(source, words_given)) == alone
-
-
-def test_an_archive_is_cut_at_the_same_puzzles_by_the_compiled_readers(tmp_path, use_kernels):
-    def puzzles_before_marks():
-        counts = [0]
-        for item in fastsearch.read("z").items(False, cuts=Cuts(5000)):
-            counts += [0] * isinstance(item, Mark)
-            counts[-1] += 0 if isinstance(item, Mark) else 1 if isinstance(item, Puzzle) else len(item)
-        return counts
-
-    save(tmp_path, {"z": zipped(dict.fromkeys(map(str, range(150)), DATA))})
-    expected = [-(-5000 * part // len(DATA)) for part in range(4)] + [150]
-    for compiled in (False, True):
-        use_kernels(compiled)
-        assert puzzles_before_marks() == [after - before for before, after in pairwise(expected)]

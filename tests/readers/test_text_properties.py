@@ -4,10 +4,10 @@ import os
 from random import Random
 
 import pytest
+from fastsearch.readers.cuts import Cuts
 
 import fastsearch
 from fastsearch.packed.batch import Batch
-from fastsearch.readers.cuts import Cuts
 from fastsearch.readers.reading import Mark
 from tests.layouts import SCRIPTS
 from tests.readers.test_read_properties import damaged

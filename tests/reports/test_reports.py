@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from functools import partial
 from importlib.resources import files
 from random import Random
 
@@ -18,10 +19,11 @@ from fastsearch.puzzle.model import failed_puzzle
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
-from fastsearch.run.pipeline import Pipeline
+from fastsearch.run.running import Writing
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.errors import InputError
-from fastsearch.support.output import Output
+from fastsearch.support.notes import held
+from fastsearch.support.output import Display, Output
 from tests import oracle
 
 SCHEMA = jsonschema.Draft202012Validator(
@@ -44,10 +46,9 @@ AWKWARD = [
 
 def report(format, puzzles, words=None, options=None, terminal=False, together=1000, engine="auto", **rules):
     searcher, stream = Searcher(words, Rules.of(**rules), engine), io.BytesIO()
-    output = Output(stream, "report", is_terminal=terminal)
-    writer = report_class(format)(output, searcher.rules, options or ReportOptions())
-    pipeline = Pipeline(searcher, tell=str)
-    writer.write(pipeline.solve(batched(puzzles, together), writer.detail), pipeline.totals)
+    make = partial(report_class(format), options=options or ReportOptions())
+    with held():
+        Writing(batched(puzzles, together), searcher, make, Output(stream, "report", Display(terminal))).do()
     return stream.getvalue()
 
 

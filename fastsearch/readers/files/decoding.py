@@ -14,6 +14,7 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_MARKS = tuple(_BOMS)
 # What cannot be decoded becomes bytes that are not UTF-8 either, so the error comes with its line.
 codecs.register_error("fastsearch", lambda error: ("\udcff", getattr(error, "end", 0)))
 
@@ -23,6 +24,16 @@ def encoding_of(start: bytes, reading: Reading) -> str:
     if marked := next((name for bom, name in _BOMS.items() if start.startswith(bom)), None):
         return marked
     return codecs.lookup(reading.encoding or "utf-8").name.removesuffix("-sig")
+
+
+def utf8_of(data: bytes, reading: Reading) -> bytes | None:
+    """A whole document, or None if it cannot be decoded."""
+    if not reading.encoding and not data.startswith(_MARKS):
+        return data
+    try:
+        return data.decode(encoding_of(data, reading)).removeprefix("\ufeff").encode()
+    except UnicodeError:
+        return None
 
 
 def transcoded(pieces: Iterator[bytes], encoding: str, reading: Reading) -> Iterator[bytes]:

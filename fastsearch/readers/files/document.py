@@ -11,10 +11,12 @@ from typing import IO
 
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError
+from fastsearch.support.startup import pattern
 
 PIECE = 1 << 20
 # A document smaller than this is held whole.
 SMALL = 1 << 16
+_RECORD = pattern(rb'(\xef\xbb\xbf)?\s*\{ *"[^\n]*\}[ \t\r]*\n')
 
 
 class Kind(Enum):
@@ -36,14 +38,21 @@ class Document:
     file: IO[bytes] | None = None
     seek: Callable[[int], Iterator[bytes]] | None = None
     kind: Kind = Kind.PLAIN
+    # The list that is paired with it by its name.
+    words: list[str] | None = None
+    # For a small member of an archive: the archive's first members of its kind.
+    opening: list[Document] | None = None
+    # Whether it is JSON Lines from a pipe, whose writer may wait for each answer.
+    is_live: bool = False
 
     @classmethod
-    def of(cls, name: str, pieces: Iterator[bytes]) -> Document:
+    def of(cls, name: str, pieces: Iterator[bytes], is_pipe: bool = False) -> Document:
         start = b""
         try:
             for piece in pieces:
-                if len(start := start + piece) >= SMALL:
-                    return cls(name, start, pieces)
+                start += piece
+                if (is_live := is_pipe and bool(_RECORD.match(start))) or len(start) >= SMALL:
+                    return cls(name, start, pieces, is_live=is_live)
         except InputError as error:
             # What came before a fault is handed over first, so that its puzzles are solved.
             if not start:

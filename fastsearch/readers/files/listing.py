@@ -14,9 +14,9 @@ from fastsearch.support.output import same_file
 
 
 class Listing:
-    def __init__(self, sources: Iterable[Source], root: str = "", named: Iterable[Source] = ()) -> None:
-        """Relative paths are taken from `root`. The `named` were given one by one, not found in a folder."""
-        self.sources, self.root, self._named = list(sources), root, set(named)
+    def __init__(self, sources: Iterable[Source], named: Iterable[Source] = ()) -> None:
+        """The `named` were given one by one, not found in a folder."""
+        self.sources, self._named = list(sources), set(named)
 
     @classmethod
     def of(cls, inputs: Iterable[Source], exclusion: Exclusion) -> Listing:
@@ -28,10 +28,6 @@ class Listing:
     def sizes(self) -> Sequence[int]:
         """0 for all but a regular file."""
         return self._facts[0]
-
-    @cached
-    def size(self) -> int:
-        return sum(self.sizes)
 
     def places_of(self, file: str | int, in_folders: bool = False) -> list[int]:
         """Where a path or a descriptor is among the sources, or among those that were found in folders."""
@@ -53,7 +49,6 @@ class Listing:
         kept = [place for place in range(len(self.sources)) if place not in gone]
         sizes, numbers = (array("q", map(facts.__getitem__, kept)) for facts in self._facts)
         self.sources, self._facts = [self.sources[place] for place in kept], (sizes, numbers)
-        vars(self).pop("size", None)
         return removed
 
     @cached
@@ -61,10 +56,7 @@ class Listing:
         """Each file's size, and a hash of its number on the disk."""
         sizes, numbers = array("q"), array("q")
         for source in self.sources:
-            status = None
-            if isinstance(source, str):
-                path = os.path.join(self.root, source) if self.root else source  # noqa: PTH118
-                status = _regular_status(0 if source == "-" else path)
+            status = _regular_status(0 if source == "-" else source) if isinstance(source, str) else None
             sizes.append(status.st_size if status else 0)
             numbers.append(hash(status.st_ino) if status else -1)
         return sizes, numbers

@@ -6,20 +6,21 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from fastsearch.readers.files.document import PIECE, Document
+from fastsearch.readers.files.document import PIECE, SMALL, Document
 from fastsearch.readers.files.unpacking import Unpacker, is_wrapped
 from fastsearch.readers.reading import Reading
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import encodable
 
-__all__ = ["STDIN", "Document", "InputFile", "OpenFile", "Source", "small_document"]
-
 STDIN = "<stdin>"
+_CHANGED = "this file changed while it was being read"
+# A pipe that is silent for this long is taken to be waiting for an answer.
+_PAUSE_SECONDS = 0.002
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
@@ -41,12 +42,14 @@ class OpenFile:
 
 # A path, "-" for standard input, or an open file.
 Source: TypeAlias = str | OpenFile
+# A file's size and time of change.
+Stamp: TypeAlias = tuple[int, int]
 
 
 class InputFile:
     def __init__(self, source: Source, root: str = "", reading: Reading | None = None) -> None:
         """A relative path is taken from `root`, but named as it was given."""
-        self._source = source
+        self.source = source
         self._path = Path(root, source) if isinstance(source, str) and source != "-" else None
         self.name = source.name if isinstance(source, OpenFile) else encodable(source) if self._path else STDIN
         self._unpacker = Unpacker(reading or Reading())
@@ -65,7 +68,8 @@ class InputFile:
         try:
             with self._open() as file:
                 self._opened = _status_of(file)
-                document = Document.of(self.name, self._pieces(file))
+                is_pipe = not self._opened and not isinstance(self.source, OpenFile)
+                document = Document.of(self.name, self._pieces(file, is_pipe=is_pipe), is_pipe)
                 if self._path and file.seekable():
                     self._file, document.file, document.seek = file, file, partial(self._pieces, file)
                 yield from self._unpacker.documents(document)
@@ -76,22 +80,48 @@ class InputFile:
         except (OSError, ValueError) as error:
             yield self._unreadable(error)
 
+    def require_unchanged(self) -> None:
+        """For a reader that stops before `documents` ends."""
+        if self._file:
+            self._require_unchanged(self._file)
+
+    @property
+    def stamp(self) -> Stamp | None:
+        """Of the regular file that `documents` has opened by its path."""
+        return (self._opened.st_size, self._opened.st_mtime_ns) if self._opened and self._path else None
+
+    @contextmanager
+    def reopened(self, stamp: Stamp) -> Iterator[IO[bytes]]:
+        """For a worker that reads some of the file, which must still be the one whose opening was read."""
+        try:
+            with self._open() as file:
+                yield file
+                self._opened = _status_of(self._path or file)
+        except InputError:
+            raise
+        except OSError as error:
+            raise self._unreadable(error) from error
+        if self.stamp != stamp:
+            raise InputError(_CHANGED, self.name)
+
     def _open(self) -> AbstractContextManager[IO[Any]]:
-        if isinstance(self._source, OpenFile):
-            return nullcontext(self._source.rewound())
+        if isinstance(self.source, OpenFile):
+            return nullcontext(self.source.rewound())
         if self._path and self._path.is_dir():
             next(self._path.iterdir(), None)
             raise InputError("this folder holds no files to read", self.name)
         if not self._path and sys.stdin is None:
             raise InputError("standard input is closed", self.name)
-        return open(self._path or 0, "rb", closefd=bool(self._path))
+        # Closing a buffered pipe would wait for a thread that is reading it.
+        buffering = -1 if self._path and self._path.is_file() else 0
+        return open(self._path or 0, "rb", buffering, closefd=bool(self._path))
 
-    def _pieces(self, file: IO[Any], offset: int | None = None) -> Iterator[bytes]:
+    def _pieces(self, file: IO[Any], offset: int | None = None, is_pipe: bool = False) -> Iterator[bytes]:
         try:
             if offset is not None:
                 file.seek(offset)
             while True:
-                piece = file.read(PIECE)
+                piece = _arrived(file) if is_pipe else file.read(PIECE)
                 self._require_unchanged(file)
                 if not piece:
                     return
@@ -113,7 +143,20 @@ class InputFile:
         """By its path where it has one, since another file may have taken that. A change is told once."""
         if self._opened and _stamp(self._opened) != _stamp(_status_of(self._path or file)):
             self._opened = None
-            raise InputError("this file changed while it was being read", self.name)
+            raise InputError(_CHANGED, self.name)
+
+
+def _arrived(pipe: IO[bytes]) -> bytes:
+    """Waits for some bytes, and then takes more only while they keep coming."""
+    from select import select
+
+    pieces = [pipe.read(PIECE)]
+    size = len(pieces[0])
+    # Windows cannot tell whether a pipe has more.
+    while pieces[-1] and size < PIECE and os.name == "posix" and select([pipe], [], [], _PAUSE_SECONDS)[0]:
+        pieces.append(pipe.read(PIECE - size))
+        size += len(pieces[-1])
+    return b"".join(pieces)
 
 
 def _status_of(file: IO[Any] | Path) -> os.stat_result | None:
@@ -128,14 +171,15 @@ def _stamp(status: os.stat_result | None) -> tuple[int, ...] | None:
     return status and (status.st_size, status.st_mtime_ns, status.st_ino)
 
 
-def small_document(path: str, root: str, size: int) -> Document | None:
-    """The short way for a plain file that one call can read. None unless it still has this size."""
+def small_document(path: str, root: str, size: int | None = None) -> Document | None:
+    """The short way for a plain file that one call can read. None unless it is small, or still has its known size."""
     try:
         descriptor = os.open(os.path.join(root, path) if root else path, _READ_ONLY)  # noqa: PTH118
         try:
-            data = os.read(descriptor, size + 1)
+            data = os.read(descriptor, SMALL if size is None else size + 1)
         finally:
             os.close(descriptor)
     except OSError:
         return None
-    return Document(encodable(path), data) if len(data) == size and not is_wrapped(data) else None
+    is_whole = len(data) < SMALL if size is None else len(data) == size
+    return Document(encodable(path), data) if is_whole and not is_wrapped(data) else None

@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 import sys
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,24 +30,48 @@ _UNFINISHED_ENDING = pattern(rb"(\r|\xc2|\xe2\x80?)\Z")
 _RARE_ENDINGS = {b"\xc2\x85": b" \n", b"\xe2\x80\xa8": b"  \n", b"\xe2\x80\xa9": b"  \n"}
 
 
+class Position(NamedTuple):
+    offset: int
+    line: int
+
+
+class Dialect(NamedTuple):
+    """What a text's first bytes have told."""
+
+    encoding: str
+    is_json: bool
+
+
 class TextStream:
-    def __init__(self, document: Document, reading: Reading) -> None:
-        self.line = 1
+    def __init__(self, document: Document, reading: Reading, within: tuple[Position, Dialect] | None = None) -> None:
+        """If `within` is given, the document is a part of another stream's text, from that position on."""
         # A reader that passes many puzzles at once stops at the first that starts here or later.
         self.cut_at = sys.maxsize
-        self.encoding = encoding_of(document.start, reading)
         self._reading, self._pieces, self._seek = reading, document.pieces(), document.seek
+        # `_held` is read but not yet looked through.
+        self._data, self._held, self._position = b"", b"", 0
+        self._ended, self._blank, self._is_live = False, 0, False
+        self._failure: InputError | None = None
+        if within:
+            (self._base, self.line), (self.encoding, self.is_json), self.head = *within, document.start[:_HEAD]
+            return
+        self.encoding = encoding_of(document.start, reading)
         if self.encoding != "utf-8":
             self._pieces, self._seek = transcoded(self._pieces, self.encoding, reading), None
         first = next(self._pieces, b"")
-        # What is read but not yet looked through.
-        self._held = first.removeprefix(codecs.BOM_UTF8)
-        self._data, self._base, self._position = b"", len(first) - len(self._held), 0
-        self._ended, self._blank = False, 0
-        self._failure: InputError | None = None
-        self.head = self._held[:_HEAD]
+        text = first.removeprefix(codecs.BOM_UTF8)
+        self._pieces, self._base = chain([text], self._pieces), len(first) - len(text)
+        self.line, self.head = 1, text[:_HEAD]
         _refuse_other_files(self.head, reading)
         self.is_json = bool(_JSON_START.match(self.head))
+
+    @property
+    def position(self) -> Position:
+        return Position(self.offset, self.line)
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(self.encoding, self.is_json)
 
     @property
     def offset(self) -> int:
@@ -104,6 +130,15 @@ class TextStream:
         self.line += 1
         return line
 
+    def arrived_lines(self) -> bytes:
+        """For a pipe, in place of `peek`: waits for one line, and gives all the whole lines that have come."""
+        self._is_live = True
+        if (first := self.readline()) is None:
+            return b""
+        rest = self._data[self._position : self._data.rfind(b"\n") + 1]
+        self.advance(len(rest), count_lines(rest))
+        return b"".join((first, b"\n", rest))
+
     def lines(self) -> Iterator[tuple[int, int, bytes]]:
         """Each line's number, offset and bytes."""
         while True:
@@ -136,8 +171,10 @@ class TextStream:
             piece, self._held = self._held + piece, b""
             if not self._ended and (unfinished := _UNFINISHED_ENDING.search(piece[-2:])):
                 piece, self._held = piece[: -len(unfinished.group())], unfinished.group()
-            pieces.append(self._with_plain_endings(piece))
+            pieces.append(with_plain_endings(piece, self.is_json))
             have += len(piece)
+            if self._is_live and b"\n" in piece:
+                break
         self._data = b"".join(pieces)
         self._base += dropped
         self._position -= dropped
@@ -153,15 +190,20 @@ class TextStream:
             piece, self._failure = b"", error
         return piece
 
-    def _with_plain_endings(self, piece: bytes) -> bytes:
-        if b"\r" in piece:
-            codes = np.frombuffer(piece, np.uint8)
-            if codes[-1] == 13 or ((codes[:-1] == 13) & (codes[1:] != 10)).any():
-                piece = _LONE_CR.sub(b"\n", piece)
-        if not self.is_json and (b"\xc2" in piece or b"\xe2" in piece):
-            for ending, plain in _RARE_ENDINGS.items():
-                piece = piece.replace(ending, plain)
-        return piece
+
+def with_plain_endings(text: bytes, is_json: bool) -> bytes:
+    if b"\r" in text:
+        codes = np.frombuffer(text, np.uint8)
+        if codes[-1] == 13 or ((codes[:-1] == 13) & (codes[1:] != 10)).any():
+            text = _LONE_CR.sub(b"\n", text)
+    if not is_json and (b"\xc2" in text or b"\xe2" in text):
+        for ending, plain in _RARE_ENDINGS.items():
+            text = text.replace(ending, plain)
+    return text
+
+
+def count_lines(text: bytes | memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
 def line_ends(text: bytes) -> I64:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from fastsearch.packed.batch import Batch
 from fastsearch.readers.reading import Reading
@@ -12,6 +13,8 @@ from fastsearch.support.startup import pattern
 
 # onnxruntime stores a device id and sends events unless this is set before its import. Only this folder imports it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 _PDF = pattern(rb"(\xef\xbb\xbf)?\s*%PDF-\d")
 _PICTURE = pattern(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBPVP8", re.DOTALL)
@@ -25,11 +28,11 @@ def is_page(first_bytes: bytes) -> bool:
     return is_pdf(first_bytes) or bool(_PICTURE.match(first_bytes))
 
 
-def read_pages(data: bytes, reading: Reading, progress: Callable[[int, int], None]) -> Iterator[Batch]:
-    """The puzzles of a PDF or a picture, in this process. `progress` is told the pages done, and their number."""
+def read_pages(data: bytes, reading: Reading, mapper: Mapper = map) -> Iterator[Batch]:
+    """The puzzles of a PDF or a picture. `mapper` may hand a PDF's pages to other processes."""
     from fastsearch.readers.pages.files import PdfFile, read_picture_file
 
     if not is_pdf(data):
         return read_picture_file(data, reading)
     file = PdfFile(data, reading)
-    return file.join(map(file.read, file.shares()), progress)
+    return file.join(mapper(file.read, file.shares()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
@@ -60,11 +60,9 @@ class PdfFile:
         with opened(self._data, self._reading.name) as pdf:
             return [self._page_or_error(pdf, number) for number in numbers]
 
-    def join(
-        self, shares: Iterable[list[ReadPage | InputError]], progress: Callable[[int, int], None]
-    ) -> Iterator[Batch]:
+    def join(self, shares: Iterable[list[ReadPage | InputError]]) -> Iterator[Batch]:
         """Of what `read` gave for every share, in order."""
-        return in_batches(self._puzzles(chain.from_iterable(shares), progress), _PUZZLES_OF_A_BATCH)
+        return in_batches(self._puzzles(chain.from_iterable(shares)), _PUZZLES_OF_A_BATCH)
 
     def _page_or_error(self, pdf: Pdf, number: int) -> ReadPage | InputError:
         try:
@@ -91,9 +89,7 @@ class PdfFile:
             page = _from_pixels(pdf.picture(number), known)
         return puzzles_on(page, rules)._replace(outlines=source.outlines)
 
-    def _puzzles(
-        self, pages: Iterable[ReadPage | InputError], progress: Callable[[int, int], None]
-    ) -> Iterator[Puzzle]:
+    def _puzzles(self, pages: Iterable[ReadPage | InputError]) -> Iterator[Puzzle]:
         from fastsearch.readers.pages.pdf import page_picture
 
         reading, book = self._reading, Book(self._reading)
@@ -105,7 +101,6 @@ class PdfFile:
                 yield from book.add(number, page, partial(page_picture, self._data, reading.name, number))
                 if page.lacking:
                     lacking[number] = page.lacking
-            progress(number, self.pages)
         yield from book.finish()
         cause = f"{_NO_GRID} on {_pages(book.without_grid)}"
         if unread := [number for number in book.without_grid if number in lacking]:

@@ -14,7 +14,7 @@ from distributed import Client
 
 import fastsearch
 from tests import layouts
-from tests.parts.test_parts import WORDS, collection, contents, joined, single_report, wait_for
+from tests.run.test_parts import WORDS, collection, contents, joined, single_report, wait_for
 
 DASK = [sys.executable, "-m", "dask"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -17,11 +18,13 @@ from random import Random
 import pytest
 
 import fastsearch
-from fastsearch.parts.lock import locked
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
+from fastsearch.run.parts.lock import locked
+from fastsearch.run.running import Writing
 from fastsearch.run.searcher import Searcher
+from fastsearch.support.notes import held
 from fastsearch.support.output import Output
 from tests import layouts
 
@@ -41,11 +44,10 @@ def collection(size, seed=0):
 
 
 def single_report(inputs, words, path):
-    searcher = Searcher(words, Rules.of())
-    with path.open("wb") as file:
-        report = report_class("jsonl")(Output(file, "report"), searcher.rules, ReportOptions())
-        for solved in searcher.solve(fastsearch.read(inputs).batches(words is not None), "paths"):
-            report.add(solved)
+    """Of the lazy reading, which is never cut."""
+    searcher, make = Searcher(words, Rules.of()), partial(report_class("jsonl"), options=ReportOptions())
+    with path.open("wb") as file, held():
+        Writing(fastsearch.read(inputs).batches(words is not None), searcher, make, Output(file, "report")).do()
     return path.read_bytes()
 
 

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from fastsearch.parts.job import PartsJob, segments_of
-from fastsearch.parts.lock import locked
-from fastsearch.parts.manifest import MANIFEST, Manifest, Origin, Part
-from fastsearch.parts.writer import IdWatcher, PartWriter
 from fastsearch.puzzle.model import word_list
 from fastsearch.puzzle.rules import RuleOptions, require_choice
 from fastsearch.readers.collection import Collection, read
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions, field_names, refuse_in_parts
 from fastsearch.run.dictionary import rules_for
-from fastsearch.run.repeated_ids import RepeatedIds
+from fastsearch.run.driver import Run
+from fastsearch.run.intake import reader_for
+from fastsearch.run.parts.job import PartsJob, segments_of
+from fastsearch.run.parts.lock import locked
+from fastsearch.run.parts.manifest import MANIFEST, Manifest, Part
+from fastsearch.run.parts.sink import PartsSink, PartTarget
+from fastsearch.run.pools import Pool
 from fastsearch.run.searcher import Searcher
+from fastsearch.run.worker import Plan
 from fastsearch.support.errors import UsageError, plural
 from fastsearch.support.notes import complain, detail, note
 
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 PART_MEGABYTES = 64
+_SMALL_JOB = 1 << 20
 _OWN_FILE = re.compile(rf"part-\d+\.(jsonl|parquet)|{MANIFEST}")
 
 
@@ -75,7 +79,11 @@ def solve_parts(
     searcher = Searcher(listed, rules_for(dictionary, **rules), engine, jobs, dictionary)
     options = ReportOptions(base, count, missing, leftover, field_names(keep), only, per)
     job = plan(collection, folder, searcher, format, options, part_size)
-    return run(job, searcher, nullcontext(client))
+    if client is None:
+        return run(job, searcher, closing(Pool(searcher.jobs)))
+    from fastsearch.run.parts.cluster import Cluster
+
+    return run(job, searcher, closing(Cluster(client)))
 
 
 def plan(
@@ -112,23 +120,31 @@ def plan(
 def run(
     job: PartsJob,
     searcher: Searcher,
-    cluster: AbstractContextManager[Client | None],
+    pool: AbstractContextManager[Pool],
     on_part: Callable[[Part], object] | None = None,
 ) -> PartsSummary:
-    """`cluster` is entered only if a part is left to write. `on_part` hears of old parts and new."""
+    """`pool` is entered only if a part is left to write. `on_part` hears of old parts and new."""
+    told: list[Part] = []
+
+    def tell_of(part: Part) -> None:
+        told.append(part)
+        _tell_of(job, part)
+        if on_part:
+            on_part(part)
+
     with locked(job.folder):
-        manifest, ids = Manifest(job), RepeatedIds()
-        done_before = list(manifest.parts.values())
-        for part in chain(done_before, _write_rest(job, manifest, searcher, cluster, ids.add)):
-            _tell_of(job, part)
-            if on_part:
-                on_part(part)
-    ids.finish()
+        manifest = Manifest(job)
+        for part in manifest.parts.values():
+            tell_of(part)
+        done_before = len(told)
+        if not manifest.is_complete:
+            with pool as entered:
+                _write_rest(job, manifest, searcher, entered, tell_of)
     for stray in sorted(set(job.folder.glob("part-*")) - set(map(job.part_path, manifest.parts))):
         note(f"{stray} is not a part of this report, though its name says so")
     parts = manifest.parts.values()
     totals = (sum(getattr(part, name) for part in parts) for name in ("puzzles", "failed", "occurrences"))
-    return PartsSummary(len(parts), len(parts) - len(done_before), *totals)
+    return PartsSummary(len(parts), len(told) - done_before, *totals)
 
 
 def _tell_of(job: PartsJob, part: Part) -> None:
@@ -141,35 +157,14 @@ def _tell_of(job: PartsJob, part: Part) -> None:
 
 
 def _write_rest(
-    job: PartsJob,
-    manifest: Manifest,
-    searcher: Searcher,
-    cluster: AbstractContextManager[Client | None],
-    watch_ids: IdWatcher,
-) -> Iterator[Part]:
-    if manifest.is_complete:
-        return
-    with cluster as client:
-        if client is None:
-            parts = _write_here(job, manifest, searcher, watch_ids)
-        else:
-            from fastsearch.parts.cluster import write_on_cluster
-
-            parts = write_on_cluster(job, manifest, client, watch_ids)
-        for part in parts:
-            manifest.add(part)
-            yield part
-
-
-def _write_here(job: PartsJob, manifest: Manifest, searcher: Searcher, watch_ids: IdWatcher) -> Iterator[Part]:
-    writer = PartWriter(job, manifest.identity, searcher)
-    number, origin = 0, Origin(0)
-    while origin.segment < len(job.segments):
-        if number in manifest.parts:
-            number, origin = number + 1, manifest.parts[number].next
-            continue
-        for part in writer.write_from(number, origin, watch_ids):
-            yield part
-            number, origin = number + 1, part.next
-            if number in manifest.parts:
-                break
+    job: PartsJob, manifest: Manifest, searcher: Searcher, pool: Pool, on_part: Callable[[Part], object]
+) -> None:
+    paths = [path for segment in job.segments for path in segment.paths]
+    sizes = [stamp[0] if stamp else 0 for segment in job.segments for stamp in segment.stamps]
+    reader = reader_for(searcher, job.reading, paths, sizes, job.root)
+    make_writer = partial(report_class(job.format), options=job.options)
+    sink = PartsSink(job, manifest, reader, on_part)
+    writing = Run(Plan(reader, searcher, make_writer, PartTarget(job, manifest.identity)), sink, pool)
+    while not manifest.is_complete:
+        writing.do(sink.cuts(), is_large=sum(sizes) > max(job.part_bytes, _SMALL_JOB))
+    writing.finish()

@@ -11,8 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
-from fastsearch.parts.job import PartsJob, default_settings
-from fastsearch.readers.reading import Mark
+from fastsearch.run.parts.job import PartsJob, default_settings
 from fastsearch.support.errors import InputError, UsageError
 from fastsearch.support.notes import note
 from fastsearch.support.output import whole_file, writing
@@ -22,6 +21,14 @@ FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
 _ERRORS_KEPT = 10
+
+
+class Mark(NamedTuple):
+    """Where a puzzle starts in its file, and how many came before it. With no line, only their number is known."""
+
+    offset: int
+    line: int
+    puzzles: int = 0
 
 
 class Origin(NamedTuple):
@@ -74,6 +81,12 @@ class Manifest:
     def add(self, part: Part) -> None:
         self.parts[part.number] = replace(part, errors=part.errors[:_ERRORS_KEPT])
         self._save()
+
+    def drop_from(self, first: int) -> None:
+        if stale := [self.parts.pop(number) for number in list(self.parts) if number >= first]:
+            self._save()
+        for part in stale:
+            self._job.part_path(part.number).unlink(missing_ok=True)
 
     def _load(self) -> None:
         try:
