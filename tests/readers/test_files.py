@@ -12,12 +12,14 @@ import subprocess
 import sys
 import tarfile
 import zipfile
-from itertools import product
+from itertools import chain, product
 
 import pytest
 
 import fastsearch
 from fastsearch.readers.files import sources, stream
+from fastsearch.readers.reader import Reader
+from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
 from tests.layouts import xlsx, zipped
 from tests.readers.saved import PUZZLE, ROWS, WORDS, puzzles_in, read_saved, save
@@ -168,10 +170,11 @@ def append(path):
 def test_a_file_that_changes_while_it_is_read_is_an_error(tmp_path, monkeypatch, change, pack):
     monkeypatch.setattr("fastsearch.readers.files.document.SMALL", 8)
     save(tmp_path, {"p": pack(MANY[:55])})
-    puzzles = iter(fastsearch.read("p"))
-    next(puzzles)
+    documents = sources.InputFile("p").documents()
+    first = next(documents)
     change(tmp_path / "p")
-    assert list(puzzles)[-1].error == "p: this file changed while it was being read"
+    *_, last = Reader(Reading()).batches(chain([first], documents))
+    assert last.errors[len(last) - 1].endswith(": this file changed while it was being read")
 
 
 def test_nothing_is_read_from_a_file_after_it_has_changed(tmp_path):
