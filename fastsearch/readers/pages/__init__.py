@@ -1,4 +1,14 @@
-"""The `page` layout: PDF books and pictures. The heavy libraries are imported only when one is read."""
+"""The `page` layout: PDF books and pictures. The heavy libraries are imported only when one is read.
+
+General OCR drops and inserts letters in a grid, so the lattice is found first and the letters second:
+
+1. The letters' places come from a PDF's character boxes (`pdf`, `typeset`), or from a picture's blots of ink (`cuts`).
+2. A lattice grows among them, and needs no rules or corners (`growth`, `lattice`).
+3. In a picture, the cells are cut out and pasted into lines, and the recogniser's probabilities are read at each
+   letter's known place (`pictured_grids`, `letters`). The other text is read by lines (`print_lines`).
+4. The text around a grid gives its list and title (`columns`, `surroundings`, `page_puzzles`).
+5. The pages are joined in order (`book`, `answers`). All that comes before this can run in any process (`files`).
+"""
 
 from __future__ import annotations
 

@@ -17,6 +17,7 @@ from fastsearch.readers.pages.page_puzzles import REMEDY, ReadPage, some
 from fastsearch.readers.pages.surroundings import Evidence, Listed, list_among
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.entry import TextRow, list_in_rows
+from fastsearch.readers.text.names import LEFT_OUT
 
 
 class Book:
@@ -79,7 +80,7 @@ class Book:
         if doubtful := [line.text for line in listed.lines if line.is_doubtful]:
             self._reading.note(number, f"listed words read with doubt: {some(doubtful)}")
         if left_out := [line.text for line in listed.left_out]:
-            self._reading.note(number, "text that touches the list is left out of it", some(left_out))
+            self._reading.note(number, LEFT_OUT, some(left_out))
             puzzle._unread += tuple(left_out)
         texts = [line.text for line in listed.lines]
         # Where each entry has a line to itself, a comma is part of one.
