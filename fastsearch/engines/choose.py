@@ -23,6 +23,7 @@ COMPILED = ("aho-corasick-jit", "per-cell")
 # Seconds, roughly.
 _NAIVE_CELL, _NAIVE_WORD_AT_CELL, _WILD_WORD_AT_CELL, _BENDING = 0.5e-6, 0.35e-6, 2e-6, 2
 _LIBRARY_CALL, _LIBRARY_CELL, _LIBRARY_WORD = 150e-6, 0.4e-6, 2e-6
+_KERNEL_CALL, _KERNEL_INDEX = 0.5e-3, 3e-3
 _SIEVE_LETTER = 1e-8
 # A list with this many letters for each cell of the job is mostly words that are not there.
 _LETTERS_FOR_A_CELL = 50
@@ -75,15 +76,15 @@ def engine_class(name: str) -> type[Engine]:
     return PerCell
 
 
-def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int) -> Iterator[Choice]:
+def attempts(lexicon: Lexicon, rules: Rules, batch: Batch, expected_cells: int, is_reused: bool) -> Iterator[Choice]:
     """What `auto` tries in turn on this batch of a job of about `expected_cells`.
 
     The size of a job does not show a board with endless paths, or a grid of one repeated letter, so an engine that
-    has a successor gets an allowance.
+    has a successor gets an allowance. An index is worth more if it `is_reused`.
     """
 
     def pays(plain_seconds: float) -> bool:
-        if is_slight(plain_seconds):
+        if plain_seconds < (_KERNEL_CALL if is_reused else _KERNEL_INDEX) or is_slight(plain_seconds):
             return False
         from fastsearch.engines.per_cell import main_kernel
 

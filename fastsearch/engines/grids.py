@@ -55,8 +55,8 @@ class Moves(NamedTuple):
 
 @helper
 def _quotient(dividend: int, divisor: int) -> int:
-    """Dividing in 32 bits is several times quicker."""
-    return wide(np.uint32(dividend) // np.uint32(divisor))
+    """Dividing floats is several times quicker, and exact for numbers of this size."""
+    return wide(dividend / divisor)
 
 
 @helper

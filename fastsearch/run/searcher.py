@@ -31,6 +31,7 @@ NO_WORDS = (
     "this puzzle has no word list; give one with --words FILE or --word WORD, "
     "or look for any with --dictionary en --top 20"
 )
+_FEW_SEARCHES = 4
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"
 
 
@@ -53,7 +54,7 @@ class Searcher:
         self.dictionary = dictionary
         self.seconds = {"build": 0.0, "search": 0.0}
         self._lock = ForkSafeLock()
-        self._expected_cells = 0
+        self._expected_cells = self._searches = 0
         self._explained: set[str] = set()
         self._further: Texts | None = None
         with self._timing("build"):
@@ -170,8 +171,9 @@ class Searcher:
     ) -> Collector:
         if self.engine != "auto":
             return self._run(Choice(self.engine, "it was asked for", lexicon, rules), batch, parts, detail)
+        self._searches += 1
         try:
-            for choice in attempts(lexicon, rules, batch, self._expected_cells):
+            for choice in attempts(lexicon, rules, batch, self._expected_cells, self._searches > _FEW_SEARCHES):
                 with suppress(AllowanceSpentError):
                     collector = self._run(choice, batch, parts, detail)
                     if not collector.errors or choice.engine in COMPILED:

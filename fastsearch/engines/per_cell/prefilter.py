@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.engines.per_cell.prefixes import Tables
-from fastsearch.engines.per_cell.tape import Tape
+from fastsearch.engines.per_cell.tape import REACH, Tape
 from fastsearch.engines.scanning import scratch
 from fastsearch.kernels import helper
 from fastsearch.kernels.bits import (
@@ -23,9 +23,21 @@ from fastsearch.kernels.bits import (
     lowest_bit,
     popcount,
     rounded_up,
+    wide,
     without_lowest_bit,
 )
-from fastsearch.kernels.lanes import LANES, Lanes, blended, both, either, gathered, load, shuffled, store_hashes, zeros
+from fastsearch.kernels.lanes import (
+    LANES,
+    Lanes,
+    blended,
+    both,
+    either,
+    gathered,
+    load,
+    shuffled,
+    store_hashes,
+    zeros,
+)
 from fastsearch.kernels.steps import down_of, owner, right_of
 from fastsearch.support.arrays import I64, U8, OutI64, OutU16
 
@@ -123,21 +135,6 @@ def _sampled(tags: U8, position: int, leap: int, leaping: Lanes) -> Lanes:
 
 
 @helper
-def _by_buckets(tags: U8, tables: Tables, groups: int, stride: int, work: Work) -> None:
-    """For each place in a word, a shuffle gives the buckets that want a tag."""
-    first, second, third = load(tables.shuffles, 0), load(tables.shuffles, LANES), load(tables.shuffles, 2 * LANES)
-    fourth, fifth = load(tables.shuffles, 3 * LANES), load(tables.shuffles, 4 * LANES)
-    for group in range(groups):
-        start = work.group_starts[group]
-        before, a, b = load(tags, start - stride), load(tags, start), load(tags, start + stride)
-        c, d, after = load(tags, start + 2 * stride), load(tags, start + 3 * stride), load(tags, start + 4 * stride)
-        forward = both(both(shuffled(first, a), shuffled(second, b)), both(shuffled(third, c), shuffled(fourth, d)))
-        backward = both(both(shuffled(first, d), shuffled(second, c)), both(shuffled(third, b), shuffled(fourth, a)))
-        work.masks[at(2 * group)] = zeros(both(forward, shuffled(fifth, after))) ^ _ALL_LANES
-        work.masks[at(2 * group + 1)] = (zeros(both(backward, shuffled(fifth, before))) ^ _ALL_LANES) << LANES
-
-
-@helper
 def _passing(bits_of: Lanes, one_byte: Lanes, one_cell: Lanes, other_byte: Lanes, other_cell: Lanes) -> int:
     """The lanes in which each of two cells finds its bits clear in its byte."""
     return zeros(either(both(one_byte, shuffled(bits_of, one_cell)), both(other_byte, shuffled(bits_of, other_cell))))
@@ -203,27 +200,79 @@ def _list_candidates(busy: int, axis: int, stride: int, skipped: int, work: Work
 
 
 @helper
+def _hashed_run(tape: Tape, run: int, tables: Tables, start: int, stop: int, work: Work, count: int) -> int:
+    runs = tape.runs
+    for axis in range(4):
+        stride = down_of(2 * axis) * runs.columns[at(run)] + right_of(2 * axis)
+        # The window of a short word, read backwards, can start before the run does.
+        first = max(start, runs.starts[at(run)] - 3 * stride & -2 * LANES)
+        last = rounded_up(min(stop, runs.stops[at(run)]), 2 * LANES)
+        ways = low_bits(runs.directions[at(run)] >> 2 * axis, 2)
+        if first >= last or not ways:
+            continue
+        skipped = lowest_bit(stride) if tables.skips else _NO_BIT
+        first_group = _groups_before(first, skipped)
+        groups = _groups_before(last, skipped) - first_group
+        for group in range(groups):
+            work.group_starts[group] = _group_start(first_group + group, skipped)
+        _by_hash(tape.tags, tables, groups, stride, skipped, work)
+        wanted = kept_if(ways & 1, _EVEN_BITS) | kept_if(ways >> 1, ~_EVEN_BITS)
+        count = _list_candidates(_list_busy(2 * groups, wanted, work), axis, stride, skipped, work, count)
+    return count
+
+
+@helper
+def _either_way(tags: U8, middle: int, stride: int, wants: tuple[Lanes, Lanes, Lanes, Lanes]) -> Lanes:
+    """The buckets that want the two cells on each side of a word's third, in a direction or in its opposite."""
+    first, second, fourth, fifth = wants
+    a, b = load(tags, middle - 2 * stride), load(tags, middle - stride)
+    c, d = load(tags, middle + stride), load(tags, middle + 2 * stride)
+    forward = both(both(shuffled(first, a), shuffled(second, b)), both(shuffled(fourth, c), shuffled(fifth, d)))
+    backward = both(both(shuffled(first, d), shuffled(second, c)), both(shuffled(fourth, b), shuffled(fifth, a)))
+    return either(forward, backward)
+
+
+@helper
+def _bucketed_run(tape: Tape, run: int, buckets: U8, start: int, stop: int, work: Work, count: int) -> int:
+    """One mask serves all eight directions. The few cells in it then try each, one by one."""
+    tags, directions = tape.tags, tape.runs.directions[at(run)]
+    # A grid of one row has no margin for looking up and down.
+    width = kept_if(directions >> 2 > 0, wide(tape.runs.columns[at(run)]))
+    # The third cell of a word of two lies outside the run.
+    first, last = max(start, tape.runs.starts[at(run)] - width - 1), min(stop, tape.runs.stops[at(run)] + width + 1)
+    groups, third = max(0, last - first + LANES - 1) // LANES, load(buckets, 2 * LANES)
+    wants = load(buckets, 0), load(buckets, LANES), load(buckets, 3 * LANES), load(buckets, 4 * LANES)
+    for group in range(groups):
+        middle = first + LANES * group
+        straight = either(_either_way(tags, middle, 1, wants), _either_way(tags, middle, width, wants))
+        slanting = either(_either_way(tags, middle, width + 1, wants), _either_way(tags, middle, width - 1, wants))
+        work.masks[group] = zeros(both(either(straight, slanting), shuffled(third, load(tags, middle)))) ^ _ALL_LANES
+    for group in work.busy[: _list_busy(groups, -1, work)]:
+        passed = work.masks[at(group)]
+        while passed:
+            middle, passed = first + LANES * group + lowest_bit(passed), without_lowest_bit(passed)
+            for axis in range(4 if middle < last else 0):
+                stride = down_of(2 * axis) * width + right_of(2 * axis)
+                forward = kept_if(bit_of(directions, 2 * axis), 255)
+                backward = kept_if(bit_of(directions, 2 * axis + 1), 255)
+                for place in range(REACH + 1):
+                    tag = tags[at(middle + (place - 2) * stride)]
+                    forward &= buckets[at(LANES * place + tag)]
+                    backward &= buckets[at(LANES * (REACH - place) + tag)]
+                work.candidates[at(count)] = _candidate(middle - 2 * stride, 2 * axis, stride)
+                count += forward != 0
+                work.candidates[at(count)] = _candidate(middle + 2 * stride, 2 * axis + 1, -stride)
+                count += backward != 0
+    return count
+
+
+@helper
 def prefilter(tape: Tape, tables: Tables, start: int, stop: int, work: Work) -> int:
     """Lists the candidates of the windows from `start`, a multiple of 64, up to `stop`. Returns how many."""
-    runs, count = tape.runs, 0
-    for run in range(owner(runs.edges, start), owner(runs.edges, stop - 1) + 1):
-        for axis in range(4):
-            stride = down_of(2 * axis) * runs.columns[at(run)] + right_of(2 * axis)
-            # The window of a short word, read backwards, can start before the run does.
-            first = max(start, runs.starts[at(run)] - 3 * stride & -2 * LANES)
-            last = rounded_up(min(stop, runs.stops[at(run)]), 2 * LANES)
-            ways = low_bits(runs.directions[at(run)] >> 2 * axis, 2)
-            if first >= last or not ways:
-                continue
-            skipped = lowest_bit(stride) if tables.skips else _NO_BIT
-            first_group = _groups_before(first, skipped)
-            groups = _groups_before(last, skipped) - first_group
-            for group in range(groups):
-                work.group_starts[group] = _group_start(first_group + group, skipped)
-            if len(tables.hashed):
-                _by_hash(tape.tags, tables, groups, stride, skipped, work)
-            else:
-                _by_buckets(tape.tags, tables, groups, stride, work)
-            wanted = kept_if(ways & 1, _EVEN_BITS) | kept_if(ways >> 1, ~_EVEN_BITS)
-            count = _list_candidates(_list_busy(2 * groups, wanted, work), axis, stride, skipped, work, count)
+    count = 0
+    for run in range(owner(tape.runs.edges, start), owner(tape.runs.edges, stop - 1) + 1):
+        if len(tables.hashed):
+            count = _hashed_run(tape, run, tables, start, stop, work, count)
+        else:
+            count = _bucketed_run(tape, run, tables.shuffles, start, stop, work, count)
     return count

@@ -21,7 +21,7 @@ LongCells: TypeAlias = frozenset[tuple[int, ...]]
 
 _MOST_BUCKETED = 24
 # Prefixes for each item of a hashed table: what its size aims at, and the most at which to skip every other window.
-_LIGHT_LOAD, _HEAVY_LOAD = 0.25, 1
+_LIGHT_LOAD, _HEAVY_LOAD = 0.125, 1
 _MOST_SPLITS = 1 << 22
 _DIGEST_FACTOR = np.int64(0x1E3779B97F4A7C15)
 # A cell picks three bits of a byte, by the word's direction and the low four bits of its tag.
@@ -95,14 +95,20 @@ def _twice(tables: Array) -> U8:
 
 
 def _buckets(prefixes: Prefixes) -> Array:
-    """For each place and tag, which of eight buckets want it. Short words share buckets, since they want less."""
-    table = np.zeros((REACH + 1, 16), np.uint8)
-    rows = [row for rows in prefixes.values() for row in rows]
-    for rank, row in enumerate(rows):
-        bucket = 1 << 8 * rank // len(rows)
-        table[np.arange(len(row)), row & 15] |= bucket
-        table[len(row) :] |= bucket
-    return table
+    """For each place and tag, which of eight buckets want it.
+
+    Each prefix, the likeliest first, joins the bucket whose chance of passing a random start it raises least.
+    """
+    rows = [row for rows in prefixes.values() for row in (rows & 15).tolist()]
+    chances = np.bincount([tag for row in rows for tag in row], minlength=16) + 1.0
+    chances /= chances.sum()
+    masks = np.ones((len(rows), REACH + 1, 16), bool)
+    for mask, row in zip(masks, rows, strict=True):
+        mask[: len(row)] = np.equal.outer(row, np.arange(16))
+    wanted = np.zeros((8, REACH + 1, 16), bool)
+    for mask in masks[np.argsort(-(masks @ chances).prod(axis=1), kind="stable")]:
+        wanted[np.argmin(((wanted | mask) @ chances).prod(axis=1) - (wanted @ chances).prod(axis=1))] |= mask
+    return np.packbits(wanted, axis=0)[0]
 
 
 def _hashed(prefixes: Prefixes, tags: int, shift: int, skips: bool) -> U32:

@@ -51,8 +51,8 @@ def tags_of(symbols: Array) -> U8:
 
 def lay_out(batch: Batch, lexicon: Lexicon, rules: Rules, fewest_cells: int) -> Tape:
     wraps_rows, wraps_columns = WRAPS[rules.wrap]
-    rows = batch.rows + REACH * wraps_rows * np.sign(batch.rows)
-    columns = batch.columns + REACH * wraps_columns * np.sign(batch.columns)
+    rows = batch.rows + REACH * np.sign(batch.rows) if wraps_rows else batch.rows
+    columns = batch.columns + REACH * np.sign(batch.columns) if wraps_columns else batch.columns
     firsts = batch.runs[:-1]
     margins = REACH * np.where(rows[firsts] > 1, columns[firsts] + np.int64(1), 1) + 64
     lengths = np.append(0, rows * columns.astype(np.int64))
