@@ -30,6 +30,7 @@ OWN_WRAPS = (None, *WRAPS)
 _FEW_PUZZLES = 128
 TOO_MANY_KINDS = f"the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
+_ASCII_CODES = {text: chr(code) for code, text in enumerate(_ASCII_CELLS)}
 
 
 @frozen
@@ -114,6 +115,8 @@ class Batch:
     @cached
     def runs(self) -> I64:
         """The first puzzle of each run of one shape, and the number of puzzles."""
+        if len(self) == 1:
+            return np.arange(2)
         changes = (self.rows[1:] != self.rows[:-1]) | (self.columns[1:] != self.columns[:-1])
         return np.concatenate(([0], np.flatnonzero(changes) + 1, [len(self)]))
 
@@ -226,7 +229,7 @@ class _Codes(dict[str, str]):
     """Each cell's code, as a character so that a grid's codes can be joined."""
 
     def __init__(self) -> None:
-        super().__init__((text, chr(code)) for code, text in enumerate(_ASCII_CELLS))
+        super().__init__(_ASCII_CODES)
 
     def __missing__(self, cell: str) -> str:
         self[cell] = chr(len(self))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -34,7 +35,7 @@ class HitLayout(NamedTuple):
     def of(cls, batch: Batch, lexicon: Lexicon) -> HitLayout:
         row_shift = COLUMN_SHIFT + int(batch.columns.max()).bit_length()
         word_shift = row_shift + int(batch.rows.max()).bit_length()
-        return cls(row_shift, word_shift, word_shift + int(np.diff(lexicon.starts).max()).bit_length())
+        return cls(row_shift, word_shift, word_shift + lexicon.most_entries.bit_length())
 
     @property
     def shifts(self) -> I64:
@@ -158,6 +159,15 @@ class Collector:
                 self._sort()
                 self._thin_at = max(self._thin_at, 2 * self._size)
 
+    def undoer(self) -> Callable[[], None]:
+        """A call that drops the straight hits added from now on. Under --first they stay, since repeats do no harm."""
+        size, counts = self._size, self.counts.copy()
+
+        def undo() -> None:
+            self._size, self.counts = self._size if self._thins else size, counts
+
+        return undo
+
     def fail(self, puzzle: int, cause: str) -> None:
         self.errors[self.first_puzzle + puzzle] = cause
 
@@ -174,18 +184,19 @@ class Collector:
             sound = ~np.isin(self.layout.puzzle(hits), list(self.errors))
             hits, paths = hits[sound], paths and paths.take(sound)
         if self._keeps:
-            if len(hits) < 8 * len(self.counts):
+            if len(hits) < 8 * len(self.counts) + 1000:
                 self.counts = np.bincount(hits >> self.layout.puzzle_shift, minlength=len(self.counts))
             else:
                 edges = np.searchsorted(hits, np.arange(len(self.counts)) << self.layout.puzzle_shift)
                 self.counts = np.diff(edges, append=len(hits))
             self._score(hits)
-        self.counts[list(self.errors)] = 0
+        if self.errors:
+            self.counts[list(self.errors)] = 0
         return hits, paths
 
     def _sort(self, jobs: int = 1) -> None:
         hits = self._hits[: self._size]
-        sort_in_place(hits, jobs)
+        sort_in_place(hits, jobs) if jobs > 1 else hits.sort()
         if self._thins:
             firsts = hits[run_starts(hits >> self.layout.word_shift)]
             self._size = len(firsts)

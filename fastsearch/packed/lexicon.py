@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.repeats import find_first
-from fastsearch.packed.spelling import Spelling, spell_code_points, spell_letters
+from fastsearch.packed.spelling import LATIN, Spelling, spell_code_points, spell_letters
 from fastsearch.puzzle.alphabet import (
     fold_ascii_cells,
     fold_cell,
@@ -21,13 +21,16 @@ from fastsearch.puzzle.alphabet import (
 )
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of
+from fastsearch.support.arrays import I32, I64, U8, Array, offsets_of, sizes_of
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import excerpt
 from fastsearch.support.texts import Texts
 
 SKIPPED = -1
 _ENTRY_SECONDS = 1.5e-7
+# How plain cells are spelled for plain words, which would be half the work of solving one small puzzle.
+_latin_cells: dict[Rules, Spelling] = {}
+_MOST_RULES_KEPT = 64
 
 
 class Lexicon:
@@ -49,6 +52,9 @@ class Lexicon:
             self.alphabet, self.spelling = spell_letters(map(letters_of, self.folded_list))
         self.lengths = self.spelling.lengths
         self.longest = int(self.lengths.max(initial=0))
+        self.most_entries = int(sizes_of(self.starts).max())
+        # Whether wildcards are matched, which they are not in a `tamed` copy.
+        self.is_wild = bool(self.wildcard)
         self._cells: tuple[object, Spelling] | None = None
 
     def __len__(self) -> int:
@@ -82,17 +88,31 @@ class Lexicon:
             vars(other).pop(name, None)
         return other
 
+    def tamed(self) -> Lexicon:
+        """Only the words without a wildcard, which no longer matches in a cell either: a plain search finds those."""
+        other = self.narrowed(~self.has_wildcard)
+        other.is_wild, other._cells = False, None
+        return other
+
     def units_of(self, folded: str) -> Sequence[str]:
         """What gets one symbol each: code points or, since a wildcard stands for one, whole letters."""
         return letters_of(folded) if self.wildcard else folded
 
     def symbol_of(self, unit: str) -> int:
         """With a wildcard, two more symbols follow the alphabet: itself, if no word has it, and any other letter."""
-        if symbol := self._symbols.get(unit):
-            return symbol
         if unit == self.wildcard:
-            return len(self.alphabet) + 1
-        return len(self.alphabet) + 2 if self.wildcard and not is_filler(unit) else 0
+            return max(self.wild_symbol, 0)
+        return self._symbols.get(unit) or (len(self.alphabet) + 2 if self.is_wild and not is_filler(unit) else 0)
+
+    @property
+    def wild_symbol(self) -> int:
+        """Or -1."""
+        return self._symbols.get(self.wildcard or "", len(self.alphabet) + 1) if self.is_wild else -1
+
+    @cached
+    def is_letter(self) -> U8:
+        """A mask of the symbols that a wildcard in a word can stand for."""
+        return np.array([False, *(not is_filler(letter) for letter in self.alphabet), True, True], np.uint8)
 
     @cached
     def _symbols(self) -> dict[str, int]:
@@ -132,7 +152,7 @@ class Lexicon:
         """For each entry, the first in its list that folds the same, or SKIPPED if it is too short."""
         first = np.empty(len(self), np.int32)
         if find_first.pays(len(self) * _ENTRY_SECONDS):
-            slots = np.full(4 << int(np.diff(self.starts).max()).bit_length(), -1, np.int32)
+            slots = np.full(4 << self.most_entries.bit_length(), -1, np.int32)
             find_first(self.folded.array, self.folded.offsets, self.starts, slots, first)
         else:
             folded = self.folded_list
@@ -164,7 +184,7 @@ class Lexicon:
     @cached
     def words(self) -> I64:
         """The entries that are searched for."""
-        return np.flatnonzero(self.wanted)
+        return self.wanted.nonzero()[0]
 
     @cached
     def word_of(self) -> dict[str, int]:
@@ -180,7 +200,10 @@ class Lexicon:
 
     def faults(self) -> dict[int, str]:
         """Why a list cannot be searched for, by the number of the list."""
-        faults = {}
+        faults: dict[int, str] = {}
+        # No limit is lower.
+        if len(self.spelling.symbols) <= limits.WORD_LETTERS:
+            return faults
         sizes = np.diff(self.starts)
         for index in np.flatnonzero(sizes > limits.WORDS).tolist():
             faults[index] = f"the list has {sizes[index]:,} words, past the limit of {limits.WORDS:,}"
@@ -207,8 +230,12 @@ class Lexicon:
         known = self._cells
         if known and known[0] == batch.extra:
             return known[1]
-        spelled = [list(map(self.symbol_of, self.units_of(cell))) for cell in self.folded_cells(batch)]
-        spelling = Spelling.of([cell if cell and (self.wildcard or all(cell)) else [0] for cell in spelled])
+        is_common = self.alphabet is LATIN and not batch.extra and not self.wildcard
+        if not (spelling := _latin_cells.get(self.rules) if is_common else None):
+            spelled = [list(map(self.symbol_of, self.units_of(cell))) for cell in self.folded_cells(batch)]
+            spelling = Spelling.of([cell if cell and (self.is_wild or all(cell)) else [0] for cell in spelled])
+            if is_common and len(_latin_cells) < _MOST_RULES_KEPT:
+                _latin_cells[self.rules] = spelling
         self._cells = batch.extra, spelling
         return spelling
 

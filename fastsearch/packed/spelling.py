@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U16, Array, offsets_of
+from fastsearch.support.arrays import I32, I64, U16, Array, offsets_of, sizes_of
 from fastsearch.support.texts import Texts, code_points
 
 LATIN = string.ascii_lowercase
@@ -46,7 +46,7 @@ def spell_code_points(words: Texts) -> tuple[str, Spelling]:
         symbol_of[0] = 0
         symbol_of[letters] = np.arange(1, len(letters) + 1)
         alphabet, symbols = "".join(map(chr, letters.tolist())), symbol_of.take(points)
-    return alphabet, Spelling(symbols, offsets, (np.diff(offsets) - 1).astype(np.int32))
+    return alphabet, Spelling(symbols, offsets, (sizes_of(offsets) - 1).astype(np.int32))
 
 
 def spell_letters(words: Iterable[Sequence[str]]) -> tuple[list[str], Spelling]:

@@ -85,6 +85,9 @@ def to_grid(grid: Any) -> Grid:
     if not isinstance(grid, list | tuple):
         raise InputError("a grid must be a list of rows, or one string with a line for each row")
     if all(isinstance(row, str) for row in grid):
+        if (text := "".join(grid)).isascii() and text.isalpha() and len(set(map(len, grid))) == 1:
+            check_size(len(grid), len(grid[0]))
+            return tuple(map(str, grid))
         # As readlines() and split("\n") leave them.
         lines = [without_ignorables(row).rstrip("\r\n") for row in grid]
         rows = _text_rows(lines[:-1] if len(lines) > 1 and not lines[-1] else lines)

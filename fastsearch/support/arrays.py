@@ -25,8 +25,14 @@ OutI64: TypeAlias = Annotated[I64, "written"]
 def offsets_of(lengths: Array) -> I64:
     """Where each piece starts when pieces of these lengths lie end to end, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
     return offsets
+
+
+def sizes_of(offsets: Array) -> Array:
+    """The reverse. For a short array, `np.diff` takes five times as long."""
+    sizes: Array = offsets[1:] - offsets[:-1]
+    return sizes
 
 
 def ranges(starts: Array, lengths: Array) -> I64:

@@ -39,7 +39,7 @@ class Texts:
 
     @classmethod
     def terminated(cls, data: bytes) -> Texts:
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == 0)
+        ends = (np.frombuffer(data, np.uint8) == 0).nonzero()[0]
         offsets = np.zeros(len(ends) + 1, np.int64)
         np.add(ends, 1, out=offsets[1:])
         return cls(data, offsets)

@@ -215,3 +215,22 @@ def test_a_large_alphabet_plain_and_compiled():
     expected = oracle.occurrences(grid, words)
     for engine in ENGINES:
         assert found(fastsearch.solve(grid, words, engine=engine)) == expected
+
+
+@pytest.mark.parametrize("wrap", ["none", "both"])
+@pytest.mark.parametrize("wild_words", [0, 2, 40])
+def test_compiled_search_with_a_few_wildcards(wild_words, wrap):
+    rng = random.Random(wild_words)
+    grids = [["".join(rng.choices("ABCZ?", [9, 9, 9, 3, 1], k=11)) for _ in range(6)] for _ in range(3)]
+    words = ["".join(rng.choices("abc", k=rng.randint(2, 7))) for _ in range(40)]
+    words[:wild_words] = [
+        word[:place] + "?" + word[place + 1 :] for word in words[:wild_words] for place in [len(word) // 2]
+    ]
+    results = Solver(words, engine="per-cell", wildcard="?", wrap=wrap).solve_many(grids)
+    assert list(map(found, results)) == [oracle.occurrences(grid, words, wildcard="?", wrap=wrap) for grid in grids]
+
+
+def test_compiled_wildcards_keep_to_the_budget_puzzle_by_puzzle():
+    solver = Solver(["abc", "b?", "a" * 9], engine="per-cell", wildcard="?", max_steps=2000)
+    easy, hard, last = solver.solve_many([["ABCX"], ["?" * 30] * 30, ["A?C"]])
+    assert (easy.count, "--max-steps" in hard.error, last.count) == (3, True, 3)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from fastsearch.engines.grids import Grids, Moves, locate
+from fastsearch.engines.grids import Grids, Moves, Shapes, locate
 from fastsearch.engines.per_cell.prefilter import Scan, candidate_fields, goes_on, prefilter
-from fastsearch.engines.per_cell.tape import REACH
+from fastsearch.engines.per_cell.tape import REACH, Tape
 from fastsearch.engines.trie import Nodes, descend, root_for
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, is_within, wide
@@ -26,18 +26,26 @@ def _unpadded(place: int, change: int, size: int, wraps: bool) -> int:
 
 
 @helper
+def start_of(candidate: int, tape: Tape, shapes: Shapes, moves: Moves) -> tuple[int, int, int, int]:
+    """Its puzzle, row, column and direction. The row or the column is -1 if it is no start."""
+    position, direction, _ = candidate_fields(candidate)
+    if tape.tags[at(position)] == 0:
+        return 0, -1, -1, direction
+    puzzle, row, column = locate(tape.grids, position)
+    row = _unpadded(row, down_of(direction), wide(shapes.rows[at(puzzle)]), moves.wraps_rows)
+    column = _unpadded(column, right_of(direction), wide(shapes.columns[at(puzzle)]), moves.wraps_columns)
+    return puzzle, row, column, direction
+
+
+@helper
 def _follow(
     candidate: int, scan: Scan, grids: Grids, moves: Moves, nodes: Nodes, layout: HitLayout, count: int
 ) -> tuple[int, int]:
     """Returns how many hits there now are, and the cells that the candidate spelled."""
-    position, direction, _ = candidate_fields(candidate)
-    if scan.tape.tags[at(position)] == 0:
-        return count, 0
-    puzzle, row, column = locate(scan.tape.grids, position)
+    puzzle, row, column, direction = start_of(candidate, scan.tape, grids.shapes, moves)
     height, width = wide(grids.shapes.rows[at(puzzle)]), wide(grids.shapes.columns[at(puzzle)])
     down, right, floor = down_of(direction), right_of(direction), grids.shapes.starts[at(puzzle)]
-    row = first_row = _unpadded(row, down, height, moves.wraps_rows)
-    column = first_column = _unpadded(column, right, width, moves.wraps_columns)
+    first_row, first_column = row, column
     node, length = root_for(nodes, puzzle), 0
     while row >= 0 and column >= 0:
         node = descend(nodes, node, grids.cells, wide(grids.codes[at(floor + row * width + column)]))

@@ -12,7 +12,7 @@ from fastsearch.engines.per_cell.tape import REACH, tags_of
 from fastsearch.engines.trie import PACKED_SYMBOLS
 from fastsearch.kernels.lanes import hash_of
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.support.arrays import U8, U16, U32, Array, run_starts
+from fastsearch.support.arrays import U8, U16, U32, Array, ranges, run_starts
 
 # For each number of cells from two to five, a row for each prefix and a column for each cell's tag.
 Prefixes: TypeAlias = dict[int, Array]
@@ -45,7 +45,7 @@ def tables_for(lexicon: Lexicon, long_cells: LongCells) -> Tables:
     fewest = min((cells for cells, rows in prefixes.items() if len(rows)), default=REACH + 1)
     if sum(map(len, prefixes.values())) <= _MOST_BUCKETED:
         return Tables(_twice(_buckets(prefixes)), np.empty(0, np.uint32), 0, False, fewest)
-    tags = min(len(lexicon.alphabet), PACKED_SYMBOLS) + 1
+    tags = _tag_count(lexicon)
     # A short word is entered once for every tag that could follow it.
     load = sum(2 * len(rows) * tags ** (REACH + 1 - cells) for cells, rows in prefixes.items())
     shift = 16 - min(16, max(12, int(load / _LIGHT_LOAD).bit_length()))
@@ -54,13 +54,32 @@ def tables_for(lexicon: Lexicon, long_cells: LongCells) -> Tables:
     return Tables(shuffles, _hashed(prefixes, tags, shift, skips), shift, skips, fewest)
 
 
+def _tag_count(lexicon: Lexicon) -> int:
+    """With zero. Where words have a wildcard, the letters outside their alphabet have symbols too."""
+    return min(len(lexicon.alphabet) + 2 * lexicon.is_wild, PACKED_SYMBOLS) + 1
+
+
 def _prefixes(lexicon: Lexicon, long_cells: LongCells) -> Prefixes | None:
     """Every way to spread the words over cells. None if there are too many."""
     symbols, prefixes = lexicon.spelling.symbols, {}
     places = lexicon.spelling.offsets[lexicon.words]
     codes = np.zeros_like(places)
+    if lexicon.is_wild and long_cells:
+        return None
     for cells in range(1, REACH + 2):
-        codes = codes << 5 | tags_of(symbols[places])
+        tags = tags_of(symbols[places])
+        if lexicon.is_wild:
+            # A wildcard is entered as every tag.
+            is_wild = symbols[places] == lexicon.wild_symbol
+            copies = np.where(is_wild, _tag_count(lexicon) - 1, 1)
+            if copies.sum() > _MOST_SPLITS + len(lexicon):
+                return None
+            places, codes, tags = (
+                places.repeat(copies),
+                codes.repeat(copies),
+                ranges(np.where(is_wild, 1, tags), copies),
+            )
+        codes = codes << 5 | tags
         ways = [(places + 1, codes)]
         for length, chosen in _long_cells_at(symbols, places, long_cells):
             ways.append((places[chosen] + length, codes[chosen]))

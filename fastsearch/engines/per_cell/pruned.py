@@ -29,7 +29,6 @@ from fastsearch.kernels.bits import at, low_bits, wide
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Collector, hit_of
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.puzzle.alphabet import is_filler
 from fastsearch.puzzle.rules import Rules
 from fastsearch.support.arrays import I32, OutI32, OutI64, OutU8
 
@@ -74,13 +73,11 @@ class Marks(NamedTuple):
 def search(
     batch: Batch, puzzles: Iterable[int], lexicon: Lexicon, trie: WordTrie, rules: Rules, collector: Collector
 ) -> None:
-    wildcard = lexicon.symbol_of(lexicon.wildcard) if lexicon.wildcard else -1
-    is_letter = np.array([False, *(not is_filler(letter) for letter in lexicon.alphabet), True, True], np.uint8)
     cells, moves = lexicon.spell_cells(batch), Moves.of(rules)
     for puzzle in puzzles:
         codes = np.asarray(batch.cells[batch.starts[puzzle] : batch.starts[puzzle + 1]], np.uint16)
         root, height, width = 0 if trie.nodes.has_one_root else puzzle, batch.rows[puzzle], batch.columns[puzzle]
-        board = Board(puzzle, root, height, width, codes, cells, moves, wildcard, is_letter)
+        board = Board(puzzle, root, height, width, codes, cells, moves, lexicon.wild_symbol, lexicon.is_letter)
         _search_board(board, trie.nodes, trie.ends_below(root), lexicon.longest + 2, rules, collector)
 
 

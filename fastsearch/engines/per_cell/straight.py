@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from fastsearch.engines.per_cell.prefilter import Scan
 from fastsearch.engines.per_cell.prefixes import LongCells, Tables, tables_for
 from fastsearch.engines.per_cell.tape import Tape, lay_out
 from fastsearch.engines.per_cell.walking import TOGETHER, PackedTrie, scan_plain
-from fastsearch.engines.scanning import Placing, in_shares
+from fastsearch.engines.per_cell.wild import Wild, scan_wild
+from fastsearch.engines.scanning import Placing, in_shares, scratch
 from fastsearch.engines.trie import WordTrie, packs
 from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
@@ -58,6 +60,11 @@ class StraightSearch:
     def _advancer(
         self, tape: Tape, batch: Batch, rules: Rules, collector: Collector
     ) -> Callable[[Scan, int, int], tuple[int, int, int]]:
+        if self._lexicon.is_wild:
+            wild = Wild.of(batch, self._lexicon, self._trie, rules, collector.layout)
+            # Each thread needs a buffer of its own.
+            buffer = partial(scratch, "reached", len(wild.reached), np.int32)
+            return lambda scan, low, high: scan_wild(scan, low, high, wild._replace(reached=buffer()))
         if kernel_for(batch, self._lexicon, rules) is scan_any:
             grids, moves, nodes = Grids.of(batch, self._lexicon), Moves.of(rules), self._trie.nodes
             return lambda scan, low, high: scan_any(scan, low, high, grids, moves, nodes, collector.layout)

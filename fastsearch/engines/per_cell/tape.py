@@ -81,12 +81,12 @@ def _directions(rows: I32, columns: I32, rules: Rules, fewest_cells: int) -> I64
     wraps_rows, wraps_columns = WRAPS[rules.wrap]
     is_high, is_wide = (rows >= fewest_cells) | wraps_rows, (columns >= fewest_cells) | wraps_columns
     long_enough = 0b00000011 * is_wide | 0b00001100 * is_high | 0b11110000 * (is_wide & is_high)
-    directions: I64 = _distinct_by_size(rules)[np.minimum(rows, 3), np.minimum(columns, 3)] & long_enough
+    directions: I64 = distinct_by_size(rules)[np.minimum(rows, 3), np.minimum(columns, 3)] & long_enough
     return directions
 
 
 @cache
-def _distinct_by_size(rules: Rules) -> I64:
+def distinct_by_size(rules: Rules) -> I64:
     """Directions coincide only along a side of one or two cells, so three rows and three columns stand for more."""
     table = np.zeros((4, 4), np.int64)
     for rows in (1, 2, 3):
