@@ -67,7 +67,7 @@ class Reader:
 
     def documents(self, source: Source, size: int, file: InputFile | None = None) -> Iterable[Found]:
         """A file's documents, with any lists that are paired with them."""
-        is_small = self.opening and 0 < size < SMALL and isinstance(source, str) and source != "-"
+        is_small = not file and self.opening and 0 < size < SMALL and isinstance(source, str) and source != "-"
         found: Iterable[Found]
         if is_small and (document := small_document(str(source), self.root, size)):
             found = (document,)
@@ -96,9 +96,6 @@ class Reader:
         puzzles = islice((batch.puzzle(index) for batch in batches for index in range(len(batch))), _PUZZLES_TRIED)
         return list(islice((puzzle for puzzle in puzzles if not puzzle.error), _SAMPLE))
 
-    def batches(self, documents: Iterable[Found]) -> Iterator[Batch]:
-        return batched(self._pieces(documents))
-
     def alone(self, found: Found) -> Iterator[Batch]:
         """By a template of its own."""
         if isinstance(found, InputError):
@@ -106,7 +103,7 @@ class Reader:
         reading = self.reading_of(found.name, found.words)
         return whole_document(lambda: opened(found, reading).batches(reading), reading, found.words)
 
-    def _pieces(self, documents: Iterable[Found]) -> Iterator[Batch]:
+    def batches(self, documents: Iterable[Found]) -> Iterator[Batch]:
         waiting: list[Document] = []
         size = 0
         for found in documents:
@@ -115,11 +112,11 @@ class Reader:
                 size += len(found.start)
                 if size < PIECE and len(waiting) < _MOST_TOGETHER:
                     continue
-            yield from self._together(waiting)
+            yield from batched(self._together(waiting))
             waiting, size = [], 0
             if not is_small:
                 yield from self.alone(found)
-        yield from self._together(waiting)
+        yield from batched(self._together(waiting))
 
     def _together(self, documents: list[Document]) -> Iterator[Batch]:
         """Files of several kinds may alternate, so each kind is read in one go, and then put back in order."""
@@ -173,7 +170,7 @@ class Reader:
         names = paths or [one.name for one in document.opening or ()]
         if (key := (names[0] if names else "", len(names))) not in self._templates:
             with held():
-                found = [one for path in paths for one in islice(self.documents(path, 0), 1)]
+                found = [one for path in paths for one in islice(self.documents(path, SMALL), 1)]
             whole = [one for one in found if isinstance(one, Document) and _is_small(one)]
             self._templates[key] = self._covering([one for one in document.opening or whole if self._text_of(one)])
         return self._templates[key]

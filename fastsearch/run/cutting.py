@@ -214,7 +214,7 @@ class Cutter:
         self._within = lambda: file.position
         held: list[Found] = []
         weight, is_closed = 0, False
-        for found in self._reader.documents(source, 0, file):
+        for found in self._reader.documents(source, size, file):
             whole = self._held(found, file)
             if whole:
                 held.append(whole)
