@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat, takewhile
 from operator import attrgetter
@@ -19,8 +20,8 @@ from fastsearch.readers.text.lists import without_header
 from fastsearch.readers.text.names import Name, is_plainly_no_entry, label_of, name_of, wrap_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import Block, Sort, look_of
-from fastsearch.readers.text.propose.sizes import Size, sizes_in
-from fastsearch.readers.text.propose.table import Doubt
+from fastsearch.readers.text.propose.candidate import Doubt, Size
+from fastsearch.readers.text.propose.sized import sizes_in
 from fastsearch.readers.text.refusals import faults_of
 from fastsearch.readers.text.refusals import why_no_grid as why_no_grid
 from fastsearch.support.errors import InputError, plural
@@ -31,7 +32,6 @@ _WORD = pattern(r"[^\W\d_]+")
 _OPENING_BYTES = 16
 # How many lines at each end of a list may have been left out of it.
 _NEAR = 3
-_place = attrgetter("offset")
 
 
 @dataclass
@@ -72,15 +72,15 @@ def account_for(choice: Choice, reading: Reading) -> Account:
 
 
 def _account(choice: Choice, reading: Reading) -> Account:
-    stack, table, blocks = choice.grid, choice.grid.table, [*choice.lead, *choice.beside, *choice.tail]
+    candidate, table, blocks = choice.grid, choice.grid.table, [*choice.lead, *choice.beside, *choice.tail]
     if isinstance(table, InputError):
         raise table
     for line in (line for block in blocks for line in block.lines if line.kind is Kind.UNREADABLE):
         raise reading.error(line.text, line.number)
-    account = Account([], size=stack.size or _size_above(choice), choice=choice, doubts=list(table.doubts))
+    account = Account([], size=candidate.size or _size_above(choice), choice=choice, doubts=list(table.doubts))
     if reading.layout in ("sized", "judge") and not account.size:
         cause = f"there is no size here, such as 12 15, which --layout {reading.layout} needs"
-        raise reading.error(cause, stack.rows[0].number)
+        raise reading.error(cause, candidate.rows[0].number)
     words = _words(choice, account, reading)
     title = ties.title_among([block for block in choice.lead if block not in choice.lists])
     account.title = title.lines[0] if title else None
@@ -92,10 +92,10 @@ def _account(choice: Choice, reading: Reading) -> Account:
         raise fault
     if not reading.words_given:
         account.doubtful = _might_be_entries(choice, account)
-        account.unread = sorted({id(line): line for line in account.doubtful + account.unread}.values(), key=_place)
+        account.unread = _in_order(account.doubtful + account.unread)
     account.doubts += doubts_about(choice, title, reading)
     hole = account.hole = _mark_of_holes(choice, reading)
-    tops = stack.rows if len(table.grids) == len(stack.rows) else repeat(stack.rows[0])
+    tops = candidate.rows if len(table.grids) == len(candidate.rows) else repeat(candidate.rows[0])
     for grid, top in zip(table.grids, tops, strict=False):
         location = reading.location((account.size.line if account.size else top).number)
         puzzle = checked_puzzle(_with_holes(grid, hole) if hole else grid, location)
@@ -172,18 +172,26 @@ def _might_be_entries(choice: Choice, account: Account) -> list[Line]:
     """The lines that touch a list and are left out of it, as far as one that is plainly no entry."""
     lines: list[Line] = []
     for blocks in (choice.lead, choice.beside, choice.tail):
-        for index, block in enumerate(blocks):
-            if block not in choice.lists:
-                continue
-            # In a double-spaced list, lines touch across a blank one.
-            gap = block.lines[-1].gap if len(block.lines) > 1 else 0
-            above = [one for one, below in pairwise(blocks[: index + 1][-_NEAR - 1 :]) if below.lines[0].gap <= gap]
-            above = above[::-1] if block.lines[0].gap <= gap and not look_of(block.lines)[0] else []
-            below = takewhile(lambda one, gap=gap: one.lines[0].gap <= gap, blocks[index + 1 : index + 1 + _NEAR])
-            for side in (above, below):
+        for index in (index for index, block in enumerate(blocks) if block in choice.lists):
+            for side in _touching(blocks, index, account.title):
                 left_out = takewhile(lambda one: one not in choice.lists and _might_be_an_entry(one, account), side)
-                lines += (one.lines[0] for one in left_out if not (gap and one.lines[0] is account.title))
-    return list({id(line): line for line in lines}.values())
+                lines += (one.lines[0] for one in left_out)
+    return _in_order(lines)
+
+
+def _touching(blocks: list[Block], index: int, title: Line | None) -> Iterator[list[Block]]:
+    """The blocks below a list, and those above it unless it has bullets. The nearest is first."""
+    lines = blocks[index].lines
+    # In a double-spaced list, lines touch across a blank one; but so does every title.
+    gap = lines[-1].gap if len(lines) > 1 else 0
+    yield list(takewhile(lambda one: one.lines[0].gap <= gap, blocks[index + 1 : index + 1 + _NEAR]))
+    upward = pairwise(blocks[max(index - _NEAR, 0) : index + 1][::-1])
+    above = [one for _, one in takewhile(lambda pair: pair[0].lines[0].gap <= gap, upward)]
+    yield [] if look_of(lines)[0] else [one for one in above if not gap or one.lines[0] is not title]
+
+
+def _in_order(lines: list[Line]) -> list[Line]:
+    return sorted({id(line): line for line in lines}.values(), key=attrgetter("offset"))
 
 
 def _might_be_an_entry(block: Block, account: Account) -> bool:

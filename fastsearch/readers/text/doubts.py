@@ -10,8 +10,7 @@ from fastsearch.readers.text import ties
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.lines import Kind, case_of, letter_total
 from fastsearch.readers.text.propose.blocks import Block
-from fastsearch.readers.text.propose.stack import Stack
-from fastsearch.readers.text.propose.table import Doubt
+from fastsearch.readers.text.propose.candidate import Candidate, Doubt
 from fastsearch.support.errors import excerpt
 from fastsearch.support.startup import pattern
 
@@ -31,8 +30,8 @@ def doubts_about(choice: Choice, title: Block | None, reading: Reading) -> Itera
     yield from _lists_like_grids(choice, reading)
 
 
-def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
-    grid, lines = stack.grid, stack.rows
+def _about_cells(candidate: Candidate, reading: Reading) -> Iterator[Doubt]:
+    grid, lines = candidate.grid, candidate.rows
     top, first = lines[0].number, "".join(grid[0][:100])
     if any(map(str.isalpha, first)) and (mark := _MARK.search(first)):
         yield top, f"{excerpt(mark[mark.lastindex or 0])} is read as part of the grid, not as a separator"
@@ -42,9 +41,9 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
     if len(parted := [line for line in lines[1:] if line.gap]) == 1 < len(lines) - 1:
         yield parted[0].number, "the blank line above is read as a slip, in the middle of one grid"
     side = isqrt(len(grid[0]))
-    if len(grid) == 1 and side**2 == len(grid[0]) >= _SHORTEST_SIDE**2 and not stack.size:
+    if len(grid) == 1 and side**2 == len(grid[0]) >= _SHORTEST_SIDE**2 and not candidate.size:
         yield top, f"these letters are read as one row; --reshape {side}x{side} makes them a square"
-    is_unlike = (lines[0].is_titled and case_of(lines[1:]) == "upper" and len(lines) > 2) or not stack.is_packed
+    is_unlike = (lines[0].is_titled and case_of(lines[1:]) == "upper" and len(lines) > 2) or not candidate.is_packed
     if lines[0].kind is Kind.PACKED and len(first) > 3 and is_unlike:
         yield top, "this line is read as a row; a blank line under it makes it a title"
     holed = [
@@ -55,22 +54,24 @@ def _about_cells(stack: Stack, reading: Reading) -> Iterator[Doubt]:
 
 
 def _about_neighbours(choice: Choice, title: Block | None, reading: Reading) -> Iterator[Doubt]:
-    stack = choice.grid
+    candidate = choice.grid
     found = [block for block, chosen in choice.lists.items() if chosen.bits]
-    if stack.is_crowded and choice.lists and not found:
-        yield stack.rows[-1].number, "this line is read as the last row; a blank line under the grid settles it"
-    if stack.size and stack.size.is_swapped and not found:
-        yield stack.size.line.number, "this size is read as the columns and then the rows, as the grid has them"
-    neighbours = [block.lines[-1] for block in choice.lead[-1:] if not stack.rows[0].gap and block not in found]
+    if candidate.is_crowded and choice.lists and not found:
+        yield candidate.rows[-1].number, "this line is read as the last row; a blank line under the grid settles it"
+    if candidate.size and candidate.size.is_swapped and not found:
+        yield candidate.size.line.number, "this size is read as the columns and then the rows, as the grid has them"
+    neighbours = [block.lines[-1] for block in choice.lead[-1:] if not candidate.rows[0].gap and block not in found]
     neighbours += [block.lines[0] for block in choice.tail[:1] if block.touches and block not in found]
     for line in neighbours:
-        is_like = letter_total(line) == len(stack.grid[0]) and line.case == stack.case and line.text[-1].isalpha()
-        if is_like and not stack.evidence.holds(line.text):
+        is_like = (
+            letter_total(line) == len(candidate.grid[0]) and line.case == candidate.case and line.text[-1].isalpha()
+        )
+        if is_like and not candidate.evidence.holds(line.text):
             yield line.number, "this line is as long as a row, but is not read as one unless --layout grids is given"
-    could_be_row = title and title.lines[0].text.isalpha() and title.lines[0].case == stack.case
-    if title and could_be_row and stack.is_packed and reading.words_given:
+    could_be_row = title and title.lines[0].text.isalpha() and title.lines[0].case == candidate.case
+    if title and could_be_row and candidate.is_packed and reading.words_given:
         yield title.lines[0].number, "this line is read as a title; --layout grids reads it as a grid"
-    if stack.size and any(block.lines[0].text == "wrap" for block in choice.tail[:1]):
+    if candidate.size and any(block.lines[0].text == "wrap" for block in choice.tail[:1]):
         yield choice.tail[0].lines[0].number, "this line is read as a word; WRAP in capitals makes the words wrap"
 
 

@@ -11,7 +11,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS, Evidence
 from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line
-from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.propose.candidate import Candidate
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.startup import pattern
 
@@ -40,24 +40,24 @@ def markup_error(line: Line, reading: Reading) -> InputError:
 
 
 def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Reading) -> Iterator[InputError]:
-    stack, top = choice.grid, choice.grid.rows[0]
-    if stack.is_named or stack.size:
+    candidate, top = choice.grid, choice.grid.rows[0]
+    if candidate.is_named or candidate.size:
         return
     sought = [*words[:200], *reading.given]
     if _TAGS.search(top.written[-200:]):
         yield markup_error(top, reading)
-    if len(stack.grid) == 1 and unread:
+    if len(candidate.grid) == 1 and unread:
         cause = f"no grid was found: {excerpt(top.text)} could only be a grid of one row, among stray lines"
         yield reading.error(f"{cause}; if it is one, {_LABELS}", top.number)
-    if words and not reading.words_given and not _has_letters(words) and not _has_digits(stack.grid):
+    if words and not reading.words_given and not _has_letters(words) and not _has_digits(candidate.grid):
         cause = f"the list of this grid of letters would be numbers, such as {excerpt(words[0])}"
         yield reading.error(f"{cause}; give the words with --words, or {_LABELS}", top.number)
-    if rows := _grid_among(words, stack, sought, bool(choice.beside), reading):
+    if rows := _grid_among(words, candidate, sought, bool(choice.beside), reading):
         yield reading.error(f"a second grid, from {excerpt(rows[0])}, stands among the words; {_APART}", top.number)
-    if _has_a_gap_down_it(stack, sought, reading):
+    if _has_a_gap_down_it(candidate, sought, reading):
         cause = "a wide gap runs down this grid, and no word crosses it"
         yield reading.error(f"{cause}; {_APART}, or give --layout grids if it is one grid", top.number)
-    if side := _side_of_each_line(stack, sought, reading):
+    if side := _side_of_each_line(candidate, sought, reading):
         cause = f"the words lie in this line as in a square; --reshape {side}x{side} reads each line as one grid"
         yield reading.error(cause, top.number)
 
@@ -70,9 +70,11 @@ def _has_digits(grid: Grid) -> bool:
     return not all(cell.isalpha() for row in grid for cell in row if cell)
 
 
-def _grid_among(words: list[str], stack: Stack, sought: Sequence[str], is_beside: bool, reading: Reading) -> list[str]:
+def _grid_among(
+    words: list[str], candidate: Candidate, sought: Sequence[str], is_beside: bool, reading: Reading
+) -> list[str]:
     """Absent entries of one length that hold other words, or that stand one beside each row."""
-    absent = [word for word in words[:200] if len(word) >= _SHORTEST_SIDE and not stack.evidence.holds(word)]
+    absent = [word for word in words[:200] if len(word) >= _SHORTEST_SIDE and not candidate.evidence.holds(word)]
     rows = max((list(run) for _, run in groupby(sorted(absent, key=len), len)), key=len, default=[])
     if len(rows) < _SHORTEST_SIDE:
         return []
@@ -82,24 +84,32 @@ def _grid_among(words: list[str], stack: Stack, sought: Sequence[str], is_beside
     evidence = Evidence(tuple(rows), reading.rules)
     found = list(filter(evidence.holds, others))
     holds_words = 4 * len(found) >= len(others) and evidence.bits(found, absent=0) >= STRONG_BITS
-    return rows if holds_words or (is_beside and len(rows) == len(stack.grid) and len(rows[0]) == stack.width) else []
+    return (
+        rows
+        if holds_words or (is_beside and len(rows) == len(candidate.grid) and len(rows[0]) == candidate.width)
+        else []
+    )
 
 
-def _has_a_gap_down_it(stack: Stack, sought: Sequence[str], reading: Reading) -> bool:
+def _has_a_gap_down_it(candidate: Candidate, sought: Sequence[str], reading: Reading) -> bool:
     """Spaced rows in two parts, each of which could be a grid."""
-    lefts = {len(WIDE_GAP.split(line.text)[0].split()) for line in stack.rows}
+    lefts = {len(WIDE_GAP.split(line.text)[0].split()) for line in candidate.rows}
     left = lefts.pop()
-    if lefts or stack.rows[0].fields or min(left, len(stack.grid[0]) - left, len(stack.grid)) < _SHORTEST_SIDE - 1:
+    if (
+        lefts
+        or candidate.rows[0].fields
+        or min(left, len(candidate.grid[0]) - left, len(candidate.grid)) < _SHORTEST_SIDE - 1
+    ):
         return False
-    apart = Evidence(tuple((*row[:left], "", *row[left:]) for row in stack.grid), reading.rules)
-    return all(map(apart.holds, filter(stack.evidence.holds, sought)))
+    apart = Evidence(tuple((*row[:left], "", *row[left:]) for row in candidate.grid), reading.rules)
+    return all(map(apart.holds, filter(candidate.evidence.holds, sought)))
 
 
-def _side_of_each_line(stack: Stack, sought: Sequence[str], reading: Reading) -> int:
+def _side_of_each_line(candidate: Candidate, sought: Sequence[str], reading: Reading) -> int:
     """Lines that are each a whole square, which together pass for one wide grid."""
-    row = stack.grid[0]
+    row = candidate.grid[0]
     side = isqrt(len(row))
-    if side < _SHORTEST_SIDE or side**2 != len(row) or len(stack.grid) == 1:
+    if side < _SHORTEST_SIDE or side**2 != len(row) or len(candidate.grid) == 1:
         return 0
     square = Evidence(tuple(row[start : start + side] for start in range(0, len(row), side)), reading.rules)
-    return side * (square.score(sought) > stack.evidence.score(sought) + SOME_BITS)
+    return side * (square.score(sought) > candidate.evidence.score(sought) + SOME_BITS)

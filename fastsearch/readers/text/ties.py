@@ -10,8 +10,7 @@ from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_case, nu
 from fastsearch.readers.text.names import END_MARKS, Name, label_of, name_of
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Sort, is_prose, is_remark, look_of
-from fastsearch.readers.text.propose.stack import Stack, is_label
-from fastsearch.readers.text.propose.table import Table
+from fastsearch.readers.text.propose.candidate import Candidate, ParsedRows, is_label
 
 SPACES = "spaces are read as separating words; --split lines reads each line as one phrase"
 GAPS = "wide gaps are read as separating columns of words; --split lines keeps each line whole"
@@ -84,39 +83,42 @@ def has_clue(line: Line) -> bool:
     return is_wordy or is_set_off or (" " in parts[1] and letter_case(parts[1]) != letter_case(parts[0]))
 
 
-def is_surely_a_grid(stack: Stack) -> bool:
-    has_size = stack.size is not None and not stack.size.is_square
-    return stack.is_named or has_size or (not stack.is_packed and len(stack.rows) > 1)
+def is_surely_a_grid(candidate: Candidate) -> bool:
+    has_size = candidate.size is not None and not candidate.size.is_square
+    return candidate.is_named or has_size or (not candidate.is_packed and len(candidate.rows) > 1)
 
 
-def is_imposing(stack: Stack) -> bool:
+def is_imposing(candidate: Candidate) -> bool:
     """Few lists make so large a rectangle."""
-    return stack.is_even and not stack.is_crowded and min(len(stack.rows), stack.width) >= 8
+    return candidate.is_even and not candidate.is_crowded and min(len(candidate.rows), candidate.width) >= 8
 
 
-def goes_on_beside(stack: Stack, grid: Stack) -> bool:
-    """Whether a stack is the end of a list that stands beside a grid and is longer than it."""
+def goes_on_beside(candidate: Candidate, grid: Candidate) -> bool:
+    """Whether a candidate is the end of a list that stands beside a grid and is longer than it."""
     return (
-        stack.start == grid.stop and not stack.rows[0].gap and isinstance(grid.table, Table) and any(grid.table.beside)
+        candidate.start == grid.stop
+        and not candidate.rows[0].gap
+        and isinstance(grid.table, ParsedRows)
+        and any(grid.table.beside)
     )
 
 
-def could_be_halves(upper: Stack, lower: Stack) -> bool:
+def could_be_halves(upper: Candidate, lower: Candidate) -> bool:
     """Grids of one file mostly have one shape, and are not much wider than they are tall."""
     heights = len(upper.rows), len(lower.rows)
     return upper.width == lower.width and (heights[0] != heights[1] or sum(heights) <= upper.width)
 
 
-def are_alike(one: Stack, other: Stack) -> bool:
+def are_alike(one: Candidate, other: Candidate) -> bool:
     return (one.is_packed, one.case) == (other.is_packed, other.case)
 
 
-def could_hold(grid: Stack, words: Stack) -> bool:
+def could_hold(grid: Candidate, words: Candidate) -> bool:
     return words.width <= max(grid.width, len(grid.rows)) and _area(words) < _area(grid)
 
 
-def _area(stack: Stack) -> int:
-    return stack.width * len(stack.rows)
+def _area(candidate: Candidate) -> int:
+    return candidate.width * len(candidate.rows)
 
 
 def is_more_of_a_list(lines: Sequence[Line]) -> bool:
@@ -128,83 +130,93 @@ def is_more_of_a_list(lines: Sequence[Line]) -> bool:
     return not is_even or (not rows[0].gap and len(above.cells) == len(rows[0].cells))
 
 
-def goes_on_longer(stack: Stack, below: Sequence[Line]) -> bool:
-    """Whether the lines under a stack grow from its width, as in a list that is sorted by length."""
+def goes_on_longer(candidate: Candidate, below: Sequence[Line]) -> bool:
+    """Whether the lines under a candidate grow from its width, as in a list that is sorted by length."""
     widths = [len(line.cells) for line in below if not line.gap]
-    return len(widths) == len(below) > 0 and widths == sorted(widths) and 0 < widths[0] - stack.width <= 2
+    return len(widths) == len(below) > 0 and widths == sorted(widths) and 0 < widths[0] - candidate.width <= 2
 
 
-def stands_out(stack: Stack, neighbours: Sequence[Line]) -> bool:
+def stands_out(candidate: Candidate, neighbours: Sequence[Line]) -> bool:
     """Whether a rectangle among like lines is too large to be some words of one length."""
-    side, widths = min(len(stack.rows), stack.width), [line.width for line in neighbours if line.cells]
-    if not stack.is_even and 8 * sum(line.width != stack.width for line in stack.rows if line.cells) > len(stack.rows):
+    side, widths = min(len(candidate.rows), candidate.width), [line.width for line in neighbours if line.cells]
+    if not candidate.is_even and 8 * sum(line.width != candidate.width for line in candidate.rows if line.cells) > len(
+        candidate.rows
+    ):
         return False
-    are_shorter = 3 * sum(width < stack.width - 1 for width in widths) >= 2 * len(widths)
+    are_shorter = 3 * sum(width < candidate.width - 1 for width in widths) >= 2 * len(widths)
     return (side >= 5 and are_shorter) or (side >= 8 and max(widths) - min(widths) >= 5)
 
 
-def is_first_grid(stack: Stack, later: Stack | None, between: list[Block], reading: Reading) -> bool:
-    """Whether a stack is a puzzle's grid, rather than the title or the words of a `later` one."""
-    if later is None or stack.size:
+def is_first_grid(candidate: Candidate, later: Candidate | None, between: list[Block], reading: Reading) -> bool:
+    """Whether a candidate is a puzzle's grid, rather than the title or the words of a `later` one."""
+    if later is None or candidate.size:
         return True
 
-    if stack.is_one_line:
+    if candidate.is_one_line:
         if reading.words_given is not False:
             return (
                 not later.is_large
-                and are_alike(stack, later)
-                and all(block.lines[0].case == stack.case for block in between)
+                and are_alike(candidate, later)
+                and all(block.lines[0].case == candidate.case for block in between)
             )
         return not (is_surely_a_grid(later) or later.is_large or between)
-    if stack.is_crowded:
-        return not could_hold(later, stack)
-    is_unlike = not are_alike(stack, later)
+    if candidate.is_crowded:
+        return not could_hold(later, candidate)
+    is_unlike = not are_alike(candidate, later)
     if any(block.sort is Sort.TEXT or has_digit(block.lines[0]) for block in between):
         return True
     if reading.words_given is not False:
-        return stack.is_even or not is_unlike
+        return candidate.is_even or not is_unlike
     if is_surely_a_grid(later):
-        return stack.is_large and stack.is_even and not could_hold(later, stack)
-    return not (could_hold(later, stack) and (is_unlike or not stack.is_even))
+        return candidate.is_large and candidate.is_even and not could_hold(later, candidate)
+    return not (could_hold(later, candidate) and (is_unlike or not candidate.is_even))
 
 
-def is_next_grid(stack: Stack, grid: Stack, lacks_words: bool, between: list[Block], reading: Reading) -> bool:
-    """Whether a stack after a grid is another, rather than its words."""
+def is_next_grid(
+    candidate: Candidate, grid: Candidate, lacks_words: bool, between: list[Block], reading: Reading
+) -> bool:
+    """Whether a candidate after a grid is another, rather than its words."""
     texts = [block for block in between if block.sort in (Sort.TEXT, Sort.LABEL)]
     has_list = any(listness(block) >= Listness.LINE_OF_WORDS for block in texts)
-    is_alike = are_alike(stack, grid)
-    if stack.is_one_line:
+    is_alike = are_alike(candidate, grid)
+    if candidate.is_one_line:
         if reading.words_given is not False:
-            return not has_list and (not stack.is_packed or (is_alike and not stack.rows[0].is_titled))
-        return is_alike and (not stack.is_packed or (has_list and grid.is_one_line))
-    if stack.is_crowded:
-        return is_alike and (grid.is_crowded or not could_hold(grid, stack))
-    if has_list and not stack.is_even and could_hold(grid, stack) and stack.width < grid.width - 2:
+            return not has_list and (not candidate.is_packed or (is_alike and not candidate.rows[0].is_titled))
+        return is_alike and (not candidate.is_packed or (has_list and grid.is_one_line))
+    if candidate.is_crowded:
+        return is_alike and (grid.is_crowded or not could_hold(grid, candidate))
+    if has_list and not candidate.is_even and could_hold(grid, candidate) and candidate.width < grid.width - 2:
         # One more group of words.
         return False
     if reading.words_given:
-        odd = sum(line.width != stack.width for line in stack.rows)
-        return stack.is_even or (is_alike and odd <= max(1, len(stack.rows) // 5))
+        odd = sum(line.width != candidate.width for line in candidate.rows)
+        return candidate.is_even or (is_alike and odd <= max(1, len(candidate.rows) // 5))
     is_titled = bool(texts) and (
         has_digit(texts[-1].lines[0]) or (listness(texts[-1]) <= Listness.TITLE and texts[-1].sort is Sort.TEXT)
     )
-    if reading.words_given is None and (is_alike or stack.is_large) and (stack.is_even or not could_hold(grid, stack)):
+    if (
+        reading.words_given is None
+        and (is_alike or candidate.is_large)
+        and (candidate.is_even or not could_hold(grid, candidate))
+    ):
         return True
-    if lacks_words and not has_list and not (is_titled and (is_alike or not could_hold(grid, stack))):
+    if lacks_words and not has_list and not (is_titled and (is_alike or not could_hold(grid, candidate))):
         return False
-    return (stack.is_large and (is_alike or not could_hold(grid, stack))) or (is_alike and stack.width == grid.width)
+    return (candidate.is_large and (is_alike or not could_hold(grid, candidate))) or (
+        is_alike and candidate.width == grid.width
+    )
 
 
-def is_claimed(stack: Stack, above: Block | None, grid: Stack | None) -> bool:
-    """Whether a heading or a count makes a stack a list."""
-    if stack.size:
+def is_claimed(candidate: Candidate, above: Block | None, grid: Candidate | None) -> bool:
+    """Whether a heading or a count makes a candidate a list."""
+    if candidate.size:
         # One number is a count of words where sizes have two.
-        return stack.size.is_square and grid is not None and grid.size is not None and not grid.size.is_square
+        return candidate.size.is_square and grid is not None and grid.size is not None and not grid.size.is_square
     if above is None or len(above.lines) > 1:
         return False
     line = above.lines[0]
     is_named = name_of(line.text) is Name.WORDS and (is_label(line) or not is_prose(line))
-    return is_named or numbers_in(line) == (len(stack.rows),)
+    return is_named or numbers_in(line) == (len(candidate.rows),)
 
 
 def are_words_first(lead: list[Block], tail: list[Block], reading: Reading) -> bool:

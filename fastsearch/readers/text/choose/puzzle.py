@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from fastsearch.readers.text.choose.beside import blocks_beside
-from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.choose.choice import Choice, blocks_beside
 from fastsearch.readers.text.choose.grid import GridChooser
 from fastsearch.readers.text.choose.words import ListChooser
 from fastsearch.readers.text.lines import Line

@@ -14,14 +14,14 @@ from fastsearch.readers.text.lists import Splitting, choose_split
 from fastsearch.readers.text.names import END_MARKS, is_plainly_no_entry
 from fastsearch.readers.text.propose import splits
 from fastsearch.readers.text.propose.blocks import SAMPLE, Block, Look, Sort, look_of
-from fastsearch.readers.text.propose.stack import Stack
+from fastsearch.readers.text.propose.candidate import Candidate
 from fastsearch.readers.text.ties import Listness, listness
 
 
 class ListChooser:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._splits: dict[tuple[Block, Stack], Splitting] = {}
+        self._splits: dict[tuple[Block, Candidate], Splitting] = {}
 
     def lists(self, choice: Choice) -> dict[Block, Splitting]:
         """The blocks that are found or that look most like a list, and those that look like them."""
@@ -57,12 +57,12 @@ class ListChooser:
             lists.update(dict.fromkeys(_ends_that_belong(block, lists[block], choice), lists[block]))
         return {block: lists[block] for block in levels if block in lists}
 
-    def _is_more_than_a_title(self, block: Block, grid: Stack) -> bool:
+    def _is_more_than_a_title(self, block: Block, grid: Candidate) -> bool:
         """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
         least = Listness.LIST if block.lines[0].case == "mixed" else Listness.LINE_OF_WORDS
         return listness(block) >= least or self._is_mostly_found(block, grid, fewest=4)
 
-    def _is_mostly_found(self, block: Block, grid: Stack, fewest: int = 1) -> bool:
+    def _is_mostly_found(self, block: Block, grid: Candidate, fewest: int = 1) -> bool:
         entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
         return len(entries) >= fewest and 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
 
@@ -73,7 +73,7 @@ class ListChooser:
         levels: dict[Block, Listness],
         looks: set[Look],
         is_past_core: bool,
-        grid: Stack,
+        grid: Candidate,
     ) -> bool:
         """Whether a block without evidence of its own is more of the list."""
         level, line = levels[block], block.lines[0]
@@ -89,7 +89,7 @@ class ListChooser:
         is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
         return is_like and is_past_core and not heads_a_list and line.text not in END_MARKS
 
-    def blocks_owned(self, choice: Choice, following: Stack, grid_touches: bool) -> int:
+    def blocks_owned(self, choice: Choice, following: Candidate, grid_touches: bool) -> int:
         """How many of the blocks between two grids belong to the first."""
         grid, lead, between, reading = choice.grid, choice.lead, choice.tail, self._reading
         above = [block for block in lead if self._list_bits(block, grid)]
@@ -121,7 +121,7 @@ class ListChooser:
             cut -= 1
         return max(cut, least)
 
-    def split(self, block: Block, grid: Stack) -> Splitting:
+    def split(self, block: Block, grid: Candidate) -> Splitting:
         if block.is_exact:
             return Splitting(
                 splits.as_written, grid.evidence.score(splits.entries_of(block.lines[:SAMPLE], splits.as_written))
@@ -133,7 +133,7 @@ class ListChooser:
             self._splits[block, grid] = found
         return self._splits[block, grid]
 
-    def _list_bits(self, block: Block, grid: Stack, may_be_lone: bool = False) -> float:
+    def _list_bits(self, block: Block, grid: Candidate, may_be_lone: bool = False) -> float:
         """A line of one or two words may be a title, though it be hidden in the grid too."""
         is_lone = len(block.lines) == 1 and len(block.lines[0].text.split(maxsplit=2)) < 3
         if block.sort is not Sort.TEXT or (is_lone and not may_be_lone and listness(block) < Listness.LIST):

@@ -1,1 +1,1 @@
-"""The ways in which a text could be read. Nothing here decides, makes a note or changes a line."""
+"""Proposes what lines could be: candidates for a grid, blocks of text, and ways to split a list. It chooses none."""

@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 from fastsearch.readers.text.lines import Kind, Line, classify, is_ornament, letter_case, numbers_in
 from fastsearch.readers.text.names import END_MARKS, NOT_WORDS, Name, label_of, name_of, wrap_of
+from fastsearch.readers.text.propose.candidate import is_label
 from fastsearch.readers.text.propose.splits import MARKER, by_delimiters, columns_of
-from fastsearch.readers.text.propose.stack import is_label
 from fastsearch.support.startup import pattern
 
 _NO_CLUE = pattern(r"___|^\{|//")

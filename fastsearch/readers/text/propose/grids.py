@@ -1,76 +1,52 @@
-"""Every proposal for a grid that starts at a line: by an option, by a heading, by a size, or else by shape."""
+"""Every candidate for a grid that starts at a line: by an option, by a heading, by a size, or else by shape."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 
-from fastsearch.puzzle.cells import check_size
+from fastsearch.puzzle.alphabet import letters_of
+from fastsearch.puzzle.cells import Row, row_of, uneven_row
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, has_digit, numbers_in
 from fastsearch.readers.text.names import Name, label_of, wrap_of
-from fastsearch.readers.text.propose import rows as readers
-from fastsearch.readers.text.propose.refolded import boards_at, refolded_table
-from fastsearch.readers.text.propose.separated import is_counting, read_table
-from fastsearch.readers.text.propose.sizes import Size, number_lines, sizes_in
-from fastsearch.readers.text.propose.stack import Stack, following, is_label, is_typed_like
-from fastsearch.readers.text.propose.stacks import stacks_at
-from fastsearch.readers.text.propose.table import Table
+from fastsearch.readers.text.propose.candidate import (
+    Candidate,
+    ParsedRows,
+    checked_rows,
+    following,
+    is_label,
+)
+from fastsearch.readers.text.propose.separated import read_table
+from fastsearch.readers.text.propose.shaped import boards_at, candidates_at, folded_table
+from fastsearch.readers.text.propose.sized import under_numbers
 from fastsearch.readers.text.window import Window
-from fastsearch.support import limits
-from fastsearch.support.errors import InputError, plural
-
-# How far a size may stand above its grid, with words between.
-_LONGEST_LEAD = 1000
+from fastsearch.support.errors import excerpt
 
 
-def grids_at(window: Window, start: int) -> list[Stack]:
+def grids_at(window: Window, start: int) -> list[Candidate]:
     """The likeliest by shape is first."""
     reading, line = window.reading, window.lines[start]
     if reading.reshape:
-        read = partial(readers.folded_table, shape=reading.reshape)
-        return [Stack(start, start + 1, [line], reading, read, is_named=True)]
+        read = partial(folded_table, shape=reading.reshape)
+        return [Candidate(start, start + 1, [line], reading, read, is_named=True)]
     if reading.layout == "grids":
         rows = [line, *following(window, start)]
         rows = list(takewhile(lambda row: not row.gap or (row.kind, row.width) == (line.kind, line.width), rows))
-        return [Stack(start, start + len(rows), rows, reading, readers.named_table, is_named=True)]
+        return [Candidate(start, start + len(rows), rows, reading, named_table, is_named=True)]
     if numbers_in(line):
-        return _under_numbers(window, start)
+        return under_numbers(window, start)
     if (
         start
         and is_label(above := window.lines[start - 1])
         and label_of(above.text)[0] is Name.GRID
         and not has_digit(above)
     ):
-        return _under_heading(window, start, stacks_at(window, start))
-    return (boards_at(window, start) if reading.rules.boggle else []) or stacks_at(window, start)
+        return _under_heading(window, start, candidates_at(window, start))
+    return (boards_at(window, start) if reading.rules.boggle else []) or candidates_at(window, start)
 
 
-def after_counted(window: Window, grid: Stack) -> int:
-    """Where the words end that a count promises under a grid with a size. No other grid starts among them."""
-    start, size = grid.stop, grid.size
-    if not size:
-        return start
-    start += any(wrap_of(line.text) for line in window.between(start, start + 1))
-    count = size.words
-    if count is None and (line := window.at(start)) and len(numbers := numbers_in(line)) == 1:
-        start, count = start + 1, numbers[0]
-    for index in range(start, start + (count or 0)):
-        if not (line := window.at(index)) or line.kind is not Kind.PACKED or numbers_in(line):
-            return grid.stop
-    if (
-        count
-        and size.is_square
-        and 2 * sum(line.width == count for line in window.between(start, start + count)) > count
-    ):
-        # The size of the next grid.
-        return grid.stop
-    return start + count if count else grid.stop
-
-
-def labelled_words(window: Window, grid: Stack) -> range:
+def labelled_words(window: Window, grid: Candidate) -> range:
     """The lines under a label for words, after a grid that has one too. Each is listed, whatever it looks like."""
     start = grid.stop + any(wrap_of(line.text) for line in window.between(grid.stop, grid.stop + 1))
     label = window.at(start) if grid.is_named and window.reading.layout != "grids" else None
@@ -87,172 +63,40 @@ def _goes_on(line: Line) -> bool:
     return not (line.gap or is_label(line) or wrap_of(line.text) or label_of(line.text)[0])
 
 
-def _under_heading(window: Window, start: int, stacks: list[Stack]) -> list[Stack]:
+def _under_heading(window: Window, start: int, candidates: list[Candidate]) -> list[Candidate]:
     first = window.lines[start]
     rows = [first, *takewhile(_goes_on, following(window, start))]
     has_fields = any(line.fields for line in rows)
     is_even = len({line.width for line in rows}) == 1 and all(line.kind is Kind.PACKED for line in rows)
-    if (has_fields or not stacks or (is_even and len(rows) > 1)) and all(line.cells or line.fields for line in rows):
-        stacks = [Stack(start, start + len(rows), rows, window.reading, readers.named_table, not has_fields)]
-    for stack in stacks:
-        stack.is_named = not stack.bits_needed
-    return stacks
+    if (has_fields or not candidates or (is_even and len(rows) > 1)) and all(
+        line.cells or line.fields for line in rows
+    ):
+        candidates = [Candidate(start, start + len(rows), rows, window.reading, named_table, not has_fields)]
+    for candidate in candidates:
+        candidate.is_named = not candidate.bits_needed
+    return candidates
 
 
-def _under_numbers(window: Window, start: int) -> list[Stack]:
-    """Numbers are a size that the lines below fit, the start of a grid, or the size of a damaged one."""
-    header = number_lines(window, start)
-    fitting = [
-        stack
-        for length in range(len(header), 0, -1)
-        for size in sizes_in(header[:length])
-        if (stack := _fitting(window, start, length, size))
-    ]
-    if fitting:
-        return [stack for one in fitting for stack in _with_rows_over(window, one)]
-    first, below = header[0], window.at(start + 1)
-    if run_on := _run_on(window, start, header):
-        return [run_on]
-    if _is_far_above_its_grid(window, start + len(header), header) and not has_digit(window.lines[start + len(header)]):
-        return []
-    if below and _opens_rows(first, below, window.at(start + len(header)) if len(header) <= 2 else None):
-        return stacks_at(window, start)
-    return [stack for size in islice(sizes_in(header), 1) for stack in _misfits(window, start, header, size)]
+def named_table(lines: list[Line], reading: Reading) -> ParsedRows:
+    """Lines that are known to be a grid and nothing else. Spaces in packed rows are holes."""
+    rows = [row_of(line.fields) or _cells_apart(line) for line in lines]
+    if any(line.fields for line in lines) and all(rows) and not uneven_row(rows) and reading.layout != "grids":
+        return ParsedRows([checked_rows(rows, lines, reading)])
+    is_packed = 2 * sum(line.kind is Kind.SEPARATED for line in lines) < len(lines)
+    if is_packed and all(line.raw for line in lines) and not any(line.fields for line in lines):
+        return ParsedRows([checked_rows(_with_holes(lines), lines, reading)])
+    table = read_table(lines, reading)
+    if table.beside and reading.layout == "grids":
+        raise reading.error(f"{excerpt(table.beside[0].strip())} is not a cell of the grid", lines[0].number)
+    return table
 
 
-def _opens_rows(first: Line, below: Line, after: Line | None) -> bool:
-    """Whether numbers are a grid's first row, or those of its columns. Two short lines over letters are a size."""
-    if has_digit(below) and (below.kind, below.width) == (first.kind, first.width) and first.width > 1:
-        return not after or bool(after.gap) or has_digit(after)
-    return below.kind is Kind.SEPARATED and first.width > 2 and is_counting(first.text.split())
+def _cells_apart(line: Line) -> Row:
+    return line.cells if line.kind is Kind.SEPARATED or len(line.cells) == 1 else ""
 
 
-def _first_line_of(window: Window, start: int, size: Size) -> int:
-    """Numbers on a line above the size belong to what came before, unless nothing did."""
-    return next(index for index in range(start, start + 4) if window.lines[index] is size.line) if start else 0
-
-
-def _fitting(window: Window, start: int, length: int, size: Size) -> Stack | None:
-    top, rows = start + length, list[Line]()
-    while len(rows) < size.rows and (line := window.at(top + len(rows))) and line.has_width(size.columns):
-        rows.append(line)
-    if not 0 < len(rows) == size.rows or any(line.kind is Kind.TEXT for line in rows):
-        return None
-    if any(map(numbers_in, rows)) and not _may_size_digits(window, size, rows):
-        return None
-    return _sized(window, start, top, rows, size)
-
-
-def _run_on(window: Window, start: int, header: list[Line]) -> Stack | None:
-    """Lines that break elsewhere than the rows do, and end with the last cell that a size promises."""
-    top, size = start + len(header), next(sizes_in(header), None)
-    if not size or min(size.rows, size.columns) < 3:
-        return None
-    lines, left = list[Line](), size.rows * size.columns
-    while left > 0 and (line := window.at(top + len(lines))) and "".join(line.text.split()).isalpha():
-        lengths = [len(part) for part in line.text.split()]
-        if any(length > 1 and length % size.columns for length in (*lengths, sum(lengths))):
-            return None
-        lines.append(line)
-        left -= sum(lengths)
-    if left or len(lines) == size.columns:
-        return None
-    read = partial(refolded_table, shape=(size.rows, size.columns))
-    return Stack(_first_line_of(window, start, size), top + len(lines), lines, window.reading, read, size=size)
-
-
-def _may_size_digits(window: Window, size: Size, rows: list[Line]) -> bool:
-    """Over a grid of digits, a size is the first of the numbers, and is unlike the rows."""
-    is_unlike = (size.line.kind, size.line.width) != (rows[0].kind, rows[0].width) or window.reading.layout == "sized"
-    return size.line is size.header and size.rows > 1 and all(map(has_digit, rows)) and is_unlike
-
-
-def _sized(window: Window, start: int, top: int, rows: list[Line], size: Size) -> Stack:
-    is_packed = all(line.kind is not Kind.SEPARATED for line in rows[:1])
-    size = size._replace(cases=None) if start else size
-    read = partial(_sized_table, size=size)
-    return Stack(_first_line_of(window, start, size), top + len(rows), rows, window.reading, read, is_packed, size=size)
-
-
-def _rows_over(window: Window, stack: Stack) -> list[Line]:
-    """The lines that go on like its last row."""
-    last, rows = stack.rows[-1], list[Line]()
-    gap = last.gap if len(stack.rows) > 1 else 0
-    while (line := window.at(stack.stop + len(rows))) and (line.kind, line.width) == (last.kind, last.width):
-        if line.gap > gap or not is_typed_like(line, last):
-            break
-        rows.append(line)
-    return rows
-
-
-def _with_rows_over(window: Window, stack: Stack) -> Iterator[Stack]:
-    """Lines like rows under a grid's last are rows that the header denies, or words."""
-    assert stack.size
-    stack.witnesses = over = _rows_over(window, stack)
-    stack.rows_over = len(over)
-    after = window.at(stack.stop + len(over))
-    if over and not (stack.is_packed and after and not after.gap and is_typed_like(after, over[-1])):
-        cause = f"the grid goes on here, but the header on line {stack.size.line.number} says "
-        longer = replace(stack, stop=stack.stop + len(over), rows=stack.rows + over, witnesses=())
-        longer.table = window.reading.error(cause + plural(stack.size.rows, "row"), over[0].number)
-        yield longer
-    yield stack
-
-
-def _is_far_above_its_grid(window: Window, top: int, header: list[Line]) -> bool:
-    sizes = [size for size in sizes_in(header) if size.rows > 1 and size.rows * size.columns <= limits.GRID_CELLS]
-    for index in range(top + 1, top + _LONGEST_LEAD * bool(sizes)):
-        line = window.at(index)
-        if not line or len(numbers_in(window.lines[index - 1])) > 1:
-            break
-        if any(line.has_width(size.columns) and _fitting(window, index, 0, size._replace(line=line)) for size in sizes):
-            return True
-    return False
-
-
-def _misfits(window: Window, start: int, header: list[Line], size: Size) -> Iterator[Stack]:
-    """The rows under a size that they do not fit, which is an error unless it gives the columns first."""
-    top, rows = start + len(header), list[Line]()
-    while len(rows) < size.rows and (line := window.at(top + len(rows))) and not numbers_in(line):
-        if rows and line.gap > rows[-1].gap:
-            break
-        rows.append(line)
-    fit = sum(line.width == size.columns for line in rows)
-    if len(numbers_in(size.line)) == 1 and (fit < 2 or 5 * fit < 4 * len(rows)):
-        # A number alone is a count, unless the rows are nearly all as wide as it says.
-        return
-    if start and not any(numbers_in(size.line)):
-        # "0 0" ends the input of many exercises.
-        return
-    misfit = _sized(window, start, top, rows, size)
-    for given in sizes_in(header):
-        turned = given._replace(rows=given.columns, columns=given.rows, is_swapped=True)
-        if swapped := _fitting(window, start, len(header), turned):
-            swapped.witnesses = window.between(swapped.stop, swapped.stop + 30)
-            is_exact = min(given.rows, given.columns) > 2 and not _rows_over(window, swapped)
-            yield from (swapped, misfit) if is_exact else (misfit, swapped)
-            return
-    yield misfit
-
-
-def _sized_table(lines: list[Line], reading: Reading, size: Size) -> Table:
-    number = size.line.number
-    promise = f"the header on line {number} says {size.rows:,} x {size.columns:,}"
-    if not size.rows * size.columns:
-        raise reading.error("a grid needs at least one row and one column", number)
-    try:
-        check_size(size.rows, size.columns)
-    except InputError as error:
-        raise reading.error(error.cause, number) from None
-    if len(lines) < size.rows:
-        is_swapped = len(lines) == size.columns and lines[0].width == size.rows
-        cure = "; it must give the rows first" if is_swapped else ""
-        raise reading.error(f"{promise}, but the grid has {plural(len(lines), 'row')}{cure}", number)
-    wrong = next((line for line in lines if not line.has_width(size.columns)), None)
-    if not (wrong and all(line.cells for line in lines)):
-        table = read_table(lines, reading)
-        if [(len(grid), len(grid[0])) for grid in table.grids] == [(size.rows, size.columns)]:
-            return table
-    wrong = wrong or lines[0]
-    said = promise.removeprefix("the header on ") if size.cases else promise
-    raise reading.error(f"this row has {plural(wrong.width, 'cell')}, but {said}", wrong.number)
+def _with_holes(lines: list[Line]) -> list[Row]:
+    indent = min(len(line.raw) - len(line.raw.lstrip(" ")) for line in lines)
+    rows = [[cell.strip() for cell in letters_of(line.raw[indent:].rstrip())] for line in lines]
+    width = max(map(len, rows)) if any("" in row for row in rows) else 0
+    return [row_of(row + [""] * (width - len(row))) for row in rows]

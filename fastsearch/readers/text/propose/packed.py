@@ -1,4 +1,4 @@
-"""Stacks of rows without separators: whole, with bad rows, or with words on one side."""
+"""Rows without separators: whole, with bad rows, or with words on one side."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from fastsearch.readers.text.lines import Kind, Line, is_ornament, letter_case
-from fastsearch.readers.text.propose import rows as readers
-from fastsearch.readers.text.propose.separated import is_counting
-from fastsearch.readers.text.propose.stack import (
-    Stack,
+from fastsearch.puzzle.alphabet import letters_of
+from fastsearch.puzzle.cells import Row
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line, is_ornament, letter_case
+from fastsearch.readers.text.propose.candidate import (
+    Candidate,
+    ParsedRows,
+    checked_rows,
     following,
     is_label,
     is_like,
@@ -18,13 +21,14 @@ from fastsearch.readers.text.propose.stack import (
     touches_above,
     without_ends,
 )
+from fastsearch.readers.text.propose.separated import LABELS, is_counting
 from fastsearch.readers.text.window import Window
 
 # The bad rows that a grid may have, and the lines at an end that may rather be words.
 _MOST_BAD_ROWS, _MOST_TRIMMED = 8, 3
 
 
-def packed_stacks(window: Window, start: int) -> Iterator[Stack]:
+def packed_candidates(window: Window, start: int) -> Iterator[Candidate]:
     whole = _rectangle(window, start)
     if len(whole.rows) == 1 and touches_above(window, start):
         return
@@ -38,20 +42,22 @@ def packed_stacks(window: Window, start: int) -> Iterator[Stack]:
         yield whole
 
 
-def _rectangle(window: Window, start: int) -> Stack:
+def _rectangle(window: Window, start: int) -> Candidate:
     rows = [first := window.lines[start]]
     for line in following(window, start):
         if line.kind is not Kind.PACKED or len(line.cells) != len(first.cells) or is_label(line):
             break
         rows.append(line)
-    stack = Stack(start, start + len(rows), rows, window.reading, readers.packed_table)
+    candidate = Candidate(start, start + len(rows), rows, window.reading, packed_table)
     gap = rows[-1].gap if len(rows) > 1 else 0
     is_spaced_below = gap > 0 and start > 0 and first.gap == gap and is_like(window.lines[start - 1], first)
-    stack.is_crowded = touches_above(window, start) or touches(window, stack.stop, rows[-1], gap) or is_spaced_below
-    return stack
+    candidate.is_crowded = (
+        touches_above(window, start) or touches(window, candidate.stop, rows[-1], gap) or is_spaced_below
+    )
+    return candidate
 
 
-def _uneven(window: Window, start: int) -> Iterator[Stack]:
+def _uneven(window: Window, start: int) -> Iterator[Candidate]:
     """Lines of nearly all one length as a grid with bad rows, and then their rectangle among words."""
     first = window.lines[start]
     widths = Counter(len(line.cells) for line in window.between(start, start + 5) if line.kind is Kind.PACKED)
@@ -78,14 +84,14 @@ def _uneven(window: Window, start: int) -> Iterator[Stack]:
     if not odd or len(rows) < fewest or wild > max(1, len(rows) // 5) or 2 * len(bad) > len(rows):
         return
     is_crowded = is_crowded or touches_above(window, start)
-    yield Stack(start, start + len(rows), rows, window.reading, readers.packed_table, True, False, is_crowded)
+    yield Candidate(start, start + len(rows), rows, window.reading, packed_table, True, False, is_crowded)
     top = next((index for index, line in enumerate(rows) if len(line.cells) == width > 0), None)
     if top is not None and len((even := _rectangle(window, start + top)).rows) > 1:
         even.witnesses, even.is_crowded = odd, is_crowded
         yield even
 
 
-def _trimmed(window: Window, whole: Stack) -> Iterator[Stack]:
+def _trimmed(window: Window, whole: Candidate) -> Iterator[Candidate]:
     """A title or a word that touches a grid may be as long as a row."""
     rows, start, stop = whole.rows, whole.start, whole.stop
 
@@ -101,28 +107,55 @@ def _trimmed(window: Window, whole: Stack) -> Iterator[Stack]:
             yield without_ends(whole, 0, count)
 
 
-def flanked_stacks(window: Window, start: int) -> Iterator[Stack]:
+def flanked_candidates(window: Window, start: int) -> Iterator[Candidate]:
     """Packed rows with a number or words on one side."""
     for side in (0, -1):
-        row = readers.row_among_words(window.lines[start], side)
+        row = row_among_words(window.lines[start], side)
         if len(row) < 3 or not any(map(str.isalpha, row)):
             continue
         rows = [window.lines[start]]
         for line in following(window, start):
-            if len(readers.row_among_words(line, side)) != len(row):
+            if len(row_among_words(line, side)) != len(row):
                 break
             rows.append(line)
         is_numbered = is_counting([line.text.split()[0].rstrip(".:)|") for line in rows])
         if min(len(rows), len(row)) >= (3 if is_numbered else 5) and not _opens_with_a_title(rows, side):
-            read = partial(readers.flanked_table, side=side, is_numbered=is_numbered)
+            read = partial(flanked_table, side=side, is_numbered=is_numbered)
             is_crowded = touches(window, start + len(rows), rows[-1], rows[1].gap) or touches_above(window, start)
-            stack = Stack(start, start + len(rows), rows, window.reading, read, is_crowded=is_crowded)
-            stack.width, stack.witnesses = len(row), rows
-            yield stack
+            candidate = Candidate(start, start + len(rows), rows, window.reading, read, is_crowded=is_crowded)
+            candidate.width, candidate.witnesses = len(row), rows
+            yield candidate
 
 
 def _opens_with_a_title(lines: list[Line], side: int) -> bool:
     """One of its words may be as long as a row. It is then in another case, or has the only words beside the grid."""
-    title, row = (letter_case("".join(readers.row_among_words(line, side))) for line in lines[:2])
+    title, row = (letter_case("".join(row_among_words(line, side))) for line in lines[:2])
     is_alone = all(line.kind is Kind.PACKED for line in lines[1:])
     return all(map(str.isalpha, lines[0].text.split(" "))) and (is_alone or title != row)
+
+
+def packed_table(lines: list[Line], reading: Reading) -> ParsedRows:
+    if gapped := next((line for line in lines if not line.cells), None):
+        cure = "if its spaces are holes, give --layout grids"
+        raise reading.error(f"this row has gaps, unlike the other rows of its grid; {cure}", gapped.number)
+    return ParsedRows([checked_rows([line.cells for line in lines], lines, reading)])
+
+
+def row_among_words(line: Line, side: int) -> Row:
+    """The first or the last part of a line."""
+    if line.kind not in (Kind.TEXT, Kind.PACKED):
+        return ""
+    part = line.text.split(maxsplit=1)[0] if side == 0 else line.text.rsplit(maxsplit=1)[-1]
+    return letters_of(part) if part[-1] not in ":.)" else ""
+
+
+def flanked_table(lines: list[Line], reading: Reading, side: int, is_numbered: bool) -> ParsedRows:
+    rows = [row_among_words(line, side) for line in lines]
+    table = ParsedRows([checked_rows(rows, lines, reading)])
+    if is_numbered:
+        table.doubts.append((lines[0].number, LABELS))
+    else:
+        cut = str.removeprefix if side == 0 else str.removesuffix
+        rests = (cut(line.text, "".join(row)).strip() for line, row in zip(lines, rows, strict=True))
+        table.beside.append("\t".join(WIDE_GAP.sub("\t", rest) for rest in rests))
+    return table

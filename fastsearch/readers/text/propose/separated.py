@@ -1,4 +1,4 @@
-"""Finds the grids in a run of separated rows, and the words beside them."""
+"""Rows whose cells stand apart: which lines they are, the grids in them, and the words beside those."""
 
 from __future__ import annotations
 
@@ -8,24 +8,119 @@ from string import ascii_uppercase
 
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Row, row_of, uneven_row
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.lines import Line, letter_count, split_fields
+from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_count, letter_total, numbers_in, split_fields
+from fastsearch.readers.text.propose.candidate import (
+    Candidate,
+    ParsedRows,
+    checked_rows,
+    following,
+    refuse_words,
+    without_ends,
+)
 from fastsearch.readers.text.propose.spaced import spaced_table
-from fastsearch.readers.text.propose.table import Table, checked_rows, refuse_words
+from fastsearch.readers.text.window import Window
 
 _OPEN_QUOTE = re.compile('".')
 LABELS = "the numbers of the rows or columns are not read as cells"
 
 
-def read_table(lines: list[Line], reading: Reading) -> Table:
+def candidates_apart(window: Window, start: int) -> list[Candidate] | None:
+    """None if no such rows start here."""
+    if rows := _ruled_rows(window, start):
+        stop = start + 2 * len(rows) - 1
+        return [Candidate(start, stop + _is_rule(window.at(stop)), rows, window.reading, read_table, is_packed=False)]
+    first = window.lines[start]
+    has_ruler = _is_rule(window.at(start + 1)) and is_counting(first.text.split())
+    top = start + 2 * has_ruler
+    if not (rows := _separated_rows(window, top)):
+        return None
+    whole = Candidate(start, top + len(rows), [first] * has_ruler + rows, window.reading, read_table, is_packed=False)
+    # A line without spaces at either end is a row that has lost them, or a word.
+    above, below = (
+        int(len(rows) > 2 and line.width > 1 and line.kind is Kind.PACKED) for line in (whole.rows[0], rows[-1])
+    )
+
+    return [whole, without_ends(whole, above, below)] if above or below else [whole]
+
+
+def _separated_rows(window: Window, start: int) -> list[Line]:
+    first, second = window.at(start), window.at(start + 1)
+    if not first:
+        return []
+    if not _is_row(first) and not (second and not second.gap and _is_row(second) and _is_tip(first, second)):
+        return []
+    rows = [first]
+    for line in following(window, start):
+        below = window.at(start + len(rows) + 1)
+        if not _is_row(line):
+            is_last = not below or below.gap > line.gap
+            if not _is_odd_row(line, rows[-1], below is not None and not is_last and _is_row(below), is_last):
+                break
+        elif not line.cells and numbers_in(line) and not has_digit(rows[-1]):
+            break
+        rows.append(line)
+    return rows
+
+
+def _ruled_rows(window: Window, start: int) -> list[Line]:
+    """Separated rows with a rule between each two."""
+    rows = [first := window.lines[start]]
+    while _is_row(first) and len(pair := window.between(start + 2 * len(rows) - 1, start + 2 * len(rows) + 1)) == 2:
+        rule, row = pair
+        # A rule as wide as the rows is a row of fillers.
+        if not _is_rule(rule) or not (row.kind, row.width) == (first.kind, first.width) != (rule.kind, rule.width):
+            break
+        rows.append(row)
+    return rows if len(rows) > 2 else []
+
+
+def _is_rule(line: Line | None) -> bool:
+    return line is not None and len(line.text) > 2 and not line.text.strip("-_ ")
+
+
+def _is_row(line: Line) -> bool:
+    """A row with a heading beside it is still a row, but "Words: a, b, c" and a spaced rule are not."""
+    if line.kind is not Kind.SEPARATED or line.cells:
+        return line.kind is Kind.SEPARATED
+    return ": " not in line.text.split("\t")[0][:40] or len(line.text.split()[0]) <= 3
+
+
+def _is_tip(line: Line, below: Line) -> bool:
+    """Whether a line above separated rows is one of them."""
+    has_lost_spaces = len(line.cells) == len(below.cells) > 0 and line.case == below.case
+    return has_lost_spaces or _is_odd_row(line, below, False, False)
+
+
+def _is_odd_row(line: Line, neighbour: Line, is_inside: bool, is_last: bool) -> bool:
+    """The tip of a shape, cells of several letters, or a damaged row."""
+    if line.kind is Kind.UNREADABLE:
+        return is_inside
+    if line.fields and neighbour.fields:
+        pairs = zip(line.fields, neighbour.fields, strict=False)
+        shared = [ours for ours, theirs in pairs if ours and len(theirs) == 1]
+        if shared and max(map(len, shared)) <= 2 and (is_inside or min(map(len, shared)) == 1):
+            return True
+    parts, expected = line.text.split(), neighbour.width
+    singles = sum(len(part) == 1 and part.isalpha() for part in parts)
+    if singles and (len(parts) == 1 or abs(len(parts) - expected) <= 1) and (is_inside or 2 * singles > len(parts)):
+        return is_inside or not line.gap or line.number < neighbour.number
+    if len(parts) == expected > 2 and max(map(len, parts)) <= 2 and "".join(parts).isalpha():
+        return line.case in ("mixed", neighbour.case)
+    slack = abs(letter_total(line) - letter_total(neighbour))
+    is_bare = not line.fields and "".join(parts).isalpha()
+    return line.case == neighbour.case and ((is_inside and slack <= 2) or (is_last and is_bare and not slack))
+
+
+def read_table(lines: list[Line], reading: Reading) -> ParsedRows:
     """Raises InputError for rows that make no grid."""
     for line in lines:
         if line.text.count('"') % 2 and any(_OPEN_QUOTE.match(last) for last in line.fields[-1:]):
             raise reading.error("a quoted cell holds a line break; take the break out of it", line.number)
     if all(line.cells for line in lines) and not _is_staggered(lines):
-        return Table([checked_rows([line.cells for line in lines], lines, reading)])
+        return ParsedRows([checked_rows([line.cells for line in lines], lines, reading)])
     split = [line.fields or split_fields(line.raw) for line in lines]
     is_delimited = 2 * sum(map(bool, split)) > len(lines)
-    parts = [(is_delimited and fields) or line.text.split() for fields, line in zip(split, lines, strict=True)]
+    parts = [list((is_delimited and fields) or line.text.split()) for fields, line in zip(split, lines, strict=True)]
     rows = _without_labels(parts)
     kept = lines[-len(rows) :]
     rows = _without_last_labels(rows)
@@ -80,7 +175,7 @@ def is_counting(parts: list[str]) -> bool:
     return numbers[0] <= 1 and all(after in (before + 1, (before + 1) % 10) for before, after in pairwise(numbers))
 
 
-def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Table:
+def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> ParsedRows:
     if len(rows) * max(map(len, rows)) > 20 * sum(map(len, rows)):
         checked_rows(list(map(tuple, rows)), lines, reading)
     columns = list(zip_longest(*rows, fillvalue=""))
@@ -107,7 +202,7 @@ def _delimited(rows: list[list[str]], lines: list[Line], reading: Reading) -> Ta
     inside = {index for start, stop in spans for index in range(start, stop)}
     beside = ["\t".join(column) for index, column in enumerate(columns) if index not in inside and any(column)]
     grids = [_grid_in(rows, start, stop, lines, reading) for start, stop in spans]
-    return Table(grids, beside, [(lines[0].number, doubt) for doubt in doubts])
+    return ParsedRows(grids, beside, [(lines[0].number, doubt) for doubt in doubts])
 
 
 def _column_kind(column: tuple[str, ...]) -> str:

@@ -9,24 +9,24 @@ from fastsearch.puzzle.alphabet import letters_of
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Row, row_of, uneven_row
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import WIDE_GAP, Line, letter_count
-from fastsearch.readers.text.propose.table import Table, checked_rows, refuse_words
+from fastsearch.readers.text.propose.candidate import ParsedRows, checked_rows, refuse_words
 
 _PART = re.compile(r"\S+")
 
 
-def spaced_table(rows: list[list[str]], lines: list[Line], had_labels: bool, reading: Reading) -> Table:
+def spaced_table(rows: list[list[str]], lines: list[Line], had_labels: bool, reading: Reading) -> ParsedRows:
     if not had_labels and all(line.raw for line in lines) and (shaped := _shape_of(lines, rows)):
         doubt = lines[0].number, "the gaps in this grid are read as holes"
-        return Table([checked_rows(shaped, lines, reading)], [], [doubt])
+        return ParsedRows([checked_rows(shaped, lines, reading)], [], [doubt])
     rows = [list(filter(None, row)) for row in rows]
     if mended := _with_spaces_restored(rows):
         doubt = lines[0].number, "some rows of this grid lack spaces, so each letter is read as a cell"
-        return Table([checked_rows(mended, lines, reading)], [], [doubt])
+        return ParsedRows([checked_rows(mended, lines, reading)], [], [doubt])
     rows, left = _words_on_the_left(rows, lines)
     rows, right = _words_on_the_right(rows, lines)
     refuse_words(rows, lines, reading)
     beside = ["\t".join(side) for side in (left, right) if side]
-    return Table([checked_rows(list(map(row_of, rows)), lines, reading)], beside)
+    return ParsedRows([checked_rows(list(map(row_of, rows)), lines, reading)], beside)
 
 
 def _with_spaces_restored(rows: list[list[str]]) -> list[Row] | None:

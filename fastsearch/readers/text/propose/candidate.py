@@ -1,32 +1,76 @@
-"""A stack: some lines that could be a grid. And how lines hold together."""
+"""A candidate is some lines that could be a grid. Here too are what they parse to, and how lines hold together."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
 
-from fastsearch.puzzle.cells import Grid
+from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid, Row, check_size, control_character, uneven_row
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.evidence import Evidence
-from fastsearch.readers.text.lines import Kind, Line, case_of, has_digit, is_ornament
+from fastsearch.readers.text.lines import Kind, Line, case_of, has_digit, is_ornament, letter_count
 from fastsearch.readers.text.names import Name, label_of, name_of, wrap_of
-from fastsearch.readers.text.propose.sizes import Size
-from fastsearch.readers.text.propose.table import Table
 from fastsearch.readers.text.window import Window
 from fastsearch.support.caching import cached
-from fastsearch.support.errors import InputError
+from fastsearch.support.errors import InputError, excerpt
+
+Doubt: TypeAlias = tuple[int, str]
+
+
+@dataclass
+class ParsedRows:
+    grids: list[tuple[Row, ...]]
+    # The text beside the grids, with tabs between its entries: one for each column of a sheet.
+    beside: list[str] = field(default_factory=list)
+    # What to tell the user if this reading is chosen, each with its line.
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+def checked_rows(rows: list[Row], lines: list[Line], reading: Reading) -> tuple[Row, ...]:
+    if uneven := uneven_row(rows):
+        raise reading.error(f"this row {uneven[1]}", lines[uneven[0]].number)
+    try:
+        check_size(len(rows), len(rows[0]))
+    except InputError as error:
+        raise reading.error(error.cause, lines[0].number) from None
+    for row, line in zip(rows, lines, strict=True):
+        if fault := control_character(row):
+            raise reading.error(f"this row {fault}", line.number)
+    return tuple(rows)
+
+
+def refuse_words(rows: list[list[str]], lines: list[Line], reading: Reading) -> None:
+    for row, line in zip(rows, lines, strict=True):
+        for cell in row:
+            if letter_count(cell) > LONGEST_SEPARATED_CELL:
+                raise reading.error(f"{excerpt(cell)} is too long for a cell of the grid around it", line.number)
+
+
+class Size(NamedTuple):
+    rows: int
+    columns: int
+    # The line of the size, and the first line of numbers above it.
+    line: Line
+    header: Line
+    # Whether it is one number, which could as well count words or cases.
+    is_square: bool = False
+    cases: int | None = None
+    words: int | None = None
+    # Whether the header gives the columns first.
+    is_swapped: bool = False
 
 
 @dataclass(eq=False)
-class Stack:
+class Candidate:
     """Lines `start` to `stop` of the window as a grid: perhaps a header, then `rows`."""
 
     start: int
     stop: int
     rows: list[Line]
     reading: Reading
-    read: Callable[[list[Line], Reading], Table]
+    read: Callable[[list[Line], Reading], ParsedRows]
     is_packed: bool = True
     is_even: bool = True
     # Whether lines like its own touch it, so that it may be some words of one length in a list.
@@ -42,7 +86,7 @@ class Stack:
     witnesses: Sequence[Line] = field(default=())
 
     @cached
-    def table(self) -> Table | InputError:
+    def table(self) -> ParsedRows | InputError:
         try:
             for line in self.rows:
                 if line.kind is Kind.UNREADABLE:
@@ -54,7 +98,7 @@ class Stack:
     @cached
     def grid(self) -> Grid:
         """Without its bad rows, if it has any."""
-        if isinstance(self.table, Table):
+        if isinstance(self.table, ParsedRows):
             return self.table.grids[0]
         return tuple(line.cells for line in self.rows if len(line.cells) == self.width)
 
@@ -81,7 +125,7 @@ class Stack:
         return min(len(self.rows), self.width) >= 4
 
 
-def without_ends(whole: Stack, top: int, bottom: int) -> Stack:
+def without_ends(whole: Candidate, top: int, bottom: int) -> Candidate:
     """So many lines at each end are words instead."""
     rows, stop = whole.rows, len(whole.rows) - bottom
     witnesses = rows[:top] + rows[stop:]

@@ -1,4 +1,4 @@
-"""Grids whose lines are not their rows: all on one line, a cell on each, or with marks between the letters."""
+"""The candidates that shape alone suggests: lines as rows, or else folded, with a cell on each or all on one."""
 
 from __future__ import annotations
 
@@ -13,16 +13,22 @@ from fastsearch.puzzle.cells import row_of
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS
 from fastsearch.readers.text.lines import Kind, Line
-from fastsearch.readers.text.propose.rows import folded_table
-from fastsearch.readers.text.propose.stack import (
-    Stack,
+from fastsearch.readers.text.propose.candidate import (
+    Candidate,
+    ParsedRows,
+    checked_rows,
     following,
+    is_label,
     touches_above,
 )
-from fastsearch.readers.text.propose.table import Table, checked_rows
+from fastsearch.readers.text.propose.packed import flanked_candidates, packed_candidates
+from fastsearch.readers.text.propose.separated import candidates_apart
 from fastsearch.readers.text.window import Window
+from fastsearch.support.errors import plural
 from fastsearch.support.startup import pattern
 
+# How many lines on each side of a candidate are tried as its words.
+_NEAR = 12
 Shape: TypeAlias = tuple[int, int]
 
 _LETTERS = pattern(r"[^\W\d_]+")
@@ -34,7 +40,27 @@ _MOST_STRETCH = 3
 _LONGEST_WORD, _LONGEST_COLUMN = 30, 24
 
 
-def boards_at(window: Window, start: int) -> list[Stack]:
+def candidates_at(window: Window, start: int) -> list[Candidate]:
+    """The likeliest first."""
+    candidates = _as_they_stand(window, start)
+    if not (others := list(refolded_candidates(window, start, candidates))):
+        return candidates
+    near = window.between(start - _NEAR, start) + window.between(others[0].stop, others[0].stop + _NEAR)
+    for candidate in (*candidates, *others):
+        candidate.witnesses = candidate.witnesses or near
+    return others[:1] if others[0].is_named else candidates + others
+
+
+def _as_they_stand(window: Window, start: int) -> list[Candidate]:
+    line = window.lines[start]
+    if (candidates := candidates_apart(window, start)) is not None:
+        return candidates
+    if line.kind is Kind.TEXT:
+        return list(flanked_candidates(window, start))
+    return [] if is_label(line) else list(packed_candidates(window, start))
+
+
+def boards_at(window: Window, start: int) -> list[Candidate]:
     """Under --boggle, each line of 9, 16, 25, ... letters is a board, unless the lines make a square together."""
     first = window.lines[start]
     width, side = len(first.cells), isqrt(len(first.cells))
@@ -48,10 +74,10 @@ def boards_at(window: Window, start: int) -> list[Stack]:
     elif len(lines) == width or (after and after.cells and not after.gap):
         return []
     read = partial(folded_table, shape=(side, side))
-    return [Stack(start, start + len(lines), lines, window.reading, read, is_named=True)]
+    return [Candidate(start, start + len(lines), lines, window.reading, read, is_named=True)]
 
 
-def refolded_stacks(window: Window, start: int, standing: list[Stack]) -> Iterator[Stack]:
+def refolded_candidates(window: Window, start: int, standing: list[Candidate]) -> Iterator[Candidate]:
     """`standing` are the same lines as rows. These need the words, unless brackets or a long column give the shape."""
     line, reading = window.lines[start], window.reading
     if not standing and line.kind is Kind.PACKED and line.width < _LONGEST_WORD:
@@ -66,9 +92,9 @@ def refolded_stacks(window: Window, start: int, standing: list[Stack]) -> Iterat
         doubt = f"these letters are read as a grid of {height} x {width}; --reshape settles it" if is_guess else None
         read = partial(refolded_table, shape=(height, width), doubt=doubt)
         bits = 0 if is_sure else SOME_BITS if height == width and reading.given else STRONG_BITS
-        stack = Stack(start, start + len(lines), lines, reading, read, is_named=is_sure, bits_needed=bits)
-        stack.width = width
-        yield stack
+        candidate = Candidate(start, start + len(lines), lines, reading, read, is_named=is_sure, bits_needed=bits)
+        candidate.width = width
+        yield candidate
 
 
 def _shapes(lines: list[Line]) -> list[Shape]:
@@ -113,8 +139,25 @@ def bare_letters(text: str) -> str:
     return text if text.isalpha() else "".join(_LETTERS.findall(text.rpartition(": ")[2]))
 
 
-def refolded_table(lines: list[Line], reading: Reading, shape: Shape, doubt: str | None = None) -> Table:
+def refolded_table(lines: list[Line], reading: Reading, shape: Shape, doubt: str | None = None) -> ParsedRows:
     """The letters of the lines, and nothing else of them, in rows of that shape."""
     cells, (height, width) = letters_of("".join(bare_letters(line.text) for line in lines)), shape
     rows = [row_of(cells[start : start + width]) for start in range(0, height * width, width)]
-    return Table([checked_rows(rows, lines[:1] * height, reading)], [], [(lines[0].number, doubt)] if doubt else [])
+    return ParsedRows(
+        [checked_rows(rows, lines[:1] * height, reading)], [], [(lines[0].number, doubt)] if doubt else []
+    )
+
+
+def folded_table(lines: list[Line], reading: Reading, shape: tuple[int, int]) -> ParsedRows:
+    """Each line as a grid of that many rows and columns."""
+    (rows, columns), grids = shape, []
+    for line in lines:
+        cells = line.cells or row_of(line.fields or line.text.split())
+        if len(cells) != rows * columns == len(packed := letters_of("".join(cells).replace("/", ""))):
+            cells = packed
+        if len(cells) != rows * columns:
+            cause = f"this line has {plural(len(cells), 'cell')}, but --reshape says {rows:,} x {columns:,}"
+            raise reading.error(cause, line.number)
+        folded = [row_of(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+        grids.append(checked_rows(folded, [line] * rows, reading))
+    return ParsedRows(grids)
