@@ -26,6 +26,7 @@ Sources: TypeAlias = Source | Iterable[Source] | Mapping[str, Source]
 
 # The naive scan takes the words one by one, so its time for a longer list follows by proportion.
 _NAIVE_WORDS = 1000
+_BUILT_IN = ("auto", *ENGINES, *PEERS)
 # The fastest first.
 _CHECKERS = ("per-cell", "aho-corasick-jit", "aho-corasick", "naive")
 
@@ -45,7 +46,7 @@ class Entrant:
                 advice = "let the strategy make that object itself"
                 raise UsageError(f"{name} cannot be sent to a process of its own ({error}); {advice}") from error
         elif ":" not in source and named:
-            require_choice("--engine", source, ("auto", *ENGINES, *PEERS, "FILE.py:NAME", "module:NAME"))
+            require_choice("--engine", source, (*_BUILT_IN, "FILE.py:NAME", "module:NAME"))
             (check_peer if source in PEERS else check_engine)(source, rules)
 
     def start(self, timeout: float) -> None:
@@ -91,7 +92,7 @@ def entrants_for(sources: Sources | None, rules: Rules) -> list[Entrant]:
     else:
         for source in [sources] if isinstance(sources, str) or callable(sources) else sources or ():
             if source not in names.values():
-                names[source if isinstance(source, str) else _free_name(source, [*names, *ENGINES, *PEERS])] = source
+                names[source if isinstance(source, str) else _free_name(source, [*names, *_BUILT_IN])] = source
     for source in names.values():
         if not isinstance(source, str) and not callable(source):
             raise UsageError(f"{source!r:.60} is neither the name of an engine nor a strategy")

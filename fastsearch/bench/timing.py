@@ -149,12 +149,15 @@ class Trial:
         self._each(lambda entrant: self._lanes[entrant].take_turn(self._shortest), number)
 
     def check_on(self, workload: Workload) -> None:
-        """Check each entrant on the whole of another workload."""
+        """Check each entrant on the whole of a planted workload."""
 
         def check(entrant: Entrant) -> None:
-            attempt = Attempt(entrant, 0, workload, self._jobs)
-            attempt.take(workload)
-            attempt.check()
+            try:
+                attempt = Attempt(entrant, 0, workload, self._jobs)
+                attempt.take(workload)
+                attempt.check()
+            except EntrantError as error:
+                raise EntrantError(f"failed the check on planted words: it {error}") from None
 
         self._each(check)
 

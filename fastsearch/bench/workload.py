@@ -106,7 +106,7 @@ class Workload:
             puzzles = [Puzzle(grid.tolist()) for grid in planted_grids(words, side, side + is_oblong, rules)]
             for puzzle in puzzles:
                 shown = "/".join(map("".join, puzzle.grid))
-                puzzle.id = f"the planted grid {shown}" if side <= SIDE else "a planted grid"
+                puzzle.id = f"the grid {shown}" if side <= SIDE else f"a grid of {puzzle.rows}x{puzzle.columns}"
             # The ends of the longest word are listed too, so that words nest.
             words += [words[-1][: group[0]], words[-1][-group[0] :]]
             yield Workload(list(map(_bare, batched(puzzles))), words)

@@ -154,7 +154,9 @@ def flawed(keeps):
 def test_a_fault_that_the_timed_grids_do_not_show_is_caught_on_planted_ones(clock, strategy, own):
     words = ["cat", "horse", "elephant"]
     run = timed(strategy, [Puzzle(["CATX", "XXXX"], words)], None if own else words)
-    assert "in the planted grid " in run.errors["strategy"] and "agree" not in str(run).replace("disagree", "")
+    assert "on planted words: it disagrees" in run.errors["strategy"] and "agree" not in str(run).replace(
+        "disagree", ""
+    )
 
 
 @pytest.mark.parametrize("rules", [{"wrap": "both"}, {"path": "bend"}])
