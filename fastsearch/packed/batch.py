@@ -340,10 +340,12 @@ def _joined_lists(batches: list[Batch]) -> WordLists | None:
     return WordLists(entries, offsets_of(np.concatenate([np.diff(own.starts) for own in lists])))
 
 
-def batched(items: Iterable[Puzzle | Batch], most_puzzles: int = limits.BATCH_PUZZLES) -> Iterator[Batch]:
+def batched(
+    items: Iterable[Puzzle | Batch], most_puzzles: int = limits.BATCH_PUZZLES, before: int = 0
+) -> Iterator[Batch]:
     """Pack neighbouring puzzles and small batches into batches, in order. Larger batches pass through."""
     waiting: list[Puzzle | Batch] = []
-    count = cells = words = number = 0
+    count, cells, words, number = 0, 0, 0, before
     # While every waiting puzzle has the very same list, it is held once and weighs nothing.
     shared: object = None
 

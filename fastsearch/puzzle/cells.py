@@ -118,6 +118,8 @@ def _text_rows(lines: Sequence[str]) -> list[Row]:
     trimmed = [letters_of(line[indent:].rstrip(" ")) for line in lines]
     if not uneven_row(trimmed):
         rows = trimmed
+    elif uneven_row(rows) and not uneven_row(bare := [letters_of(line.strip(" ")) for line in lines]):
+        rows = bare
     return [row_of([cell.strip(" ") for cell in row]) for row in rows]
 
 

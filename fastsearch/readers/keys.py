@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -51,10 +52,8 @@ def key_of(value: Any) -> Key | None:
         return None
     key = Key()
     for word, place in pairs_of(value) if isinstance(value, dict) else (("", place) for place in value):
-        # A word may be given all its places.
-        is_many = word and isinstance(place, list) and place and all(map(_is_whole_entry, place))
-        for said in map(_said, place if is_many else [place]):
-            key.append(_entry(next((text for name, text in said if _part(name) == "word"), word), said))
+        for said in map(_said, _places_in(word, place)):
+            key.append(_entry(_word_in(word, said), said))
             key.unread |= {name for name, _ in said if _part(name) is None}
     return key
 
@@ -67,6 +66,15 @@ def key_value(value: Any) -> Any:
 
 def _part(name: str) -> str | None:
     return _PART.get(name) or _PART.get(re.sub(r"[\W_]", "", name.lower()))
+
+
+def _places_in(word: str, place: Any) -> list[Any]:
+    """A word may be given all its places."""
+    return place if word and isinstance(place, list) and place and all(map(_is_whole_entry, place)) else [place]
+
+
+def _word_in(name: str, said: list[tuple[str, Any]]) -> Any:
+    return next((text for part, text in said if _part(part) == "word"), name)
 
 
 def _is_whole_entry(place: Any) -> bool:
@@ -144,6 +152,78 @@ def direction_of(said: Any) -> str:
     if "vertical" in words and "back" in words:
         down, right = -1, 0
     return DIRECTIONS[STEPS.index((down, right))] if down or right else said.upper()
+
+
+def respelled_key(entries: Sequence[KeyEntry], old: Any) -> Any:
+    """The entries as a JSON value in the form of an old key. Each follows its word's old entry, or else the first."""
+    named = old.items() if isinstance(old, dict) else (("", place) for place in old if isinstance(old, list))
+    models = ((_word_in(name, _said(one)), place, one) for name, place in named for one in _places_in(name, place))
+    readable = [(word, place, one) for word, place, one in models if _entry(word, _said(one)).row != NOWHERE]
+    if not readable:
+        return list(map(_fields_of, entries))
+    listed, by_word = [], dict[str, list[Any]]()
+    for entry in entries:
+        folded = fold_word(entry.word, DEFAULT_RULES)
+        own = next((model for model in readable if fold_word(str(model[0]), DEFAULT_RULES) == folded), None)
+        word, place, one = own or readable[0]
+        entry = replace(entry, word=word) if own else entry
+        listed.append(_respelled(entry, one, is_own=own is not None))
+        by_word.setdefault(entry.word, [one is not place]).append(listed[-1])
+    if isinstance(old, list):
+        return listed
+    return {word: places if are_listed or places[1:] else places[0] for word, (are_listed, *places) in by_word.items()}
+
+
+def _respelled(entry: KeyEntry, model: Any, is_own: bool) -> Any:
+    """What another word's entry says besides its place, such as a clue, is not copied."""
+    start, end = (entry.row, entry.column), (entry.end_row or 0, entry.end_column or 0)
+    down, right = STEPS[DIRECTIONS.index(entry.direction)] if entry.direction else (0, 0)
+    steps = max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+    path = entry.path or tuple((start[0] + down * step, start[1] + right * step) for step in range(steps + 1))
+
+    def value_for(name: str, old: Any) -> Any:
+        match part := _part(name):
+            case "start" | "end":
+                return _cell_like(start if part == "start" else end, old)
+            case "path":
+                return [_cell_like(cell, old[0]) for cell in path]
+            case "direction":
+                return entry.direction and _direction_like(entry.direction, old)
+            case "length":
+                return old if is_own else len(path)
+            case None | "remark":
+                return old
+        return getattr(entry, part)
+
+    if isinstance(model, dict):
+        kept = (name for name in model if is_own or _part(name) not in (None, "remark"))
+        return {name: None if model[name] is None else value_for(name, model[name]) for name in kept}
+    items: list[Any] = []
+    for name, old in _said(model):
+        value = value_for(name, old)
+        is_spread = name in ("start", "end", "path") and old not in model
+        items += value if is_spread else [value] * (value is not None)
+    return items
+
+
+def _cell_like(cell: Cell, model: Any) -> Any:
+    if not isinstance(model, dict):
+        return list(cell)
+    return {name: {"row": cell[0], "column": cell[1]}.get(_part(name) or "", old) for name, old in model.items()}
+
+
+def _direction_like(direction: str, model: Any) -> Any:
+    down, right = step = STEPS[DIRECTIONS.index(direction)]
+    if not isinstance(model, str):
+        return _cell_like(step, model)
+    if direction_of(model) == direction:
+        return model
+    if len(model) > 2 or model.lower() == "up":
+        names = "north south west east" if re.search("(?i)north|south|west|east", model) else "up down left right"
+        up, bottom, left, ahead = names.split()
+        words = filter(None, (("", bottom, up)[down], ("", ahead, left)[right]))
+        direction = ("_" if "_" in model or model.isupper() else "-").join(words)
+    return direction.upper() if model.isupper() else direction.lower()
 
 
 def printed_key(text: str, words: Sequence[str]) -> list[KeyEntry]:

@@ -24,7 +24,7 @@ from fastsearch.support.errors import FastsearchError, InputError, UsageError
 from fastsearch.support.texts import Numbered
 
 if TYPE_CHECKING:
-    from fastsearch.readers.records.wrapper import ParquetTemplate
+    from fastsearch.readers.records.parquet import ParquetTemplate
 
 # With the byte that begins its first header, since a row of a grid may begin with PAR1.
 _PARQUET = b"PAR1\x15"

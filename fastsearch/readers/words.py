@@ -116,7 +116,7 @@ def words_in(document: Document, reading: Reading, grids: Callable[[], Sequence[
         raise reading.error("this line holds binary data, not text", data.count(b"\n", 0, control.start()) + 1)
     text = stream.decoded(data)
     if stream.is_json:
-        from fastsearch.readers.records.puzzles import json_word_list
+        from fastsearch.readers.records.json_records import json_word_list
 
         return json_word_list(data, reading)
     if "".join(lines := text.split("\n")).replace("\r", "").isalpha() and not is_headed:

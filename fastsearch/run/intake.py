@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from io import IOBase
-from itertools import count
+from itertools import count, groupby
 from typing import IO, Any, Protocol, TypeAlias, cast
 
 import numpy as np
@@ -46,12 +46,31 @@ def batches_of(puzzles: Puzzles, searcher: Searcher) -> Iterator[Batch]:
     if hasattr(puzzles, "collect_schema") and not _is_frame(puzzles):
         raise UsageError("expected a frame, not a lazy one; call its collect() first")
     if _is_frame(puzzles):
-        from fastsearch.readers.tables.frames import batches_in
+        from fastsearch.readers.records.frames import batches_in
 
         return batches_in(puzzles, Reading(words_given=searcher.words_given, rules=searcher.rules))
     many: Any = [puzzles] if isinstance(puzzles, Mapping | Puzzle) else puzzles
-    # Small batches keep a slow or endless source lazy.
-    return batched(map(_puzzle_or_failure, many, count(1)), most_puzzles=256)
+    return _batches_of_values(many, Reading(words_given=searcher.words_given, rules=searcher.rules))
+
+
+def _batches_of_values(values: Iterable[Any], reading: Reading) -> Iterator[Batch]:
+    done = 0
+    for are_records, run in groupby(values, _is_record):
+        if are_records:
+            from fastsearch.readers.records.frames import batches_of_dicts
+
+            batches = batches_of_dicts(run, done + 1, reading)
+        else:
+            # Small batches keep a slow or endless source lazy.
+            batches = batched(map(_puzzle_or_failure, run, count(done + 1)), 256, done)
+        for batch in batches:
+            done += len(batch)
+            yield batch
+
+
+def _is_record(value: Any) -> bool:
+    """A row of a pandas frame is a mapping in all but name."""
+    return hasattr(value, "keys") and (isinstance(value, Mapping) or all(isinstance(n, str) for n in value.keys()))  # noqa: SIM118
 
 
 def reader_for(
@@ -76,7 +95,7 @@ def batch_of(puzzle: PuzzleLike | Frame, searcher: Searcher) -> Batch:
 def _is_frame(value: Any) -> bool:
     if not hasattr(value, "__arrow_c_stream__"):
         return False
-    from fastsearch.readers.tables.frames import is_frame
+    from fastsearch.readers.records.frames import is_frame
 
     return is_frame(value)
 
@@ -84,9 +103,8 @@ def _is_frame(value: Any) -> bool:
 def _puzzle_of(value: Any) -> Puzzle:
     if isinstance(value, Puzzle):
         return value
-    # A row of a pandas frame is a mapping in all but name.
-    if hasattr(value, "keys") and (isinstance(value, Mapping) or all(isinstance(name, str) for name in value.keys())):  # noqa: SIM118
-        from fastsearch.readers.tables.frames import puzzle_of_dict
+    if _is_record(value):
+        from fastsearch.readers.records.frames import puzzle_of_dict
 
         return puzzle_of_dict(dict(value))
     is_file = isinstance(value, str) and not value.isalpha() and os.path.isfile(value)  # noqa: PTH113
@@ -104,7 +122,6 @@ def _puzzle_or_failure(value: PuzzleLike, number: int) -> Puzzle:
     except InputError as error:
         failed = failed_puzzle(InputError(error.cause, f"#{number}"))
         failed._location = None
-        failed.id = str(value["id"]) if isinstance(value, Mapping) and value.get("id") is not None else None
         return failed
 
 

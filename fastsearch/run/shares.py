@@ -21,7 +21,7 @@ from fastsearch.readers.template import Tally, Template
 from fastsearch.support.errors import InputError
 
 if TYPE_CHECKING:
-    from fastsearch.readers.records.wrapper import ParquetTemplate
+    from fastsearch.readers.records.parquet import ParquetTemplate
 
 # So much is read after a slice, since its last puzzle ends there.
 OVERLAP = 1 << 18

@@ -12,8 +12,12 @@ from typing import Any
 
 import msgspec
 
+from fastsearch.support.errors import excerpt
+
 # Python parses a literal with some hundred bytes of memory for each of its own.
 _LONGEST_LITERAL = 1 << 20
+# A string or a closing bracket, and any blanks that stand for a comma after it.
+_ITEM = r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\])(\s++(?=['"\[]))?"""
 
 
 class Repeating(dict[str, Any]):
@@ -22,7 +26,11 @@ class Repeating(dict[str, Any]):
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
         self.pairs = pairs
-        self.repeated = Counter(name for name, _ in pairs).most_common(1)[0][0]
+
+    @property
+    def complaint(self) -> str:
+        repeated = Counter(name for name, _ in self.pairs).most_common(1)[0][0]
+        return f"the key {excerpt(repeated)} is given twice; only the last is read"
 
 
 def decoded(text: bytes) -> Any:
@@ -47,13 +55,18 @@ def unquoted(value: Any) -> Any:
     if not is_bracketed(value):
         return value
     with suppress(ValueError, RecursionError):
-        return decoded(value.encode())
+        return decoded(with_double_quotes(value))
     if len(value) < _LONGEST_LITERAL:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            literal = ast.literal_eval(re.sub(r"""(?<=['"\]])\s+(?=['"\[])""", ",", value))
+            literal = ast.literal_eval(re.sub(_ITEM, lambda item: f"{item[1]}," if item[2] else item[0], value))
             return msgspec.json.decode(msgspec.json.encode(literal))
     return value
+
+
+def with_double_quotes(text: str) -> bytes:
+    """A list as Python prints it is mostly JSON but for its quotes."""
+    return (text if '"' in text or "\\" in text else text.replace("'", '"')).encode()
 
 
 def is_bracketed(value: Any) -> bool:

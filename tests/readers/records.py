@@ -2,9 +2,10 @@
 
 import logging
 from dataclasses import asdict
+from unittest import mock
 
-from fastsearch.packed.batch import Batch
 from fastsearch.readers.collection import read
+from fastsearch.readers.records import assembly
 
 ROWS = ["MAPLEX", "QCEDAR", "BIRCHZ", "XALDER", "JQZXVK"]
 WORDS = ["maple", "cedar", "birch", "alder", "linden"]
@@ -48,12 +49,9 @@ def notes_in(caplog):
 
 
 def outcome(path, caplog, **options):
-    """All that reading a file gives, and the number of puzzles that came in ready batches."""
+    """All that reading a file gives, and the number of its sound puzzles that only kernels have read."""
     caplog.clear()
-    puzzles, packed = [], 0
-    with caplog.at_level(logging.WARNING):
-        for item in read(path, **options).items(words_given=False):
-            packed += len(item) if isinstance(item, Batch) else 0
-            puzzles += map(item.puzzle, range(len(item))) if isinstance(item, Batch) else [item]
+    with caplog.at_level(logging.WARNING), mock.patch.object(assembly, "grid_of", wraps=assembly.grid_of) as in_python:
+        puzzles = list(read(path, **options))
     facts = [asdict(puzzle) | {"key": puzzle.key and list(puzzle.key)} for puzzle in puzzles]
-    return (facts, notes_in(caplog)), packed
+    return (facts, notes_in(caplog)), max(0, sum(not puzzle.error for puzzle in puzzles) - in_python.call_count)

@@ -11,16 +11,13 @@ from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.documents.workbook import Sheet, visible_sheets
 from fastsearch.readers.reading import Reading, in_batches
-from fastsearch.readers.records.records import RecordReader
-from fastsearch.readers.tables.delimited import TextColumns, holds_grids
-from fastsearch.readers.tables.rows import distinct_names
+from fastsearch.readers.records.delimited import puzzles_in_rows
 from fastsearch.readers.text.entry import list_in_rows, read_rows
 from fastsearch.readers.text.evidence import evidence_for
 from fastsearch.support.errors import InputError
 
 # A grid is tried with this many lists on each side of it, and with the one that matches it in order.
 _NEAR = 3
-_TABLE_SAMPLE = 9
 
 
 @dataclass(eq=False)
@@ -75,14 +72,8 @@ def _tried(place: int, sheet: Sheet) -> _Tried:
 
 def _table_on(sheet: Sheet) -> list[Puzzle]:
     """Its puzzles, if it has one in each row, under the names of its columns."""
-    rows, reading = [(row.number, list(row.content)) for row in sheet.rows if any(row.content)], sheet.reading
-    opening = [cells for _, cells in rows[:_TABLE_SAMPLE]]
-    if len(rows) < 2 or not (reading.layout == "table" or (reading.layout == "auto" and holds_grids(opening, reading))):
-        return []
-    reader = RecordReader(reading, "row")
-    columns = TextColumns(distinct_names(opening[0], reading), [cells for _, cells in rows])
-    items = (item for index in range(1, len(rows)) for item in reader.read(columns.record(index), rows[index][0]))
-    return [item for item in items if isinstance(item, Puzzle)]
+    rows = [row for row in sheet.rows if any(row.content)]
+    return puzzles_in_rows([row.number for row in rows], [list(row.content) for row in rows], sheet.reading)
 
 
 def _puzzles_on(sheet: Sheet) -> list[Puzzle]:

@@ -1,26 +1,53 @@
-"""The fields of a record that could be its grid or its word list, and the evidence for a pair of them."""
+"""The fields of a record that could be its grid, its size or its word list, and the evidence for them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from functools import partial
+from itertools import islice, permutations
+from math import isqrt
+from typing import Any, NamedTuple, TypeAlias
 
-from fastsearch.puzzle.cells import Grid, are_cells
+from fastsearch.puzzle.cells import Grid, are_cells, reshaped
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.grids import grid_of
-from fastsearch.readers.records.lists import Pick, picks_of, words_of
-from fastsearch.readers.records.roles import Path, Record, fits, lifted, role_of, value_at
+from fastsearch.readers.records.roles import Path, Record, has_role, role_of, value_at
+from fastsearch.readers.records.spelling import (
+    FEWEST_FLAT_CELLS,
+    Pick,
+    flat_width,
+    grid_of,
+    judged_list,
+    letter_name,
+    picks_of,
+    size_in,
+    words_of,
+)
 from fastsearch.readers.text.evidence import evidence_for
 from fastsearch.support.errors import InputError
 
-# These bound the work on a record of very many fields.
-_MOST_FIELDS, _MOST_GRIDS, _MOST_LISTS = 256, 8, 32
+# The rows and the columns of a flat grid: each a field, a number, or 0 if it is not stated. Neither: a square.
+Size: TypeAlias = tuple[Path | int, Path | int]
+# With less evidence than the first, a field is not the word list. With less than the second, a note names it.
+LEAST_BITS, SURE_BITS = 4, 10
+# These bound the work on a record of very many fields or cells.
+_MOST_FIELDS, _MOST_GRIDS, _MOST_LISTS, _MOST_NUMBERS, _MOST_GUESSED_CELLS = 256, 8, 32, 16, 1 << 14
 # Fewer packed rows than this could well be words of one length.
 _LEAST_SIDE = 4
 # What a key or a generated puzzle says of its words is found in the grid too.
-_NEVER_LISTS = ("key", "bonus", "directions", "message", "id", "title")
+_NEVER_LISTS = {"key", "bonus", "directions", "message", "id", "title"}
+_SIDE = (
+    r"(?:n|num|numberof|grid|board|puzzle)?(?:(rows?|height|h)|(col(?:umn)?s?|width|w)|(size|side|dimension))(?:count)?"
+)
+
+
+class GridField(NamedTuple):
+    """Where a grid is, and how it is spelled."""
+
+    path: Path
+    letter: str | None = None
+    size: Size | None = None
 
 
 def fields_of(record: Record) -> dict[Path, Any]:
@@ -32,9 +59,18 @@ def fields_of(record: Record) -> dict[Path, Any]:
     return dict(fields)
 
 
+def is_flat(grid: Grid) -> bool:
+    return bool(grid) and min(len(grid), len(grid[0])) == 1
+
+
+def is_grid(grid: Grid) -> bool:
+    """Whether it has two rows and two columns of cells."""
+    return bool(grid) and not is_flat(grid) and are_cells([*grid[0], *grid[len(grid) // 2]])
+
+
 def looks_like_grid(value: Any, grid: Grid) -> bool:
     """Whether it would be taken for a grid with no words to go by."""
-    if not grid:
+    if not is_grid(grid):
         return False
     has_cells = isinstance(value, list) and isinstance(value[0], list)
     cells = [cell for row in grid[:_LEAST_SIDE] for cell in row]
@@ -44,52 +80,102 @@ def looks_like_grid(value: Any, grid: Grid) -> bool:
 
 def is_copy(copy: Grid, grid: Grid) -> bool:
     """Whether it is the grid, perhaps with some letters left out."""
-    if not copy or not grid or (len(copy), len(copy[0])) != (len(grid), len(grid[0])):
+    if not is_grid(copy) or not grid or (len(copy), len(copy[0])) != (len(grid), len(grid[0])):
         return False
     cells = (pair for rows in zip(copy, grid, strict=True) for pair in zip(*rows, strict=True))
     return all(one.lower() == other.lower() for one, other in cells if one.isalpha())
 
 
+def _sizes(record: Record, cells: int, may_guess: bool) -> dict[Size | None, int]:
+    """The sizes that a flat grid may have, the likeliest first, each with the evidence that it needs."""
+    found = ((path, size_in(value)) for path, value in fields_of(record).items())
+    numbers = dict(islice(((path, number) for path, number in found if number > 0), _MOST_NUMBERS))
+    sides = {path: re.fullmatch(_SIDE, re.sub(r"[\W_]", "", path[-1].lower())) for path in numbers}
+    rows, columns, both = ([path for path, side in sides.items() if side and side[group]] for group in (1, 2, 3))
+    named: list[Size] = [(row, column) for row in rows for column in columns] + [(side, side) for side in both]
+    if not rows or not columns:
+        named += [*((row, 0) for row in rows), *((0, column) for column in columns)]
+
+    def fitting(sizes: Iterable[Size], bits: int) -> list[tuple[Size | None, int]]:
+        stated = ((size, [numbers[side] if isinstance(side, tuple) else side for side in size]) for size in sizes)
+        return [(size, bits) for size, pair in stated if flat_width(cells, *pair)]
+
+    # A size that the cells do not fill is refused, unless it is too large to be a grid's.
+    unfilled = (size for size in named if all(1 < numbers[s] <= cells // 2 for s in size if isinstance(s, tuple)))
+    sizes, plain = fitting(named, 0), [(next(unfilled, None), 0)]
+    if may_guess and FEWEST_FLAT_CELLS <= cells <= _MOST_GUESSED_CELLS:
+        sizes += fitting(((side, side) for side in numbers), 0) + plain
+        sizes += fitting([*permutations(numbers, 2), *((0, side) for side in both), (0, 0)], LEAST_BITS)
+        widths = (width for width in range(3, cells // 3 + 1) if cells % width == 0 and width != isqrt(cells))
+        sizes += [((cells // width, width), SURE_BITS) for width in widths]
+    least: dict[Size | None, int] = {}
+    for size, bits in sizes or plain:
+        least.setdefault(size, bits)
+    return least
+
+
 class Candidates:
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._given = replace(reading, quiet=True), dict(reading.fields)
+        self._reading, self._given = reading if reading.quiet else replace(reading, quiet=True), reading.fields
 
-    def grid(self, record: Record, path: Path) -> Grid:
-        """The grid at a path, or an empty one if there is none of two rows and two columns."""
-        value = value_at(record, path)
+    def grid(self, record: Any, field: GridField) -> Grid:
+        """An empty one if there is none."""
         try:
-            grid = grid_of(value, lifted(record, path[:-1]), self._reading.reshape) if fits("grid", value) else ()
+            grid = grid_of(value_at(record, field.path), field.letter)
         except InputError:
             return ()
-        return grid if len(grid) > 1 and len(grid[0]) > 1 and are_cells([*grid[0], *grid[len(grid) // 2]]) else ()
+        if not field.size or not is_flat(grid):
+            return grid
+        sides = (size_in(value_at(record, side)) if isinstance(side, tuple) else side for side in field.size)
+        width = int(flat_width(len(grid) * len(grid[0]), *sides))
+        return reshaped(grid, width) if width else ()
 
-    def grids(self, record: Record) -> dict[Path, Grid]:
-        if "grid" in self._given:
+    def bare_grid(self, value: Any) -> Grid:
+        return self.grid(value, GridField((), letter_name(value), self._reading.reshape))
+
+    def spellings(self, record: Any, path: Path) -> dict[GridField, int]:
+        """The ways to read a field as the grid, each with the evidence that it needs."""
+        value = value_at(record, path)
+        field = GridField(path, letter_name(value), self._reading.reshape)
+        if field.size or not path or not is_flat(grid := self.grid(record, field)):
+            return {field: 0}
+        is_one_row = isinstance(value, list) and len(value) == 1
+        sizes = _sizes(record, len(grid) * len(grid[0]), may_guess=not is_one_row)
+        return {field._replace(size=size): bits for size, bits in sizes.items()}
+
+    def grids(self, record: Record) -> dict[GridField, int]:
+        """Under any name."""
+        if "grid" in dict(self._given):
             return {}
-        paths = (path for path in islice(fields_of(record), _MOST_FIELDS) if self._role(path) in (None, "grid"))
-        return dict(islice(((path, grid) for path in paths if (grid := self.grid(record, path))), _MOST_GRIDS))
+        fields = islice(fields_of(record).items(), _MOST_FIELDS)
+        paths = (path for path, value in fields if isinstance(value, str | list) and self._role(path) in (None, "grid"))
+        found = (
+            {field: bits for field, bits in self.spellings(record, path).items() if is_grid(self.grid(record, field))}
+            for path in paths
+        )
+        return {field: bits for some in islice(filter(None, found), _MOST_GRIDS) for field, bits in some.items()}
 
     def lists(self, record: Record, beside: Path = ()) -> tuple[list[tuple[Path, Pick]], bool]:
         """Where the words might be, and whether a name says so. A name `beside` the grid comes first."""
-        fields = fields_of(record)
+        fields, is_given = fields_of(record), "words" in dict(self._given)
         for path, value in sorted(fields.items(), key=lambda field: field[0][:-1] != beside[:-1]):
-            is_near = path[:-1] == beside[: len(path) - 1] or isinstance(value, list) or "words" in self._given
-            if role_of(path[-1], self._given) == "words" and fits("words", value) and is_near:
-                picks = picks_of(value) or [None]
-                is_usual = isinstance(value, list) and self._words(record, path, None)
-                return [(path, pick) for pick in ([None] if is_usual else picks)], True
-        if "words" in self._given:
-            return [], False
+            is_near = path[:-1] == beside[: len(path) - 1] or isinstance(value, list) or is_given
+            if has_role("words", path[-1], value, self._given) and is_near:
+                is_usual = isinstance(value, list) and self.words(record, path, None)
+                return [(path, pick) for pick in ([None] if is_usual else picks_of(value) or [None])], True
         paths = (
             path
             for path in sorted(fields, key=lambda path: not isinstance(fields[path], list))
-            if path != beside and self._role(path) is None and not set(map(str.lower, path)) & set(_NEVER_LISTS)
+            if not is_given
+            and path != beside
+            and not self._role(path)
+            and _NEVER_LISTS.isdisjoint(map(str.lower, path))
         )
         lists = (
             (path, pick)
             for path in islice(paths, _MOST_FIELDS)
             for pick in picks_of(fields[path])
-            if len(self._words(record, path, pick)) > isinstance(fields[path], str)
+            if len(self.words(record, path, pick)) > isinstance(fields[path], str)
         )
         return list(islice(lists, _MOST_LISTS)), False
 
@@ -97,16 +183,17 @@ class Candidates:
         """The evidence for a list. Of two with the same, the shorter has less that is not a word."""
         bits, entries = 0.0, 0
         for grid, record in samples:
-            words = self._words(record, path, pick)
+            words = self.words(record, path, pick, grid)
             # The rows of an answer grid lie in the grid as well.
-            if grid and not is_copy(self.grid(record, path), grid):
+            if grid and not is_copy(self.bare_grid(value_at(record, path)), grid):
                 bits += evidence_for(grid, words, self._reading.rules)
-            entries += len(words) or 1 << 30
+            entries += len(words) if any(map(str.isalpha, "".join(words))) else 1 << 30
         return round(bits, 3), -entries
 
-    def _words(self, record: Record, path: Path, pick: Pick) -> list[str]:
+    def words(self, record: Record, path: Path, pick: Pick, grid: Grid = ()) -> list[str]:
+        judge = partial(judged_list, reading=self._reading, grid=grid)
         try:
-            return words_of(value_at(record, path), pick, self._reading, 1)
+            return words_of(value_at(record, path), pick, self._reading.split, judge)
         except InputError:
             return []
 

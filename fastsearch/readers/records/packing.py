@@ -1,122 +1,182 @@
-"""Rows of UTF-8 text to the codes of a batch."""
+"""Rows of UTF-8 to the codes of a batch. A cell is a span of bytes, which Python judges when it is first met."""
 
 from __future__ import annotations
 
-import sys
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from fastsearch.kernels import kernel
-from fastsearch.kernels.bits import at
-from fastsearch.kernels.utf8 import point_at
-from fastsearch.packed.batch import HOLE, WordLists
+from fastsearch.kernels import helper, kernel
+from fastsearch.kernels.bits import at, bytes_between, copy_16, is_within, lowest_bit, wide
+from fastsearch.packed.batch import HOLE, Batch
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
-from fastsearch.puzzle.cells import SEPARATORS
+from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, SEPARATORS
+from fastsearch.readers.records.columns import CELL_GAP, IN_ROWS, PADDING, Strings
 from fastsearch.support import limits
-from fastsearch.support.arrays import I32, I64, U8, Array, OutI32, OutU16, offsets_of
-from fastsearch.support.startup import frozen
-from fastsearch.support.texts import Texts
+from fastsearch.support.arrays import I64, U8, Array, OutI32, OutI64, OutU8, OutU16
 
-# UTF-8 never uses this byte, so it can stand for a hole.
-HOLE_BYTE = 0xFF
-# The depth at which a record's strings lie in its lists. A value of another form has depth 0, and no strings.
-IN_LIST, IN_ROWS = 1, 2
-_MOST_EXTRA = limits.DISTINCT_CELLS - 128
-
-
-@frozen
-class Strings:
-    """A list of strings for each record. A row of cells, each of one code point or none, is one string."""
-
-    lists: WordLists
-    depths: U8
-
-    @classmethod
-    def of(cls, data: U8, offsets: I64, starts: I64, depths: U8) -> Strings:
-        return cls(WordLists(Texts(data[: offsets[-1]].tobytes(), offsets), starts), depths)
-
-    @classmethod
-    def of_lines(cls, texts: list[str | None]) -> Strings:
-        """Each text's lines."""
-        texts = [text if text and "\0" not in text else None for text in texts]
-        sizes = np.array([text.count("\n") + 1 if text else 0 for text in texts], np.int64)
-        data = "\n".join([*filter(None, texts), ""]).encode().replace(b"\n", b"\0")
-        return cls(WordLists(Texts.terminated(data), offsets_of(sizes)), (sizes > 0).view(np.uint8))
+_SPACE, _SEPARATORS = ord(" "), tuple(SEPARATORS.encode())
+_UPPER_A, _UPPER_Z, _A, _Z = b"AZaz"
+# The first bytes of the commonest combining accents.
+_ACCENTS = 0xCC
+_SLOTS = 1 << 16
+_UNFIT = 1 << 31
 
 
-class Grids(NamedTuple):
-    """As a batch has them. A grid is `plain` if it is a rectangle whose cells are each one code point."""
+class _Cells(NamedTuple):
+    """The different cells. One of a single byte has that byte for its code."""
 
-    cells: Array
-    rows: I32
-    columns: I32
-    extra: list[str]
-    plain: Array
+    slots: OutU16
+    # Where the cell of each code was first met, and 0 for its stop if it was not.
+    starts: OutI64
+    stops: OutI64
+    count: OutI64
 
 
 class _Out(NamedTuple):
-    cells: OutU16
+    # The two bytes of each code.
+    low: OutU8
+    high: OutU8
+    rows: OutI32
     columns: OutI32
-    # For each code point, its code plus one; and the code points that were given the codes from 128 on.
-    codes: OutU16
-    points: OutI32
+    # For each grid, the byte between its cells, or 0.
+    gaps: OutU8
 
 
-@cache
-def _is_one_cell(char: str) -> bool:
-    """Whether the character is a cell by itself, whatever plain ones stand beside it."""
-    text = f"a{char}{char}a"
-    return char.isprintable() and char not in SEPARATORS and letters_of(text) == text == without_ignorables(text)
+def packed(strings: Strings) -> tuple[Batch, Array]:
+    """Bare grids, and a mask of those that are plain: even rows of cells, which `to_grid` would read alike."""
+    count, room = len(strings.depths), int(strings.offsets[-1]) + len(PADDING)
+    kinds = min(limits.DISTINCT_CELLS, 128 + room)
+    table = _Cells(np.zeros(_SLOTS, np.uint16), np.empty(kinds, np.int64), np.empty(kinds, np.int64), np.array([128]))
+    table.stops[:128] = 0
+    gaps = np.zeros(count, np.uint8)
+    out = _Out(np.empty(room, np.uint8), np.zeros(room, np.uint8), *np.zeros((2, count), np.int32), gaps)
+    size = pack_rows.chosen(0)(strings.data, strings.offsets, strings.starts, strings.depths, table, out)
+    kinds = int(table.count[0])
+    codes = out.low[:size] if kinds <= 256 else out.low[:size] | out.high[:size].astype(np.uint16) << 8
+    met = np.flatnonzero(table.stops[:kinds]).tolist()
+    texts = {code: strings.data[table.starts[code] : table.stops[code]].tobytes().decode() for code in met}
+    batch = Batch(codes, out.rows, out.columns, (), (), [texts[code] for code in range(128, kinds)])
+    plain = out.rows > 0
+    filled = np.flatnonzero(plain)
+    for gap in set(gaps[filled].tolist()):
+        weights = np.zeros(kinds, np.int64)
+        weights[met] = [_weight(text, gap) for text in texts.values()]
+        if weights.any():
+            totals = np.add.reduceat(weights.take(codes), batch.starts[filled])
+            most = (out.rows * out.columns - 1 if gap == CELL_GAP else out.columns // 2)[filled]
+            plain[filled] &= (gaps[filled] != gap) | (totals <= most)
+    return batch, plain
 
 
-def packed_grids(strings: Strings) -> Grids:
-    rows, starts = strings.lists.entries, strings.lists.starts
-    count = len(starts) - 1
-    codes = np.zeros(sys.maxunicode + 1, np.uint16)
-    codes[:128] = [code + 1 if code == HOLE or _is_one_cell(chr(code)) else 0 for code in range(128)]
-    out = _Out(np.empty(len(rows.data), np.uint16), np.zeros(count, np.int32), codes, np.zeros(_MOST_EXTRA, np.int32))
-    second = rows[0][1:2] if len(rows) and IN_ROWS not in strings.depths else ""
-    gap = ord(second) if second and second in SEPARATORS else 0
-    size, kinds = pack_rows.chosen(0)(rows.array, rows.offsets, starts, gap, out)
-    cells, heights = out.cells[:size], np.diff(starts).astype(np.int32)
-    extra = list(map(chr, out.points[:kinds].tolist()))
-    # A grid of one row or column may be a flat run of cells.
-    plain = (np.minimum(heights, out.columns) > 1) & (np.maximum(heights, out.columns) <= limits.BATCH_SIDE)
-    if not all(map(_is_one_cell, extra)):
-        is_odd = np.array([False] * 128 + [not _is_one_cell(char) for char in extra])
-        owners = np.searchsorted(offsets_of(heights * out.columns), np.flatnonzero(is_odd[cells]), "right") - 1
-        plain[owners] = False
-    return Grids(cells.astype(np.uint8) if kinds <= 128 else cells, heights, out.columns, extra, plain)
+@lru_cache(1 << 14)
+def _weight(cell: str, gap: int) -> int:
+    """0 for a cell that is never in doubt, and 1 for a long one: a grid with many of them may hold words instead."""
+    if not cell.isprintable() or cell != without_ignorables(cell).strip():
+        return _UNFIT
+    if gap == CELL_GAP:
+        return len(cell) >= LONGEST_SEPARATED_CELL
+    if not set(cell).isdisjoint(SEPARATORS + "/") or len(letters_of(cell)) > LONGEST_SEPARATED_CELL:
+        return _UNFIT
+    if gap:
+        return len(letters_of(cell)) > 1
+    return 0 if tuple(letters_of(f"a{cell}{cell}a")) == ("a", cell, cell, "a") else _UNFIT
+
+
+@helper
+def _letters_from(data: U8, place: int) -> int:
+    """How many ASCII letters follow, up to 32."""
+    return lowest_bit(~(bytes_between(data, place, _UPPER_A, _UPPER_Z) | bytes_between(data, place, _A, _Z)))
+
+
+@helper
+def _separator_in(data: U8, place: int, stop: int) -> int:
+    for index in range(place + _letters_from(data, place), stop):
+        byte = wide(data[at(index)])
+        if byte in _SEPARATORS:
+            return byte
+    return 0
+
+
+@helper
+def _code_of(data: U8, start: int, stop: int, table: _Cells) -> int:
+    """-1 if there are too many."""
+    code = wide(data[at(start)])
+    if stop - start > 1:
+        slot = 0
+        for index in range(start, stop):
+            slot = (slot * 193 + wide(data[at(index)])) % _SLOTS
+        while table.slots[at(slot)]:
+            code = wide(table.slots[at(slot)])
+            other, same = table.starts[at(code)], 0
+            while start + same < stop and data[at(start + same)] == data[at(other + same)]:
+                same += 1
+            if start + same == stop and other + same == table.stops[at(code)]:
+                return code
+            slot = (slot + 1) % _SLOTS
+        code = table.count[0]
+        if code == len(table.starts):
+            return -1
+        table.slots[at(slot)], table.count[0] = code, code + 1
+    table.starts[at(code)], table.stops[at(code)] = start, stop
+    return code
+
+
+@helper
+def _pack_row(data: U8, place: int, stop: int, gap: int, table: _Cells, out: _Out, size: int) -> int:
+    """Returns the size after it, or -1."""
+    while place < stop + (gap > 0):
+        byte, end = wide(data[at(place)]), place + 1
+        if gap:
+            end = place
+            while end < stop and data[at(end)] != gap:
+                end += 1
+        elif byte < 0x80 and _letters_from(data, place) > 1:
+            run = _letters_from(data, place)
+            # The last of them may have an accent to come.
+            run -= place + run < stop
+            copy_16(out.low, size, data, place)
+            copy_16(out.low, size + 16, data, place + 16)
+            place, size = place + run, size + run
+            continue
+        else:
+            while data[at(end)] >> 6 == 2 or data[at(end)] >> 1 == _ACCENTS >> 1:
+                end += 1
+        if end == place + 1 and is_within((byte | 32) - _A, 26):
+            code = byte
+        elif end == place or (end == place + 1 and byte == _SPACE):
+            code = HOLE if gap == CELL_GAP else -1
+        else:
+            code = _code_of(data, place, end, table)
+        if code < 0:
+            return -1
+        out.low[at(size)], place = code & 0xFF, end + (gap > 0)
+        if code > 0xFF:
+            out.high[at(size)] = code >> 8
+        size += 1
+    return size
 
 
 @kernel
-def pack_rows(data: U8, offsets: I64, starts: I64, gap: int, out: _Out) -> tuple[int, int]:
-    """`gap` is the byte between cells, if any. An uneven grid gets no columns. Returns the cells and extra codes."""
-    size = kinds = 0
+def pack_rows(data: U8, offsets: I64, starts: I64, depths: U8, table: _Cells, out: _Out) -> int:
+    """A grid that is uneven gets no rows. Returns the number of cells."""
+    size = 0
     for grid in range(len(starts) - 1):
-        first, width, is_even = size, -1, True
-        for row in range(starts[grid], starts[grid + 1]):
-            place, stop, before = offsets[at(row)], offsets[at(row + 1)] - 1, size
-            while place < stop:
-                point, length = point_at(data, place)
-                if point == HOLE and data[at(place)] != HOLE_BYTE:
-                    is_even = False
-                place += length
-                if not out.codes[at(point)]:
-                    if kinds == len(out.points):
-                        is_even = False
-                        break
-                    out.codes[at(point)], out.points[at(kinds)], kinds = kinds + 129, point, kinds + 1
-                out.cells[at(size)], size = out.codes[at(point)] - 1, size + 1
-                if gap and place < stop:
-                    is_even &= data[at(place)] == gap and place + 1 < stop
-                    place += 1 if is_even else stop
-            is_even &= width < 0 or size - before == width
-            width = size - before
-        if is_even:
-            out.columns[grid] = max(width, 0)
+        top, bottom, first, width = starts[grid], starts[grid + 1], size, 0
+        if top == bottom or not depths[grid]:
+            continue
+        is_listed = depths[grid] == IN_ROWS
+        out.gaps[grid] = CELL_GAP if is_listed else _separator_in(data, offsets[at(top)], offsets[at(top + 1)] - 1)
+        for row in range(top, bottom):
+            end = _pack_row(data, offsets[at(row)], offsets[at(row + 1)] - 1, wide(out.gaps[grid]), table, out, size)
+            # Two cells with a space between them may be three with a hole.
+            if end - size <= 2 * (out.gaps[grid] == _SPACE) or (width and end - size != width):
+                for index in range(first, first + offsets[at(row + 1)] - offsets[at(top)]):
+                    out.high[at(index)] = 0
+                size = first
+                break
+            size, width = end, end - size
         else:
-            size = first
-    return size, kinds
+            out.rows[grid], out.columns[grid] = bottom - top, width
+    return size

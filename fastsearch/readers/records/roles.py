@@ -1,8 +1,10 @@
-"""What the names of a record's fields say about their roles."""
+"""What the name of a record's field, and the kind of its value, say about its role."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from fastsearch.support.errors import InputError, excerpt
@@ -10,9 +12,20 @@ from fastsearch.support.errors import InputError, excerpt
 Record: TypeAlias = dict[str, Any]
 # The names that lead to a value through nested objects.
 Path: TypeAlias = tuple[str, ...]
-# The field that has a role, whatever the names suggest. None: no field of this record has it.
-Given: TypeAlias = Mapping[str, str | None]
+# Roles, each with the name that --field gives it.
+Given: TypeAlias = tuple[tuple[str, str], ...]
 
+# The kinds of value. An absent one is NULL. SPELLED is a text that spells a list or an object, as a table's cell may.
+NULL, OTHER, TEXT, SPELLED, LIST, OBJECT = range(6)
+KINDS_FOR = {
+    "grid": (TEXT, SPELLED, LIST),
+    "words": (TEXT, SPELLED, LIST, OBJECT),
+    "title": (TEXT, SPELLED),
+    "key": (SPELLED, LIST, OBJECT),
+    **dict.fromkeys(("id", "wrap"), (OTHER, TEXT, SPELLED, LIST, OBJECT)),
+}
+# The sizes that must agree with the grid. A width, a height or a size may be a picture's.
+STATED_SIZES = {"rows": "rows", "columns": "columns", "cols": "columns"}
 _ROLES = {
     **dict.fromkeys(("grid", "puzzle", "board", "matrix"), "grid"),
     **dict.fromkeys(("words", "wordlist", "word_list"), "words"),
@@ -20,70 +33,48 @@ _ROLES = {
 }
 
 
-def role_of(name: str, given: Given | None = None) -> str | None:
+def kind_of(value: Any) -> int:
+    if isinstance(value, str):
+        return SPELLED if value.startswith(("[", "{")) else TEXT
+    return NULL if value is None else LIST if isinstance(value, list) else OBJECT if isinstance(value, dict) else OTHER
+
+
+@lru_cache(1 << 10)
+def role_of(name: str, given: Given = ()) -> str | None:
     usual = _ROLES.get(name.strip().lower())
-    for role, chosen in (given or {}).items():
-        if chosen is not None and chosen.lower() == name.strip().lower():
-            return role
-    return None if given and usual in given else usual
+    chosen = (role for role, other in given if other.lower() == name.strip().lower())
+    return next(chosen, None if usual in dict(given) else usual)
 
 
-def fits(role: str, value: Any) -> bool:
-    """Whether a value can have the role. One that cannot, such as a count named `words`, is just a field."""
-    if role == "key":
-        return isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
-    kinds = {"grid": (list, str), "words": (list, str, dict), "title": (str,)}.get(role)
-    return value is not None if kinds is None else isinstance(value, kinds)
+def has_role(role: str, name: str, value: Any, given: Given) -> bool:
+    """A value of the wrong kind, such as a count named `words`, is just a field."""
+    return role_of(name, given) == role and kind_of(value) in KINDS_FOR[role]
 
 
-def grid_rank(value: Any) -> int:
-    """Beside a grid, "puzzle" is often a name. A list outranks a text of several rows, and that any other."""
-    if isinstance(value, list):
-        return 0 if value and isinstance(value[0], dict) else 2
-    return int(isinstance(value, str) and ("\n" in value.strip() or value.count("/") > 1 or value.startswith("[")))
+@lru_cache(1 << 10)
+def may_name_key(name: str) -> bool:
+    """Such a field may as well hold the words or an answer grid, so only its value tells."""
+    names = r"(word|answer)?(answers?|solutions?|placements|positions|locations|key)|placedwords"
+    return re.fullmatch(names, re.sub(r"[\W_]", "", name.lower())) is not None
 
 
-def names_in(record: Record, given: Given) -> dict[str, str]:
-    """The field that has each role."""
-    names: dict[str, str] = {}
-    for name, value in record.items():
-        role = role_of(name, given)
-        if role is None or not fits(role, value):
-            continue
-        rival = names.setdefault(role, name)
-        ranks = (grid_rank(value), grid_rank(record[rival])) if role == "grid" else (1, 1)
-        if rival != name and ranks[0] == ranks[1] > 0:
-            raise InputError(f"this object gives its {role} twice, the second time as {excerpt(name)}")
-        if ranks[0] > ranks[1] or (ranks[0] == ranks[1] and rival.lower() == "puzzle"):
-            names[role] = name
-    return names
+def roles_among(kinds: Mapping[Path, int], given: Given) -> dict[str, Path]:
+    """The field that has each role but the grid's. An inner one hides an outer one, which comes first."""
+    roles: dict[str, Path] = {}
+    for path, kind in kinds.items():
+        role = role_of(path[-1], given)
+        if role and role != "grid" and kind in KINDS_FOR[role]:
+            if len(roles.get(role, ())) == len(path):
+                raise given_twice(role, path)
+            roles[role] = path
+    return roles
 
 
-def other_fields(record: Record, names: Mapping[str, str], given: Given) -> Record:
-    used = set(names.values())
-    return {
-        name: value
-        for name, value in record.items()
-        if name not in used and (value is not None or not role_of(name, given))
-    }
-
-
-def column_of(value: Any) -> list[Any]:
-    """The items of a list, or of an object that labels them."""
-    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+def given_twice(role: str, path: Path) -> InputError:
+    return InputError(f"this object gives its {role} twice, the second time as {excerpt(path[-1])}")
 
 
 def value_at(value: Any, path: Path) -> Any:
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
     return value
-
-
-def lifted(record: Record, within: Path) -> Record:
-    """The record with the objects along a path dissolved into it. An inner name hides an outer one."""
-    for name in within:
-        inner = record.get(name)
-        record = {key: value for key, value in record.items() if key != name} | (
-            inner if isinstance(inner, dict) else {}
-        )
-    return record

@@ -1,1 +1,0 @@
-"""Workbooks, and tables with a puzzle in each row."""
