@@ -14,8 +14,7 @@ from fastsearch.readers.text.propose.candidate import Candidate, Doubt
 from fastsearch.support.errors import excerpt
 from fastsearch.support.startup import pattern
 
-# Of code, or the same one between all the letters.
-_MARK = pattern(r"[:\[\](){}<>&\\\"]|^\w([-/])(?:\w\1)+\w$")
+_JOINED = pattern(r"\w([-/])(?:\w\1)+\w")
 _BORDERS = frozenset("*#+=")
 # Of a square that may have been written on one line.
 _SHORTEST_SIDE = 5
@@ -33,8 +32,8 @@ def doubts_about(choice: Choice, title: Block | None, reading: Reading) -> Itera
 def _about_cells(candidate: Candidate, reading: Reading) -> Iterator[Doubt]:
     grid, lines = candidate.grid, candidate.rows
     top, first = lines[0].number, "".join(grid[0][:100])
-    if any(map(str.isalpha, first)) and (mark := _MARK.search(first)):
-        yield top, f"{excerpt(mark[mark.lastindex or 0])} is read as part of the grid, not as a separator"
+    if mark := _JOINED.fullmatch(first):
+        yield top, f"{excerpt(mark[1])} is read as part of the grid, not as a separator"
     edges = {cell for row in grid for cell in (row[0], row[-1])}
     if len(grid) > 2 and len(edges) == 1 and edges <= _BORDERS:
         yield top, f"the border of {excerpt(edges.pop())} is read as part of the grid"

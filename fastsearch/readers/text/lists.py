@@ -100,7 +100,7 @@ def _other_splits(lines: Sequence[Line], grids: Sequence[Evidence], reading: Rea
         yield splits.by_gaps
         parts = entries_of(lines, splits.by_spaces)
         parts = [part for part in parts if part not in entries]
-        if 2 * _found(parts, grids) > len(parts) and not _found(phrases, grids):
+        if 2 * _found(parts, grids) > len(parts) and 2 * _found(phrases, grids) < len(phrases):
             yield splits.by_spaces
     # A column that looks like words stays listed, even if none of them is found.
     if 2 * sum(ties.has_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:

@@ -16,6 +16,7 @@ from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.startup import pattern
 
 _TAGS = pattern(r"</[a-zA-Z][\w:-]*>|^<[a-zA-Z?][^<>]{2,}>$")
+_CODE = pattern(r"[:\[\](){}<>&\\\"]")
 _LABELS = "put Grid: above the rows and Words: above the list"
 _APART = "put each puzzle under the last"
 # Of a grid that stands among the words.
@@ -46,8 +47,12 @@ def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Rea
     sought = [*words[:200], *reading.given]
     if _TAGS.search(top.written[-200:]):
         yield markup_error(top, reading)
-    if len(candidate.grid) == 1 and unread:
-        cause = f"no grid was found: {excerpt(top.text)} could only be a grid of one row, among stray lines"
+    is_barren = not any(map(candidate.evidence.holds, sought))
+    if is_barren and (mark := _CODE.search(first := "".join(candidate.grid[0][:100]))) and _has_letters([first]):
+        cause = f"{excerpt(mark.group())} would be a cell of this grid, and no word lies in it"
+        yield reading.error(f"{cause}; if it is one, give --layout grids", top.number)
+    if len(candidate.grid) == 1 and (unread or (is_barren and len(words) > _SHORTEST_SIDE)):
+        cause = f"no grid was found: {excerpt(top.text)} could only be a grid of one row, among other text"
         yield reading.error(f"{cause}; if it is one, {_LABELS}", top.number)
     if words and not reading.words_given and not _has_letters(words) and not _has_digits(candidate.grid):
         cause = f"the list of this grid of letters would be numbers, such as {excerpt(words[0])}"
