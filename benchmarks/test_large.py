@@ -1,12 +1,13 @@
-"""Ten million 15x15 grids with 1,000 words: one report, parts, and a cluster. The unit of work is a puzzle."""
+"""Millions of 15x15 grids with 1,000 words: one report, parts, and a cluster. The unit of work is a puzzle."""
 
 import shutil
+from functools import partial
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import LocalCluster
 
 import fastsearch
-from benchmarks.processes import FASTSEARCH, peak_megabytes, totals, write_collection, write_words
+from benchmarks.processes import FASTSEARCH, peak_megabytes, run, totals, write_collection, write_words
 from benchmarks.workloads import random_grids, some_words
 
 
@@ -18,7 +19,7 @@ def collections(tmp_path_factory, scale):
         fastsearch.Solver(some_words(1000), engine="aho-corasick-jit"),
         {},
     )
-    for millions in (1, 10):
+    for millions in (1, 5):
         count = int(millions * 1_000_000 * scale)
         blocks = (random_grids(min(100_000, count - start), 15, 15, seed=start) for start in range(0, count, 100_000))
         made[millions] = (
@@ -41,7 +42,7 @@ def folder(tmp_path):
     empty()
 
 
-@pytest.mark.parametrize(("millions", "option"), [(1, "-o"), (10, "-o"), (10, "--parts")])
+@pytest.mark.parametrize(("millions", "option"), [(1, "-o"), (5, "-o"), (5, "--parts")])
 def test_one_machine(millions, option, collections, folder, timed, remark):
     (made, words), (out, empty) = collections, folder
     grids, expected = made[millions]
@@ -61,18 +62,28 @@ def test_one_machine(millions, option, collections, folder, timed, remark):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_a_cluster(workers, collections, folder, timed, scale):
-    """The cluster is running before the clock starts, as a user's is."""
-    (made, words), (out, empty) = collections, folder
-    (grids, expected), words = made[10], fastsearch.read_words(words)
-    loopback = {"host": "127.0.0.1", "dashboard_address": None}
-    with (
-        LocalCluster(n_workers=workers, threads_per_worker=1, **loopback) as cluster,
-        Client(cluster) as client,
-    ):
+def test_a_cluster(workers, collections, folder, in_turns, scale):
+    """The cluster has Dask's default settings, and is running before the clock starts, as a user's is."""
+    (made, words), (out, _) = collections, folder
+    (grids, expected), size = made[5], 64 if scale == 1 else 0.5
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(n_workers=workers, threads_per_worker=1, **loopback) as cluster:
+        solve = partial(run, *FASTSEARCH, "solve", grids, "-w", words)
+        parts = partial(solve, "--part-size", size, "--parts", out / "parts")
+        rivals = {
+            "one report": partial(solve, "-j", workers, "-o", out / "report.jsonl"),
+            "parts": partial(parts, "-j", workers),
+            "parts on Dask": partial(parts, "--scheduler", cluster.scheduler_address),
+        }
 
-        def solve():
-            return fastsearch.solve_parts(grids, out, words, client=client, part_size=64 if scale == 1 else 0.5)
+        def clear(name):
+            (out / "report.jsonl").unlink(True) if name == "one report" else shutil.rmtree(out / "parts", True)
 
-        timed("large: one-thread workers", f"{workers}", solve, expected[0], 3, empty)
-    assert totals(*out.glob("*.jsonl")) == expected
+        in_turns(f"large: {workers} at work", rivals, expected[0], 3, clear)
+        clear("parts")
+        rivals["parts on Dask"]()
+    assert totals(*(out / "parts").glob("*.jsonl")) == totals(out / "report.jsonl") == expected
