@@ -66,7 +66,7 @@ def split_by_shape(lines: Sequence[Line], reading: Reading) -> tuple[splits.Spli
     if len(lines) > 1 and most(lambda line: is_alone(line, lambda entry: "  " in entry)):
         return splits.by_gaps, GAPS
     is_decorated = len(lines) > 2 and (
-        most(lambda line: line.text[0].isalpha() and has_digit(line)) or splits.without_shared(lines)
+        most(lambda line: line.text[:1].isalpha() and has_digit(line)) or splits.without_shared(lines)
     )
     if not is_decorated and most(lambda line: is_alone(line, lambda entry: len(entry.split(maxsplit=2)) == 3)):
         return splits.by_spaces, SPACES
@@ -296,6 +296,6 @@ def title_among(blocks: Sequence[Block]) -> Block | None:
             return 0
         if line.text.startswith("# ") and (line.gap or block is blocks[0]):
             return 3
-        return 1 if is_remark(line) and line.text[0] != "#" else 2
+        return 1 if is_remark(line) and line.text[:1] != "#" else 2
 
     return max(filter(rank, blocks), key=rank, default=None)
