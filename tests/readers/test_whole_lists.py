@@ -150,6 +150,10 @@ def test_a_list_of_one_word_is_not_the_next_title(word):
     assert [(one.title, one.words) for one in puzzles] == [("Old Zoo", [word]), ("New Zoo", ["tiger", "panda", "emu"])]
 
 
+def test_one_entry_with_a_bullet_is_no_title():
+    assert read(f"- lemur\n\n{SPACED}")[0].words == ["lemur"]
+
+
 @pytest.mark.parametrize("form", ["{grid}\n\n{words}\n\n", "{words}\n\n{grid}\n\n"])
 @pytest.mark.parametrize("step", [1, -1])
 def test_lists_out_of_step_are_read_as_written(form, step):

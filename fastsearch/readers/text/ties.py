@@ -36,7 +36,7 @@ def listness(block: Block) -> Listness:
         return Listness.NAMED
     entries = splits.entries_of(lines, splits.by_marks if " / " in lines[0].text else splits.by_gaps)
     is_titled = look_of(lines) == ("", "mixed") and any(" " in entry for entry in entries)
-    if len(entries) > (2 if is_titled else 1):
+    if len(entries) > (2 if is_titled else 1) or look_of(lines)[0] not in ("", "1"):
         return Listness.LIST
     words = lines[0].text.split()
     is_plain = len(words) > 2 and min(map(len, words)) > 2 and (lines[0].case != "mixed" or len(words) > 4)
