@@ -2,6 +2,8 @@ from .audit import check
 from .audit.findings import Finding, Verdict
 from .bench.api import Benchmark, benchmark
 from .generator import generate
+from .mending import fix
+from .mending.mender import Change, Repair
 from .packed.solved import Matches
 from .printing import render
 from .puzzle.geometry import DIRECTIONS
@@ -17,6 +19,7 @@ from .support.version import __version__
 __all__ = [
     "DIRECTIONS",
     "Benchmark",
+    "Change",
     "FastsearchError",
     "Finding",
     "InputError",
@@ -26,6 +29,7 @@ __all__ = [
     "NearMiss",
     "PartsSummary",
     "Puzzle",
+    "Repair",
     "Result",
     "Solver",
     "UsageError",
@@ -33,6 +37,7 @@ __all__ = [
     "__version__",
     "benchmark",
     "check",
+    "fix",
     "generate",
     "read",
     "read_words",

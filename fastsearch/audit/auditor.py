@@ -106,8 +106,7 @@ class AuditedBatch:
     notes: dict[str, int] = field(default_factory=dict)
     keys_checked: int = 0
     listed: ListedWords | None = None
-    # With `clean`, each puzzle's languages other than English, as a mask.
-    languages: Array | None = None
+    ignored: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.batch)
@@ -146,9 +145,6 @@ class Summary:
             if message not in self.notes and len(self.notes) < _MOST_NOTES:
                 self.notes[message] = location
                 note(f"{location}: {message}")
-
-    def spelled_kinds(self) -> str:
-        return ", ".join(f"{self.kinds[kind]:,} {kind}" for kind in KINDS if self.kinds[kind])
 
 
 class Auditor:
@@ -201,7 +197,7 @@ class Auditor:
         if len(batch) > 1 and shared is not None and len(shared) * len(batch) > _MOST_SLOTS:
             raise TooManyCellsError
         solved = _solved(self.searcher, batch)
-        audited = AuditedBatch(batch, dict(solved.errors))
+        audited = AuditedBatch(batch, dict(solved.errors), ignored=self.checks.ignore)
         matches = None if solved.rules.bends else solved.matches(0, len(solved.hits))
         listed = audited.listed = ListedWords(solved, _placements(solved, audited.errors, matches))
         if solved.rules.min_length > 1 and (solved.lexicon.first == SKIPPED).any():
@@ -238,7 +234,6 @@ class Auditor:
         elif self.checks.clean:
             named, lexicon = self.checks.languages, listed.solved.lexicon
             masks = np.full(len(batch), language_mask(named)) if named else language_masks(batch, lexicon)
-            audited.languages = masks
             for mask in sorted(set(masks.tolist())):
                 searches.append((_offensive_searcher(mask, self.searcher.rules, self.searcher.engine), masks == mask))
         # Cells that spell a word of both lists are one finding.

@@ -26,10 +26,12 @@ _SETS = DIRECTION_SETS | {"horizontal": ("E", "W"), "vertical": ("S", "N"), "any
 
 def column(batch: Batch, name: str) -> list[Any] | None:
     """A field of every puzzle, under this name in any case. None if no puzzle has it."""
-    if not batch.meta:
-        return None
-    columns = (batch.meta.column(spelling) for spelling in (name, name.title(), name.upper()))
-    return next((values for values in columns if values.count(None) < len(values)), None)
+    found = None
+    for spelling in sorted(map(str, batch.meta.names)) if batch.meta else ():
+        if batch.meta and spelling.lower() == name:
+            values = batch.meta.column(spelling)
+            found = [new if old is None else old for old, new in zip(found, values, strict=True)] if found else values
+    return found if found and found.count(None) < len(found) else None
 
 
 def texts_in(value: Any) -> list[str]:

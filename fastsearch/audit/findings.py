@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -82,6 +83,10 @@ def sentence(finding: Finding, base: int = 0) -> str:
         case "duplicate-id":
             return "an earlier puzzle has this id"
     return f"{word} at {places}" if places else str(word)
+
+
+def spelled_counts(kinds: Mapping[str, int]) -> str:
+    return ", ".join(f"{kinds[kind]:,} {kind}" for kind in KINDS if kinds.get(kind))
 
 
 def is_unreadable(entry: KeyEntry) -> bool:

@@ -58,7 +58,7 @@ class KeyCheck:
             walker = Walker(batch, puzzle, folded_cells, rules)
             pairs = zip(self._whole_key(puzzle) if puzzle in irregular else entries, groups, strict=True)
             try:
-                wrong = [(entry, group) for entry, group in pairs if not is_right(entry, walker, rules)]
+                wrong = [(entry, group) for entry, group in pairs if not occurrence_of(entry, walker, rules)]
                 if shifts_left and len(wrong) == sizes[puzzle]:
                     shifts_left -= 1
                     if shift := _mending_shift(wrong, walker, rules):
@@ -125,18 +125,19 @@ def _places_in_lists(lexicon: Lexicon, key: KeyColumns) -> Array:
     return places
 
 
-def is_right(entry: KeyEntry, walker: Walker, rules: Rules) -> bool:
-    """Whether the word has an occurrence that agrees with all that the entry says."""
+def occurrence_of(entry: KeyEntry, walker: Walker, rules: Rules) -> Match | None:
+    """An occurrence of the word that agrees with all that the entry says."""
     cells = [(entry.row, entry.column), *(entry.path or ())]
     if not all(0 <= row < walker.rows and 0 <= column < walker.columns for row, column in cells):
-        return False
+        return None
     start, *said = (row * walker.columns + column for row, column in cells)
-    for path in _occurrences(entry, fold_word(entry.word, rules), start, tuple(said), walker, rules):
+    for path, direction in _occurrences(entry, fold_word(entry.word, rules), start, tuple(said), walker, rules):
         end_row, end_column = divmod(path[-1], walker.columns)
         ends_there = entry.end_row in (None, end_row) and entry.end_column in (None, end_column)
         if ends_there and path[0] == start and said in ([], list(path)):
-            return True
-    return False
+            found = tuple([divmod(cell, walker.columns) for cell in path])
+            return Match(entry.word, *found[0], *found[-1], direction if len(path) > 1 else None, found)
+    return None
 
 
 def _mending_shift(key: list[tuple[KeyEntry, Group | None]], walker: Walker, rules: Rules) -> str | None:
@@ -148,7 +149,7 @@ def _mending_shift(key: list[tuple[KeyEntry, Group | None]], walker: Walker, rul
         pairs = ((said, at) for said, (_, group) in zip(entries, key, strict=True) if group for at in group.places)
         shifts = [(at.row - said.row, at.column - said.column) for said, at in islice(pairs, _MOST_SHIFTS)]
         for down, right in dict.fromkeys([(0, 0), (-1, -1), *shifts]):
-            if all(is_right(_moved(entry, down, right), walker, rules) for entry in entries):
+            if all(occurrence_of(_moved(entry, down, right), walker, rules) for entry in entries):
                 changes = ["its rows and columns swapped"] * is_swapped
                 changes += [f"each place shifted by ({down:+}, {right:+})"] * bool(down or right)
                 why = "; it seems to count from 1, and a key counts from 0" if down == right == -1 else ""
@@ -167,12 +168,12 @@ def _moved(entry: KeyEntry, down: int, right: int, is_swapped: bool = False) -> 
 
 def _occurrences(
     entry: KeyEntry, word: str, start: int, said: tuple[int, ...], walker: Walker, rules: Rules
-) -> Iterator[tuple[int, ...]]:
+) -> Iterator[tuple[tuple[int, ...], str | None]]:
     if entry.direction is None and rules.bends and said:
-        yield from [said] if walker.spells(word, said) else []
+        yield from [(said, None)] if walker.spells(word, said) else []
     elif entry.direction is None and rules.bends:
-        yield from walker.bending(word, start)
+        yield from ((path, None) for path in walker.bending(word, start))
     else:
         for code, name in enumerate(DIRECTIONS):
             if entry.direction in (None, name) and (path := walker.line(word, start, code)):
-                yield path
+                yield path, name

@@ -51,6 +51,12 @@ class ListedWords:
         """How many of the chosen placements each slot has."""
         return np.bincount(self.slot[chosen], minlength=self.starts[-1])
 
+    def of_puzzles(self, puzzles: list[int]) -> Array:
+        """A mask of these puzzles' placements."""
+        chosen = np.zeros(len(self.solved), bool)
+        chosen[puzzles] = True
+        return chosen.take(self.placements.puzzle)
+
     def entries(self, slots: Array) -> tuple[Array, Array]:
         """The puzzle of each slot, and its entry in the lexicon."""
         puzzles = np.searchsorted(self.starts, slots, "right") - 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastsearch.audit.auditor import AuditedBatch, Auditor, Checks, Summary
-from fastsearch.audit.findings import KINDS, Finding, is_unreadable, sentence
+from fastsearch.audit.findings import KINDS, Finding, is_unreadable, sentence, spelled_counts
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.duplicates import Duplicates, Fingerprints, Repeats
 from fastsearch.packed.solved import Totals
@@ -119,7 +119,7 @@ class TextReport(CheckReport):
     def ending(self, totals: Totals) -> Iterator[bytes]:
         summary, parts = self.summary, [f"{self.sound(totals):,} sound"]
         if summary.faulty:
-            parts.append(f"{summary.faulty:,} with findings ({summary.spelled_kinds()})")
+            parts.append(f"{summary.faulty:,} with findings ({spelled_counts(summary.kinds)})")
         if totals.failed:
             parts.append(f"{totals.failed:,} not checked")
         keys = plural(summary.keys, "key")

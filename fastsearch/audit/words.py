@@ -87,8 +87,8 @@ def odd_cells(solved: SolvedBatch) -> Iterator[Found]:
         for code in dict.fromkeys(codes.tolist()):
             if fold_cell(text := texts[code], rules) not in spelled:
                 own = cells[codes == code]
-                paths = (divmod(cell, width) for cell in own[:MOST_PLACES].tolist())
-                places = tuple(Match(text, *cell, *cell, None, (cell,)) for cell in paths)
+                spots = (divmod(int(cell), width) for cell in own[:MOST_PLACES])
+                places = tuple(Match(text, *cell, *cell, None, (cell,)) for cell in spots)
                 yield puzzle, Finding("odd-cell", None, len(own), places, cell=text)
 
 

@@ -13,11 +13,13 @@ from fastsearch.support.version import __version__
 COMMANDS = {
     "solve": "grids.txt -w words.txt -o found.jsonl",
     "check": "levels.jsonl --only faulty --keep pack -o findings.csv",
+    "fix": "levels.jsonl -o mended.jsonl",
     "convert": "scans/ --unique -o puzzles.jsonl",
     "generate": "-w words.txt --pick 15 --puzzles 20 --size 15x15 -o book.jsonl",
     "render": "book.jsonl --paper 6x9in --large-print -o book.pdf",
     "play": "book.jsonl --puzzle 3",
     "bench": "grids.txt -w words.txt --engine per-cell --engine mine.py:strategy",
+    "schema": "check > check.schema.json",
     "compile": "",
 }
 

@@ -55,16 +55,22 @@ class Converter(Writer):
         return is_new
 
     def format(self, batch: Batch, answer: Array | None) -> Iterator[Any]:
-        puzzles, words = _readable(batch) if answer is None else _readable(batch)[answer], self._words or batch.words
-        batch.words = words
+        for _, error in sorted(batch.errors.items()):
+            complain(error)
+        self.pipeline.totals.merge(Totals(len(batch), len(batch.errors)))
+        return self.format_some(batch, _readable(batch) if answer is None else _readable(batch)[answer])
+
+    def format_some(self, batch: Batch, puzzles: I64) -> Iterator[Any]:
+        """Of these puzzles it counts only those that the format cannot hold, as failed."""
+        words = batch.words = self._words or batch.words
         together = 1 + _REPEATED_BYTES // (1 + len(words.entries.data)) if words and words.shared else len(batch)
         for start in range(0, len(batch), together):
             some = batch if together >= len(batch) else batch.slice(start, min(start + together, len(batch)))
-            errors = dict(some.errors)
+            errors: dict[int, str] = {}
             yield from self.written(some, puzzles[(puzzles >= start) & (puzzles < start + together)] - start, errors)
             for _, error in sorted(errors.items()):
                 complain(error)
-            self.pipeline.totals.merge(Totals(len(some), len(errors)))
+            self.pipeline.totals.failed += len(errors)
 
     def tail(self, totals: Totals) -> Iterator[Chunk]:
         if self.asks:

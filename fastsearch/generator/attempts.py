@@ -51,7 +51,7 @@ class Builder:
         grids, laid = self._blank_grids(rows, columns), np.zeros(picks.shape, np.int32)
         stray_letters = np.zeros((count, max(int(lengths.max()), bans.longest) + 1), np.int32)
         built = Built(grids, laid.ravel(), stray_letters.ravel(), np.zeros(count, np.int32))
-        scratch = _scratch(int(lengths.sum(axis=1).max()) + 1, int((rows * columns).max()), plan.placed)
+        scratch = scratch_for(int(lengths.sum(axis=1).max()) + 1, int((rows * columns).max()), plan.placed)
         run(building.build, budget * plan.request.puzzles, self._source, bans, orders, scratch, built)
         places = np.empty_like(laid)
         np.put_along_axis(places, order, laid, 1)
@@ -115,7 +115,7 @@ class Builder:
         return directions, leaders
 
 
-def _scratch(nodes: int, cells: int, words: int) -> Scratch:
+def scratch_for(nodes: int, cells: int, words: int) -> Scratch:
     return Scratch(
         tally=np.zeros(TALLY_SIZE, np.int64),
         trie=np.zeros(strays.trie_size(nodes), np.int64),

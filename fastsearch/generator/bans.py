@@ -53,12 +53,12 @@ class Watched:
             }
             self.every |= self.own
         words, openers = self._watched(self.every), np.zeros(strays.OPENERS, np.int64)
-        whole = _trie(words, plan.letters, openers)
+        whole = trie_of(words, plan.letters, openers)
         self.strict = Bans(whole, whole[:0], openers, max(map(len, words), default=0))
 
     @cached
     def lenient(self) -> Bans:
-        firm = _trie(self._watched(self.own), self._letters, self.strict.openers)
+        firm = trie_of(self._watched(self.own), self._letters, self.strict.openers)
         return self.strict._replace(firm=firm, wider=self.strict.firm)
 
     def _watched(self, offensive: Iterable[str]) -> list[str]:
@@ -77,7 +77,7 @@ class Watched:
                 yield from (cell + rest for rest in self._spellings(plain[size:]) for cell in cells)
 
 
-def _trie(words: list[str], letters: Letters, openers: I64) -> I64:
+def trie_of(words: list[str], letters: Letters, openers: I64) -> I64:
     spelled, offsets = letters.spell(words)
     trie = np.zeros(strays.trie_size(len(spelled)) if words else 0, np.int64)
     if words:

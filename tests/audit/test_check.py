@@ -163,8 +163,8 @@ FAULTY = {
 }
 
 
-def test_the_text_report(cli):
-    run = cli("check", "b.jsonl", "--ban", "ban.txt", "--base", 1, files=book(SOUND, FAULTY))
+def test_the_text_report(call):
+    run = call("check", "b.jsonl", "--ban", "ban.txt", "--base", 1, files=book(SOUND, FAULTY))
     assert run.status == 1
     assert run.out == (
         "bad (b.jsonl:2)\n"
@@ -183,9 +183,9 @@ def test_the_text_report(cli):
     )
 
 
-def test_json_holds_the_same_records_and_a_failed_puzzle_outranks_findings(cli):
+def test_json_holds_the_same_records_and_a_failed_puzzle_outranks_findings(call):
     files = book(SOUND, {"grid": ["AB", "C"], "words": ["ab"]}, FAULTY, SOUND | {"grid": ["CATS"], "id": 'a"\x9b\x1b'})
-    lines, whole = cli("check", "b.jsonl", "-f", "jsonl", files=files), cli("check", "b.jsonl", "-f", "json")
+    lines, whole = call("check", "b.jsonl", "-f", "jsonl", files=files), call("check", "b.jsonl", "-f", "json")
     assert lines.status == whole.status == 2
     assert lines.err.count("error: b.jsonl:2") == 1
     assert "\x9b" not in lines.out and lines.records[3] == {"id": 'a"\x9b\x1b', "findings": []}
@@ -199,7 +199,7 @@ def test_json_holds_the_same_records_and_a_failed_puzzle_outranks_findings(cli):
     assert report["summary"] == {"puzzles": 4, "failed": 1, "sound": 2, "keys": 3, "findings": findings}
 
 
-def test_keys_that_are_read_in_bulk(cli):
+def test_keys_that_are_read_in_bulk(call):
     entry = {"word": "cat", "row": 0, "column": 0, "end_row": 0, "end_column": 2, "direction": "E"}
     right = [{}, {"direction": "e"}, {"word": "CAT"}, {"note": 1}, {"path": [[0, 0], [0, 1], [0, 2]]}]
     wrong = [
@@ -211,7 +211,7 @@ def test_keys_that_are_read_in_bulk(cli):
         {"word": "a"},
     ]
     records = [SOUND | {"key": [entry | change]} for change in right + wrong]
-    run = cli(
+    run = call(
         "check",
         "b.jsonl",
         "-f",
@@ -223,16 +223,16 @@ def test_keys_that_are_read_in_bulk(cli):
     assert [len(record["findings"]) for record in run.records] == [0] * len(right) + [1] * len(wrong) + [0]
 
 
-def test_a_sound_book_exits_0(cli):
-    run = cli("check", "b.jsonl", files=book(SOUND, {"grid": ["EMU"], "words": ["emu"]}))
+def test_a_sound_book_exits_0(call):
+    run = call("check", "b.jsonl", files=book(SOUND, {"grid": ["EMU"], "words": ["emu"]}))
     assert (run.status, run.out) == (0, "2 puzzles: 2 sound. 1 key checked.\n")
 
 
 @pytest.mark.parametrize(
     "arguments", [["-o", "r.pdf"], ["--only", "found"], ["--ban", "none.txt"], ["--ban", "ban.txt", "-o", "ban.txt"]]
 )
-def test_wrong_calls_exit_2(cli, arguments):
-    run = cli("check", "b.jsonl", *arguments, files=book(SOUND))
+def test_wrong_calls_exit_2(call, arguments):
+    run = call("check", "b.jsonl", *arguments, files=book(SOUND))
     assert (run.status, run.out) == (2, "") and run.err.startswith("error: ")
 
 
@@ -244,18 +244,18 @@ def test_wrong_calls_exit_2(cli, arguments):
         (["--min-length", "4"], "fewer than 4 letters are not checked"),
     ],
 )
-def test_what_goes_unchecked_is_told(cli, arguments, said):
+def test_what_goes_unchecked_is_told(call, arguments, said):
     files = {"g": "CATX\nHECK", "phrase": "heck darn", "word": "heck"}
-    run = cli("check", "g", "--word", "CAT", *arguments, files=files)
+    run = call("check", "g", "--word", "CAT", *arguments, files=files)
     assert (run.status, said in run.err) == (0, True)
 
 
 @pytest.mark.parametrize(
     ("entry", "said"), [({"row": 0, "column": 0, "dir": "W"}, "says (0, 0) going W"), ({}, "cannot be read")]
 )
-def test_keys_in_other_spellings(cli, entry, said):
+def test_keys_in_other_spellings(call, entry, said):
     record = json.dumps({"grid": ["CAT", "XXX"], "words": ["cat"], "key": [{"word": "cat", **entry}]})
-    assert cli("check", "p", files={"p": f"{record}\n" * 2}).out.count(said) == 2
+    assert call("check", "p", files={"p": f"{record}\n" * 2}).out.count(said) == 2
 
 
 @pytest.mark.parametrize(

@@ -90,12 +90,12 @@ def test_duplicates_are_found_across_batches(jobs):
     assert repeats == [(600, "duplicate", "p3"), (650, "duplicate", "p3"), (699, "duplicate-id", None)]
 
 
-def test_duplicates_are_found_across_files(cli):
+def test_duplicates_are_found_across_files(call):
     files = {
         "a.txt": "Grid:\nCATZ\nQDOG\nWords:\ncat\n",
         "b.json": json.dumps({"grid": ["ZTAC", "GODQ"], "words": ["dog"]}),
     }
-    run = cli("check", "a.txt", "b.json", files=files)
+    run = call("check", "a.txt", "b.json", files=files)
     assert (run.status, "duplicate  the grid repeats that of a.txt#1" in run.out) == (1, True)
 
 

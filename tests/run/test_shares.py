@@ -16,6 +16,7 @@ import fastsearch
 from fastsearch.audit.auditor import Checks
 from fastsearch.audit.reports import REPORTS, CheckOptions
 from fastsearch.convert.converter import converter_class
+from fastsearch.mending.writing import FixWriter
 from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
@@ -94,6 +95,7 @@ WRITERS = {
     "summary": solve("summary"),
     "judge": solve("judge"),
     "check": partial(REPORTS["json"], Checks(), CheckOptions()),
+    "fix": partial(FixWriter, Checks(ignore=frozenset({"duplicate-id"})), 1, "jsonl", 0),
     "convert": partial(converter_class("text"), unique=True),
 }
 
@@ -104,7 +106,7 @@ def test_processes_write_what_one_worker_does(tmp_path, written, name):
     one = written("in", WRITERS[name], jobs=1, processes=True)
     assert written("in", WRITERS[name], jobs=3, processes=True) == one
     assert one[0] == written("in", WRITERS[name])[0]
-    assert [level for level, _ in one[1]].count("ERROR") == 4
+    assert [level for level, message in one[1] if "not mended" not in message].count("ERROR") == 4
 
 
 def test_a_folder_of_every_kind_of_file(tmp_path, written):

@@ -46,7 +46,7 @@ def _makes_stray(canvas: Canvas, targets: Targets, word: int) -> bool:
 
 
 @helper
-def _lift_bonus_from_message(canvas: Canvas, source: Source, picks: I32) -> bool:
+def lift_bonus_from_message(canvas: Canvas, source: Source, picks: I32) -> bool:
     """Whether a bonus word lay where a solver, who has not found it, would read it as part of the message."""
     free = 0
     for cell in range(len(canvas.letters)):
@@ -93,7 +93,7 @@ def arrange(
             tally[GREED] = min(MOST_GREED, tally[GREED] + 1)
             lift_any(canvas)
             lift_any(canvas)
-        elif _lift_bonus_from_message(canvas, source, picks):
+        elif lift_bonus_from_message(canvas, source, picks):
             outcome = max(outcome, NO_ROOM_FOR_MESSAGE)
         elif wants_decoys:
             lay_decoys(canvas, filler)

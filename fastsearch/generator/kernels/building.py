@@ -30,12 +30,12 @@ def build(source: Source, bans: Bans, orders: Orders, scratch: Scratch, built: B
     words, stray_size = len(orders.picks) // puzzles, len(built.strays) // puzzles
     for puzzle in range(puzzles):
         cells, picks = orders.rows[puzzle] * orders.columns[puzzle], orders.picks[words * puzzle :]
-        canvas = _canvas(orders, scratch, puzzle, words, built.grids[floor : floor + cells])
+        canvas = canvas_of(orders, scratch, puzzle, words, built.grids[floor : floor + cells])
         floor += cells
-        _clear(canvas, scratch.trie, orders.budget)
+        clear(canvas, scratch.trie, orders.budget)
         for letter in range(len(scratch.openers)):
             scratch.openers[letter] = bans.openers[letter]
-        longest = _take_words(canvas, scratch, source, picks, orders.directions[words * puzzle :])
+        longest = take_words(canvas, scratch, source, picks, orders.directions[words * puzzle :])
         unusual = scratch.for_nodes[len(scratch.for_nodes) // NODE_ARRAYS * (NODE_ARRAYS - 1) :]
         unusual = unusual[: _find_unusual(canvas, source.alphabet, unusual)]
         built.outcomes[puzzle] = arrange(
@@ -50,7 +50,7 @@ def build(source: Source, bans: Bans, orders: Orders, scratch: Scratch, built: B
 
 
 @helper
-def _canvas(orders: Orders, scratch: Scratch, puzzle: int, words: int, grid: OutI32) -> Canvas:
+def canvas_of(orders: Orders, scratch: Scratch, puzzle: int, words: int, grid: OutI32) -> Canvas:
     for_nodes, for_words = scratch.for_nodes, scratch.for_words
     nodes, size = len(for_nodes) // NODE_ARRAYS, len(for_words) // WORD_ARRAYS
     return Canvas(
@@ -75,7 +75,7 @@ def _canvas(orders: Orders, scratch: Scratch, puzzle: int, words: int, grid: Out
 
 
 @helper
-def _clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
+def clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
     for index in range(len(trie)):
         trie[index] = 0
     for index in range(TALLY_SIZE):
@@ -87,7 +87,7 @@ def _clear(canvas: Canvas, trie: OutI64, budget: int) -> None:
 
 
 @helper
-def _take_words(canvas: Canvas, scratch: Scratch, source: Source, picks: I32, directions: I32) -> int:
+def take_words(canvas: Canvas, scratch: Scratch, source: Source, picks: I32, directions: I32) -> int:
     """Returns the length of the longest."""
     node, longest = 1, 0
     canvas.first_node[0] = node

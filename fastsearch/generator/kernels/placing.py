@@ -28,7 +28,7 @@ _GUESSES, _CROSSING_GUESSES = 16, 8
 # On a large grid the full search looks at a window of starts this wide.
 _WINDOW = 32
 _WORK_OF_A_TURN = 100
-_DISPLACED, _WEIGHT_COST, _NO_LIMIT = -1, 32, 1 << 60
+_DISPLACED, _WEIGHT_COST, NO_LIMIT = -1, 32, 1 << 60
 
 
 @helper
@@ -45,12 +45,12 @@ def place_word(canvas: Canvas, word: int) -> None:
             # Every start in the window met a hole.
             enqueue(canvas, word)
             return
-        _make_room(canvas, word, place)
+        make_room(canvas, word, place)
     lay(canvas, word, place)
 
 
 @helper
-def _fits(canvas: Canvas, word: int, direction: int) -> bool:
+def fits(canvas: Canvas, word: int, direction: int) -> bool:
     length = length_of(canvas, word)
     return bool(
         canvas.directions[word] >> direction & 1
@@ -60,16 +60,16 @@ def _fits(canvas: Canvas, word: int, direction: int) -> bool:
 
 
 @helper
-def _starts(size: int, length: int, step: int) -> tuple[int, int]:
+def starts(size: int, length: int, step: int) -> tuple[int, int]:
     """The first row or column that a word can start in, and how many there are."""
     return (length - 1 if step < 0 else 0), (size - length + 1 if step else size)
 
 
 @helper
 def _rarest_direction(canvas: Canvas, word: int) -> int:
-    rarest, least = 0, _NO_LIMIT
+    rarest, least = 0, NO_LIMIT
     for direction in range(8):
-        if _fits(canvas, word, direction):
+        if fits(canvas, word, direction):
             uses = (canvas.tally[USES + direction] << 16) + below(canvas.random, 1 << 16)
             if uses < least:
                 rarest, least = direction, uses
@@ -79,8 +79,8 @@ def _rarest_direction(canvas: Canvas, word: int) -> int:
 @helper
 def _guess(canvas: Canvas, word: int, through: int) -> int:
     length, direction = length_of(canvas, word), _rarest_direction(canvas, word)
-    top_row, rows = _starts(canvas.rows, length, DOWN[direction])
-    left_column, columns = _starts(canvas.columns, length, RIGHT[direction])
+    top_row, rows = starts(canvas.rows, length, DOWN[direction])
+    left_column, columns = starts(canvas.columns, length, RIGHT[direction])
     # Half of the words first try to cross another, which chance alone would seldom do.
     aimed = _CROSSING_GUESSES if through != NOWHERE or below(canvas.random, 2) else 0
     for guess in range(aimed + _GUESSES + min(len(canvas.letters) >> 6, _WINDOW * _WINDOW)):
@@ -94,7 +94,7 @@ def _guess(canvas: Canvas, word: int, through: int) -> int:
             if cell == NOWHERE or not (0 <= row - top_row < rows and 0 <= column - left_column < columns):
                 continue
         place = (row * canvas.columns + column) * 8 + direction
-        if _conflicts(canvas, word, place, 0)[0] == 0:
+        if conflicts(canvas, word, place, 0)[0] == 0:
             return place
     return NOWHERE
 
@@ -115,7 +115,7 @@ def _crossing(canvas: Canvas, word: int) -> tuple[int, int]:
 
 
 @helper
-def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, int]:
+def conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, int]:
     """The weight of the words that a place displaces, counted only until past `limit`, and its crossings.
 
     A word is displaced by a different letter, and when either of the two would lie inside the other.
@@ -126,7 +126,7 @@ def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, 
     steps = 3
     for node in range(canvas.first_node[word], canvas.first_node[word + 1]):
         if canvas.letters[cell] == HOLE:
-            weight = _NO_LIMIT
+            weight = NO_LIMIT
             break
         met = canvas.top[cell]
         clashes = canvas.letters[cell] != canvas.letter_of[node]
@@ -155,12 +155,12 @@ def _conflicts(canvas: Canvas, word: int, place: int, limit: int) -> tuple[int, 
 def _cheapest(canvas: Canvas, word: int) -> int:
     """Displacing costs most. Crossings earn by the canvas's greed, and a common direction costs a little."""
     length, greed, last = length_of(canvas, word), canvas.tally[GREED], ~canvas.place[word]
-    best, lowest = NOWHERE, _NO_LIMIT
+    best, lowest = NOWHERE, NO_LIMIT
     for direction in range(8):
-        if not _fits(canvas, word, direction):
+        if not fits(canvas, word, direction):
             continue
-        top_row, rows = _starts(canvas.rows, length, DOWN[direction])
-        left_column, columns = _starts(canvas.columns, length, RIGHT[direction])
+        top_row, rows = starts(canvas.rows, length, DOWN[direction])
+        left_column, columns = starts(canvas.columns, length, RIGHT[direction])
         top_row += below(canvas.random, max(0, rows - _WINDOW) + 1)
         left_column += below(canvas.random, max(0, columns - _WINDOW) + 1)
         bias = 2 * canvas.tally[USES + direction]
@@ -168,7 +168,7 @@ def _cheapest(canvas: Canvas, word: int) -> int:
             for column in range(left_column, left_column + min(columns, _WINDOW)):
                 place = (row * canvas.columns + column) * 8 + direction
                 limit = ((lowest >> 10) + greed * length - bias) // _WEIGHT_COST
-                weight, crossings = _conflicts(canvas, word, place, limit)
+                weight, crossings = conflicts(canvas, word, place, limit)
                 if weight <= limit:
                     # Going straight back to where it was lifted from would make a loop.
                     weight += canvas.weight[word] if place == last else 0
@@ -180,8 +180,8 @@ def _cheapest(canvas: Canvas, word: int) -> int:
 
 
 @helper
-def _make_room(canvas: Canvas, word: int, place: int) -> None:
-    if _conflicts(canvas, word, place, _NO_LIMIT)[0] == 0:
+def make_room(canvas: Canvas, word: int, place: int) -> None:
+    if conflicts(canvas, word, place, NO_LIMIT)[0] == 0:
         return
     # A word that is hard to place grows heavy, so that in time the others make way for it.
     canvas.weight[word] += 1
