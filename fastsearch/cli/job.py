@@ -143,6 +143,10 @@ class Job:
         return batches_of(self._typed or self.collection, self.searcher)
 
     def solved(self, detail: Detail) -> Iterator[SolvedBatch]:
-        pipeline = Pipeline(self.searcher, adviser=Adviser(self.searcher))
+        """For printing, which searches again where a record says `ignore_accents`, and so needs no advice there."""
+        pipeline, adviser = Pipeline(self.searcher), Adviser(self.searcher)
         self.totals = pipeline.totals
-        return pipeline.solve(self.batches(), detail)
+        for solved in pipeline.solve(self.batches(), detail):
+            if not (solved.batch.meta and any(solved.batch.meta.column("ignore_accents"))):
+                adviser.consider(solved)
+            yield solved

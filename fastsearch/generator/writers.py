@@ -78,13 +78,14 @@ def _text(generated: GeneratedBatch) -> str:
     capital = [padded(cell or ".", widest) for cell in letters.capital]
     solutions = _drawn(generated, _solutions(generated), small, gap)
     puzzles = _drawn(generated, generated.letters.tolist(), capital, gap)
-    columns = generated.key_fields()
-    words = columns[0]
+    words, rows, columns, ways, end_rows, end_columns = generated.key_fields()
     listed = [entry_line(word) + "\n" for word in words]
     # A word in one cell has no direction.
     key = [
         (word, row, column, end_row, end_column, way) if way else (word, row, column)
-        for word, row, column, way, end_row, end_column in zip(*columns, strict=True)
+        for word, row, column, way, end_row, end_column in zip(
+            words, rows, columns, ways, end_rows, end_columns, strict=True
+        )
     ]
     title = title_line(plan.title, "TITLE").replace("\n", "\n\n")
     fields = field_lines({"title": plan.title, **plan.request.fields()})

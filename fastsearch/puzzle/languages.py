@@ -76,7 +76,7 @@ def _best(words: list[str], lengths: NDArray[np.int64]) -> NDArray[np.uint32]:
     lead = best - counts[:, _ENGLISH]
     is_told = ((lead > 0) & (2 * best >= lengths)) | ((lead >= 3) & (4 * best >= lengths))
     winners = (counts == best[:, None]) & is_told[:, None]
-    return (winners @ (1 << np.arange(len(LANGUAGES)))).astype(np.uint32)
+    return np.asarray(winners @ (1 << np.arange(len(LANGUAGES))), np.uint32)
 
 
 def _evidence(words: list[str]) -> dict[str, int]:

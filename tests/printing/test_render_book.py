@@ -97,6 +97,12 @@ def test_a_grid_without_accents_is_printed_with_all_its_answers(caplog):
     assert "Hidden message: Voilà" in said(answer) and "Bonus: café" in said(answer)
 
 
+def test_a_book_without_accents_prints_without_a_note(call):
+    call("generate", "--word", "crème", "--ignore-accents", "-o", "b.txt")
+    run = call("render", "b.txt", "-o", "b.svg")
+    assert (run.status, run.err) == (0, "")
+
+
 def test_a_grid_too_large_for_large_print_is_told_what_fits(tmp_path):
     def render(side):
         fastsearch.render(Puzzle(["A" * side] * side, ["b"]), tmp_path / "b.pdf", paper="6x9in", large_print=True)

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise, zip_longest
 
-from fastsearch.puzzle.offensive import unaccented
+from fastsearch.puzzle.alphabet import fold_word
+from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.lines import Kind, Line, letter_case
 from fastsearch.readers.text.propose import splits
@@ -42,7 +43,7 @@ _SET_OFF = re.compile(r"\s[-–—=→]\s|\s->\s|:\s|=")
 
 def role_of(heading: str) -> Role | None:
     """Columns may be numbered, as in "Word 1"."""
-    name = unaccented([heading.strip("*:# \r")])[0]
+    name = fold_word(heading.strip("*:# \r"), Rules.of(ignore_accents=True))
     return Role.WORDS if re.fullmatch(r"word\d+", name) else _ROLES.get(name)
 
 
