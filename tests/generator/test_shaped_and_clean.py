@@ -54,7 +54,7 @@ def spelled(book, words):
         covers = [set(line(key.row, key.column, key.direction, len(key.word))) for key in puzzle.key]
         for (row, column), way, size in product(cells, oracle.COMPASS, (3, 4)):
             path = line(row, column, way, size)
-            text = "".join(cells.get(cell, "#") for cell in path)
+            text = "".join(cells.get(cell) or "#" for cell in path)
             if text in words and not any(cover.issuperset(path) for cover in covers):
                 found.add(text)
     return found
