@@ -14,7 +14,7 @@ from fastsearch.packed.decoding import NO_DIRECTION, Columns, decode_hits
 from fastsearch.packed.hits import Collector, HitLayout, Paths
 from fastsearch.packed.letters import Speller
 from fastsearch.packed.lexicon import Lexicon
-from fastsearch.packed.tracing import traced, uncovered
+from fastsearch.packed.tracing import alike, traced, uncovered
 from fastsearch.puzzle.geometry import DIRECTIONS, Cell, straight_cells
 from fastsearch.puzzle.model import Match, Result, deferred_result
 from fastsearch.puzzle.rules import Rules
@@ -177,13 +177,16 @@ class SolvedBatch:
         """What a slice of the occurrences spell, where there is a wildcard."""
         hits, lexicon = self.hits[start:stop], self.lexicon
         entries = lexicon.entry(self.layout.puzzle(hits), self.layout.word(hits))
-        letters, wild = lexicon.capitals.take(entries), np.flatnonzero(lexicon.has_wildcard[entries])
+        wild = np.flatnonzero(lexicon.has_wildcard[entries])
         if not len(wild):
-            return letters
-        spelled = letters.tolist()
-        for index, (_, match) in zip(wild.tolist(), self.take(wild + start).occurrences(), strict=True):
-            spelled[index] = match.letters or ""
-        return Texts.of(spelled)
+            return lexicon.capitals.take(entries)
+        # Only one of the occurrences that fill a word in alike is spelled out.
+        some = self.take(wild + start)
+        firsts, kinds = alike(some.matches(0, len(wild))._columns, some.paths, self.batch, lexicon)
+        spelled = Texts.of([match.letters or "" for _, match in some.take(firsts).occurrences()])
+        places = np.arange(len(entries))
+        places[wild] = len(entries) + kinds
+        return lexicon.capitals.take(entries).followed_by(spelled).take(places)
 
     def occurrences(
         self, with_cells: bool = True, start: int = 0, stop: int | None = None

@@ -55,6 +55,27 @@ def _cells_spanned(batch: Batch, lexicon: Lexicon, start: tuple[I32, ...], step:
     return spans
 
 
+def alike(found: Columns, paths: Paths | None, batch: Batch, lexicon: Lexicon) -> tuple[Array, Array]:
+    """Sorts occurrences by their entry and the cells under its wildcards: one of each kind, and the kind of each."""
+    kinds = entries = lexicon.entry(found.puzzle, found.word)
+    if lexicon.has_long_cells(batch):
+        return np.arange(len(kinds)), np.arange(len(kinds))
+    wildcards, starts = (
+        np.flatnonzero(lexicon.spelling.symbols == lexicon.wild_symbol),
+        lexicon.spelling.offsets[entries],
+    )
+    first, stop = np.searchsorted(wildcards, starts), np.searchsorted(wildcards, starts + lexicon.lengths[entries])
+    for number in range((stop - first).max()):
+        steps = wildcards[np.minimum(first + number, stop - 1)] - starts
+        if paths:
+            cell = batch.starts[found.puzzle] + paths.cells[paths.offsets[:-1] + steps]
+        else:
+            row, column = found.row + _DOWN[found.direction] * steps, found.column + _RIGHT[found.direction] * steps
+            cell = _position(batch, found.puzzle, row, column)
+        _, firsts, kinds = np.unique(kinds.astype(np.int64) << 16 | batch.cells[cell], True, True)
+    return firsts, kinds
+
+
 def uncovered(batch: Batch, occurrences: Iterable[tuple[Columns, Paths | None]]) -> list[str]:
     """For each puzzle, the cells that none of the occurrences covers, without holes and fillers."""
     texts = batch.cell_texts

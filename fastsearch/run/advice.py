@@ -10,7 +10,8 @@ from fastsearch.packed.batch import OWN_WRAPS
 from fastsearch.packed.lexicon import SKIPPED
 from fastsearch.packed.missing import found_counts, missing_counts, words_held
 from fastsearch.packed.solved import SolvedBatch
-from fastsearch.puzzle.alphabet import fold_cell
+from fastsearch.puzzle.alphabet import fold_cell, fold_word
+from fastsearch.puzzle.rules import Rules
 from fastsearch.run.searcher import Searcher
 from fastsearch.support.arrays import Array
 from fastsearch.support.errors import excerpt
@@ -20,6 +21,8 @@ from fastsearch.support.notes import note
 _SMALL_JOB, _HINTED_WORDS, _HINT_STEPS = 2500, 100, 2_000_000
 # Some word of a long list is always missing, and a second search of every batch would double the job.
 _LONG_LIST, _BATCHES_FOR_A_LONG_LIST = 1000, 1
+# How puzzles commonly write the letters that their grids lack.
+_SPELLINGS = (("Ä", "AE"), ("Ö", "OE"), ("Ü", "UE"), ("Å", "AA"), ("Ø", "OE"), ("Þ", "TH"), ("Ё", "Е"), ("IJ", "Y"))
 
 
 class Adviser:
@@ -29,14 +32,20 @@ class Adviser:
         # Advice is about the listed words alone.
         self._listed = searcher if searcher.dictionary is None else Searcher(searcher.words, searcher.rules)
         self._has_dictionary = searcher.dictionary is not None
-        self._accents = _AccentHint(self._listed)
+        rules, shared = searcher.rules, self._listed.shared
+        tries = _BATCHES_FOR_A_LONG_LIST if shared and len(shared) > _LONG_LIST else -1
+        self._spellings = [
+            _SpellingHint(self._listed, replace(rules, ignore_accents=True), tries),
+            _SpellingHint(self._listed, replace(rules, same=(*_SPELLINGS, *rules.same)), 1),
+        ]
         self._wrap = searcher.rules.wrap
         self._cells_left = _SMALL_JOB
 
     def end_opening(self) -> None:
         """What is tried only at a run's start is left to its first share, so that no worker's turn can change it."""
         self._cells_left = -1
-        self._accents.tries = min(self._accents.tries, 0)
+        for hint in self._spellings:
+            hint.tries = min(hint.tries, 0)
 
     def consider(self, solved: SolvedBatch) -> None:
         if self._wrap != "none" and (wraps := solved.batch.wraps) is not None:
@@ -51,7 +60,8 @@ class Adviser:
                 self._consider_missing(again)
 
     def _consider_missing(self, solved: SolvedBatch) -> None:
-        self._accents.consider(solved)
+        for spelling in self._spellings:
+            spelling.consider(solved)
         if self._cells_left >= 0 and (hint := _path_hint(solved)):
             self._cells_left = 0
             note(hint)
@@ -80,26 +90,25 @@ def _path_hint(solved: SolvedBatch) -> str | None:
     return None
 
 
-class _AccentHint:
-    """Searches again, without accents, where words are missing and accents are present."""
+class _SpellingHint:
+    """Searches again under looser rules, where words are missing and those rules change some letter.
 
-    def __init__(self, searcher: Searcher) -> None:
-        rules, shared = searcher.rules, searcher.shared
-        self._rules = replace(rules, ignore_accents=True, first=True)
-        self._shared = shared
+    It looks at `tries` batches, or at all if that is negative.
+    """
+
+    def __init__(self, searcher: Searcher, looser: Rules, tries: int) -> None:
+        self._words, self._rules = searcher.words, replace(looser, first=True)
         self._plain: Searcher | None = None
-        self.tries = 0 if rules.exact or rules.ignore_accents or rules.top else -1
-        if self.tries and shared and len(shared) > _LONG_LIST:
-            self.tries = _BATCHES_FOR_A_LONG_LIST
+        self.tries = 0 if looser.exact or looser.top or looser == searcher.rules else tries
 
     def consider(self, solved: SolvedBatch) -> None:
-        if not self.tries or not self._has_accents(solved) or len(solved.hits) < solved.counts.sum():
+        if not self.tries or not self._applies(solved) or len(solved.hits) < solved.counts.sum():
             return
         if not missing_counts(solved).any():
             return
         found = found_counts(solved)
         self.tries -= 1
-        self._plain = self._plain or Searcher(None if self._shared is None else self._shared.typed_list, self._rules)
+        self._plain = self._plain or Searcher(self._words, self._rules)
         first = 0
         for plain in self._plain.solve([solved.batch], "starts"):
             if message := self._gain(solved, plain, first, found):
@@ -108,12 +117,13 @@ class _AccentHint:
                 return
             first += len(plain)
 
-    def _has_accents(self, solved: SolvedBatch) -> bool:
+    def _applies(self, solved: SolvedBatch) -> bool:
         letters = [letter for letter in (*solved.lexicon.alphabet, *solved.batch.extra) if not letter.isascii()]
+        letters += ["ij"] * (len(solved.batch.cells) <= _SMALL_JOB and b"ij" in solved.lexicon.folded.data)
         return any(fold_cell(f"a{letter}", self._rules) != fold_cell(f"a{letter}", solved.rules) for letter in letters)
 
     def _gain(self, solved: SolvedBatch, plain: SolvedBatch, first: int, found: Array) -> str | None:
-        # Without accents, several words of the list may be one.
+        # Respelled, several words of the list may be one.
         start = solved.lexicon.entries_of(first).start
         merged = plain.lexicon.first[solved.lexicon.wanted[start : start + len(plain.lexicon)] > 0]
         spellings = np.bincount(merged[merged != SKIPPED], minlength=len(plain.lexicon))
@@ -125,5 +135,15 @@ class _AccentHint:
             for word in () if first + puzzle in solved.errors else solved.missing(first + puzzle):
                 if plain.lexicon.first[entries[word]] - entries.start in hits:
                     typed = excerpt(plain.words(puzzle)[word])
-                    return f"{plain.batch.locations[puzzle]}: {typed} is missing, but --ignore-accents would find it"
+                    option = self._option(plain.words(puzzle)[word], solved)
+                    return f"{plain.batch.locations[puzzle]}: {typed} is missing, but {option} would find it"
         return None
+
+    def _option(self, word: str, solved: SolvedBatch) -> str:
+        rules = solved.rules
+        if self._rules.same == rules.same:
+            return "--ignore-accents"
+        word, cells = fold_word(word, rules), solved.lexicon.folded_cells(solved.batch)
+        folded = ((old, new, fold_word(old, rules), fold_word(new, rules)) for old, new in _SPELLINGS)
+        needed = (pair for *pair, old, new in folded if old != new and (old in word or (new in word and old in cells)))
+        return " ".join(f"--same {old}={new}" for old, new in needed)

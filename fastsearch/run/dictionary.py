@@ -52,11 +52,9 @@ def shared_lexicon(listed: WordLists, dictionary: Texts | None, rules: Rules) ->
     """One list for every puzzle, and then any dictionary."""
     if dictionary is None:
         return Lexicon(listed, rules, shared=True)
-    first = listed.entries
-    entries = Texts(first.data + dictionary.data, np.append(first.offsets[:-1], dictionary.offsets + len(first.data)))
-    return Lexicon(
-        WordLists(entries, np.array([0, len(entries)]), listed.shared), rules, shared=True, listed=len(first)
-    )
+    entries = listed.entries.followed_by(dictionary)
+    lists = WordLists(entries, np.array([0, len(entries)]), listed.shared)
+    return Lexicon(lists, rules, shared=True, listed=len(listed.entries))
 
 
 def combined(own: SolvedBatch, found: SolvedBatch, detail: Detail) -> SolvedBatch:

@@ -67,6 +67,9 @@ class Texts:
         starts, stops = self.offsets[chosen], self.offsets[chosen + 1]
         return Texts(gathered(self.array, starts, stops).tobytes(), offsets_of(stops - starts))
 
+    def followed_by(self, other: Texts) -> Texts:
+        return Texts(self.data + other.data, np.append(self.offsets[:-1], other.offsets + len(self.data)))
+
     def tolist(self) -> list[str]:
         if self.zero_free:
             return self.data.decode().split("\0")[:-1]

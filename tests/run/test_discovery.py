@@ -10,6 +10,7 @@ from fastsearch import InputError, Puzzle, Solver, UsageError
 from fastsearch.packed import placements
 from fastsearch.packed.batch import batched
 from fastsearch.puzzle.rules import Rules
+from fastsearch.run.advice import Adviser
 from fastsearch.run.pipeline import Pipeline
 from fastsearch.run.searcher import Searcher
 from fastsearch.run.typed_grid import typed_puzzle
@@ -171,3 +172,29 @@ def test_reports_and_notes_name_no_absent_word_of_a_dictionary(cli, given):
     assert solve("-f", "jsonl").records[0]["missing"] == ["кот", "елка"]
     assert solve("-f", "positions").out.count("not found") == 2
     assert '"[""кот"",""елка""]"' in solve("-f", "csv", "--per", "puzzle").out.replace(", ", ",")
+
+
+@pytest.mark.parametrize(
+    ("grid", "word", "option"),
+    [
+        ("BAER", "Bär", "--same Ä=AE"),
+        ("GRÜN", "gruen", "--same Ü=UE"),
+        ("ЕЛКА", "ёлка", "--same Ё=Е"),
+        ("YSXX", "ijs", "--same IJ=Y"),
+        ("BARX", "Bär", "--ignore-accents"),
+        ("BXRX", "Bär", None),
+    ],
+)
+def test_a_note_names_the_spelling_that_would_find_a_word(grid, word, option, caplog):
+    searcher = Searcher([word], Rules.of())
+    Adviser(searcher).consider(next(searcher.solve(batched([Puzzle([grid])]), "paths")))
+    assert caplog.messages == [f"#1: {word!r} is missing, but {option} would find it"] * bool(option)
+
+
+@pytest.mark.parametrize("rules", [{}, {"wrap": "both"}, {"path": "bend"}])
+def test_letters_in_bulk_are_those_of_each_match(rules):
+    random = Random(0)
+    grids = [Puzzle(["".join(random.choices("abcÉ?", k=5)) for _ in range(3)]) for _ in range(4)]
+    searcher = Searcher(["a?", "ab", "?b ?", "??c?", "?"], Rules.of(wildcard="?", **rules), "naive")
+    (solved,) = searcher.solve(batched(grids), "paths")
+    assert solved.letters(3, len(solved.hits)).tolist() == [match.letters for _, match in solved.occurrences()][3:]

@@ -95,7 +95,9 @@ class PerCell(Engine):
         (tame, wild_words), is_tame = self._halves, ~_holders(batch, cells)
         self._walk(batch, np.flatnonzero(~is_tame).tolist(), rules, collector)
         wild_words._walk(batch, np.flatnonzero(is_tame).tolist(), rules, collector)
-        tame.search(batch.with_cells_of(is_tame) if len(cells) else batch, replace(rules, wildcard=None), collector, jobs)
+        tame.search(
+            batch.with_cells_of(is_tame) if len(cells) else batch, replace(rules, wildcard=None), collector, jobs
+        )
 
     def _search_wild_straight(self, batch: Batch, cells: I64, rules: Rules, collector: Collector, jobs: int) -> None:
         lexicon, (tame, wild_words) = self.lexicon, self._halves

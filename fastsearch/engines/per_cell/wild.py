@@ -46,7 +46,8 @@ class Wild(NamedTuple):
     def of(cls, batch: Batch, lexicon: Lexicon, trie: WordTrie, rules: Rules, layout: HitLayout) -> Wild:
         given = Grids.of(batch, lexicon), Moves.of(rules), trie.nodes, layout
         reached = scratch("reached", len(trie.shape) + 2, np.int32)
-        return cls(*given, lexicon.wild_symbol, lexicon.is_letter, _wild_codes(batch, lexicon), reached)
+        is_letter = lexicon.is_letter * (lexicon.wild_symbol <= len(lexicon.alphabet))
+        return cls(*given, lexicon.wild_symbol, is_letter, _wild_codes(batch, lexicon), reached)
 
 
 def _wild_codes(batch: Batch, lexicon: Lexicon) -> U8:
