@@ -57,8 +57,6 @@ def test_a_job(name, earlier, in_turns, remark, scale, tmp_path):
         )
 
     parent, workers, kilobytes = min(measured(*arguments, "-j", 2) for _ in range(3))
-    remark(
-        f"{name}: the parent takes {parent:.2f} s of {parent + workers:.2f} s; a worker peaks at {kilobytes / 1e3:.0f} MB"
-    )
+    remark(f"{name}: parent {parent:.2f} s of {parent + workers:.2f} s; a worker's peak {kilobytes / 1e3:.0f} MB")
     for path in tmp_path.iterdir():
         path.unlink()

@@ -21,8 +21,8 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.reports import report_class
 from fastsearch.reports.base import ReportOptions
 from fastsearch.run import shares, worker
-from fastsearch.run.cutting import Joins
 from fastsearch.run.intake import batches_of
+from fastsearch.run.joins import Joins
 from fastsearch.run.running import Writing
 from fastsearch.run.searcher import Searcher
 from fastsearch.support import limits
