@@ -216,3 +216,29 @@ def test_boggle_boards_on_a_line_each_unless_they_make_a_square(lines, shapes):
 
 def test_a_conjunct_is_one_cell():
     assert read("ಕನ್ನಡ\nಕಮಲ", words=["ಕಮಲ"])[0].grid[0] == ("ಕ", "ನ್ನ", "ಡ")
+
+
+@pytest.mark.parametrize(
+    ("listed", "words"),
+    [
+        ("lemur\n\ntiger\npanda\n\nyak\n\nzebra\nwhale", ["lemur", "tiger", "panda", "yak", "zebra", "whale"]),
+        ("word play\ntiger\npanda", ["word play", "tiger", "panda"]),
+        (
+            "tiger: a big cat\nkey: it opens a door\nword: a few letters\npanda: a bear",
+            ["tiger", "key", "word", "panda"],
+        ),
+        ("TIGER   PANDA\nZEBRA   SEAL PUP\nSEA COW", ["TIGER", "PANDA", "ZEBRA", "SEAL PUP", "SEA COW"]),
+        ("tiger / panda / seal pup / rock and roll", ["tiger", "panda", "seal pup", "rock and roll"]),
+        ("Word,Clue\nlemur,a small one\ntiger,a big cat\npanda,a big bear", ["lemur", "tiger", "panda"]),
+        ("TIGER\nPANDA\nZEBRA\nDifficulty: Easy", ["TIGER", "PANDA", "ZEBRA"]),
+        (f"TIGER\nPANDA\nZEBRA\nCopper beech\n{SPACED}\nEMU\nOTTER", ["TIGER", "PANDA", "ZEBRA", "Copper beech"]),
+    ],
+)
+def test_entries_that_look_like_something_else(listed, words):
+    puzzle = read(f"{SPACED}\n\n{listed}")[0]
+    assert (puzzle.words, puzzle._unread) == (words, ())
+
+
+@pytest.mark.parametrize("form", ["{}\ntiger\npanda\n1984\nzebra", "8 10\n{}\ntiger\npanda\nzebra\n1984"])
+def test_a_number_that_counts_nothing_might_be_an_entry(form):
+    assert read(form.format(SPACED))[0]._unread == ("1984",)

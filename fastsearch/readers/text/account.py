@@ -222,7 +222,7 @@ def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
         if block.sort is Sort.ANSWERS:
             has_role = has_key or sum(not label_of(line.text)[0] for line in block.lines) in (0, len(choice.grid.rows))
         elif block.sort is Sort.NUMBERS:
-            has_role = account.size is not None or any(one.count is first for one in choice.lists)
+            has_role = _is_count(block, choice, account) or not any(numbers_in(first))
         elif block in choice.lists or block.sort in (Sort.RULE, Sort.WRAP):
             has_role = True
         elif len(block.lines) > 1 or first.text[0] == "{":
@@ -232,6 +232,15 @@ def _unread(choice: Choice, account: Account, has_key: bool) -> list[Line]:
             has_role = is_heading and (block.opens_list or not _holds_a_word(first, choice.grid.evidence))
         unread += [] if has_role else [line for line in block.lines if line is not account.title]
     return [line for line in unread if not _gives_size(line, choice.grid.grid)]
+
+
+def _is_count(numbers: Block, choice: Choice, account: Account) -> bool:
+    """Under a size, those above the words have been checked. Otherwise they must be the length of the list below."""
+    line = numbers.lines[0]
+    if account.size:
+        return all(line.offset < one.lines[0].offset for one in choice.lists) or numbers in choice.lead
+    counted = (splits.entries_of(one.lines, chosen.split) for one, chosen in choice.lists.items() if one.count is line)
+    return any(numbers_in(line) == (len(entries),) for entries in counted)
 
 
 def _gives_size(line: Line, grid: Grid) -> bool:

@@ -94,17 +94,21 @@ def _other_splits(lines: Sequence[Line], grids: Sequence[Evidence], reading: Rea
         yield splits.spelled_out
     if 5 * sum(map(has_digit, lines)) >= 4 * len(lines) > 4:
         yield splits.without_figures
-    entries = entries_of(lines, splits.without_remarks)
-    phrases = [entry for entry in entries if " " in entry]
-    if reading.split == "auto" and 2 * len(phrases) >= len(entries):
+    if reading.split == "auto":
         yield splits.by_gaps
-        parts = entries_of(lines, splits.by_spaces)
-        parts = [part for part in parts if part not in entries]
-        if 2 * _found(parts, grids) > len(parts) and 2 * _found(phrases, grids) < len(phrases):
+        if _are_parted_by_spaces(lines, grids):
             yield splits.by_spaces
     # A column that looks like words stays listed, even if none of them is found.
     if 2 * sum(ties.has_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:
         yield from (*map(splits.column, (0, 1, 2, -1)), splits.first_words)
+
+
+def _are_parted_by_spaces(lines: Sequence[Line], grids: Sequence[Evidence]) -> bool:
+    """Whether most entries would be phrases, which are absent though most of their parts are found."""
+    entries = entries_of(lines, splits.by_marks if " / " in lines[0].text else splits.by_gaps)
+    phrases = [entry for entry in entries if " " in entry]
+    parts = [part for part in entries_of(lines, splits.by_spaces) if part not in entries]
+    return len(entries) <= 2 * len(phrases) > 4 * _found(phrases, grids) and 2 * _found(parts, grids) > len(parts)
 
 
 def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -> list[Line]:

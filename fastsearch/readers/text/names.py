@@ -35,7 +35,10 @@ _LABELLED = pattern(r"\[\w+\]$|\w+ ?=|[^:]*:")
 _LONGEST = 200
 # A blank to fill in, a credit, an address, a record or a comment.
 NOT_WORDS = pattern(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
-_NO_ENTRY = pattern(r"(?i):$|^page \d|\bword ?search\b|^(?:\S+ +){3,}\S+[.!?]$")
+_NO_ENTRY = pattern(
+    r"(?i):$|^page \d|^(?:difficulty|level|date|author|source|size):|\bword ?search\b|^(?:\S+ +){3,}\S+[.!?]$"
+)
+_PHRASE = pattern(r"(?i)word (?!list|bank|box|search|find)\w+|\w+ word")
 LEFT_OUT = "this line touches the word list, but is not read as an entry"
 
 
@@ -62,7 +65,7 @@ def is_plainly_no_entry(text: str) -> bool:
     """A known heading, a label, a sentence or a remark: what may be left out of a list in silence."""
     name, text = name_of(text), text[:_LONGEST]
     is_heading = name in (Name.WORDS, Name.ANSWERS) or (name is not None and " " not in text.rstrip("0123456789#. "))
-    return is_heading or bool(NOT_WORDS.search(text) or _NO_ENTRY.search(text))
+    return (is_heading and not _PHRASE.fullmatch(text)) or bool(NOT_WORDS.search(text) or _NO_ENTRY.search(text))
 
 
 def label_of(text: str) -> tuple[Name | None, str]:

@@ -247,7 +247,8 @@ def end_of_puzzle(
     # Lines that touch this puzzle, and not the next, are its own.
     run = next((index for index in range(end, len(between)) if not between[index].touches), len(between))
     is_unbroken = run == len(between) and grid_touches
-    end = end if is_unbroken else run
+    # Without blank lines, the next puzzle has a title only if this one has.
+    end = end if is_unbroken and (lead or not end or has_words) else run
     # A lone word is the list of a puzzle that has none, unless it stands where the next title would.
     first = between[0].lines[0]
     is_word = first.text.isalpha() and (
@@ -279,7 +280,9 @@ def is_like_an_entry(end: Block, words: Block, split: splits.Split) -> bool:
         return False
     # A first letter is often a capital by chance.
     cases = {letter_case(entry[1:]) for entry in entries}
-    return not end.is_head or (letter_case(own[0][1:]) in cases and len(entries) <= len(sample))
+    is_one_of_a_column = len(entries) <= len(sample) and (len(splits.by_delimiters(line)) == 1 or has_clue(line))
+    has_their_figures = has_digit(line) >= all(map(has_digit, sample))
+    return not end.is_head or (letter_case(own[0][1:]) in cases and is_one_of_a_column and has_their_figures)
 
 
 def title_among(blocks: Sequence[Block]) -> Block | None:

@@ -87,7 +87,8 @@ class ListChooser:
         if entries and all(map(grid.evidence.holds, entries)):
             return is_past_core
         is_like = look_of(block.lines) in looks and (" " not in line.text or level is Listness.LINE_OF_WORDS)
-        return is_like and is_past_core and not heads_a_list and line.text not in END_MARKS
+        # A heading has a capital.
+        return is_like and (line.case == "lower" or (is_past_core and not heads_a_list)) and line.text not in END_MARKS
 
     def blocks_owned(self, choice: Choice, following: Candidate, grid_touches: bool) -> int:
         """How many of the blocks between two grids belong to the first."""
@@ -97,7 +98,11 @@ class ListChooser:
         by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
         # A list stays where it is written, though it lie in a neighbouring grid: that is a fault for `check` to find.
         least = max((index + 1 for index, block in enumerate(between) if block.is_whole), default=0)
-        if not has_words and not reading.words_given:
+        leans_on_the_next = grid_touches and [block.touches for block in between] == [
+            False,
+            *[True] * (len(between) - 1),
+        ]
+        if not (has_words or reading.words_given or leans_on_the_next):
             lists = (index + 1 for index, block in enumerate(between[:by_shape]) if listness(block) >= Listness.LIST)
             least = max(least, next(lists, 0))
         looks_above = {look_of(block.lines) for block in (*above, *filter(ties.is_long_list, lead))}

@@ -18,6 +18,7 @@ _NO_CLUE = pattern(r"___|^\{|//")
 _BARE_HEADING = pattern(r"[^\d ]+(?: [^\d ]+)?")
 _PLACED = pattern(r"\D+\d")
 _NUMBERED_TITLE = pattern(r"\D.* .*\d")
+_CLUED = pattern(r"(?i)(?!words)[\w ]{1,40}: [^\t:@ ]+ [^\t:@]+")
 _MOST_EDGE_LINES = 3
 SAMPLE = 24
 
@@ -121,6 +122,15 @@ def blocks_of(
         is_answer = line.offset in solutions or (line.gap and below and _heads_answers(line, below))
         sort = Sort.ANSWERS if is_answer else _sort_of(line, has_digits)
         last = blocks[-1] if blocks else None
+        if (
+            last
+            and last.sort is Sort.TEXT
+            and not line.gap
+            and all(map(_CLUED.fullmatch, (last.lines[-1].text, line.text)))
+        ):
+            # "key: it opens a door" is an entry, though it look like a label.
+            last.lines.append(line)
+            continue
         if sort is Sort.WRAP and line.text.isalpha() and (last or not is_sized):
             sort = Sort.TEXT
         if (last and last.sort is Sort.ANSWERS and _goes_on_answering(last, line, sort)) or (

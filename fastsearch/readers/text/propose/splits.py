@@ -28,6 +28,7 @@ _BARE_NUMBER = pattern(r"(\d{1,7})(?:\s+|$)")
 _BRACKETED_LIST = pattern(r"\[([^\[\]]*\t[^\[\]]*)\];?")
 _BEFORE_NUMBERS = pattern(r"(?:\d+\W+)?(\D+?)(?:\W+\d|$)")
 _DELIMITER = pattern("[\t;,|]")
+_SLASH = pattern("/")
 _MARK = pattern(r"[\t;,|/\\·•]|\s(?:[-–—&+*]|and|und|et|y|и)\s|\.(?:\s|$)")
 _CLUE = pattern(rf"\s[-–—=]\s|:|=|\s\(|\s?[→–—]|->|{_LEADER}")
 _FIGURES = pattern(r"\d+|^(?:[a-zA-Z]|[ivxIVX]+)(?=[.)] )")
@@ -85,8 +86,9 @@ def by_spaces(line: Line) -> list[str]:
 
 @_remembered
 def by_marks(line: Line) -> list[str]:
-    """Slashes, dashes and the like, and delimiters inside a quoted field."""
-    return _entries([part for entry in by_delimiters(line) for part in _MARK.split(entry)])
+    """Slashes, or else dashes and the like, and delimiters inside a quoted field."""
+    marks = _SLASH if " / " in line.text else _MARK
+    return _entries([part for entry in by_delimiters(line) for part in marks.split(entry)])
 
 
 @_remembered
