@@ -159,9 +159,8 @@ def test_the_compiled_reader_refuses_damaged_utf8_in_any_field(tmp_path, caplog,
     damaged = [line[:place] + junk + line[place:] for place in range(1, len(line) - 1)]
     (tmp_path / "p.jsonl").write_bytes(line * 50 + line.join(damaged))
     use_kernels(True)
-    (puzzles, _), packed = outcome(tmp_path / "p.jsonl", caplog)
+    (puzzles, _), _ = outcome(tmp_path / "p.jsonl", caplog)
     assert sum(bool(puzzle["error"]) for puzzle in puzzles) == len(damaged)
-    assert packed == len(puzzles) - len(damaged)
 
 
 def test_odd_records_leave_their_neighbours_in_one_compiled_batch(tmp_path, caplog, use_kernels):

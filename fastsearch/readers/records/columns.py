@@ -14,7 +14,7 @@ import numpy as np
 from fastsearch.packed.batch import WordLists
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.roles import Path, Record, kind_of
-from fastsearch.support.arrays import I64, U8, offsets_of
+from fastsearch.support.arrays import I64, U8
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import excerpt
 from fastsearch.support.sequences import Mapped
@@ -43,11 +43,11 @@ class Strings:
 
     @classmethod
     def of_lines(cls, texts: Sequence[str | None]) -> Strings:
-        sizes = np.array([text.count("\n") + 1 if text and "\0" not in text else 0 for text in texts], np.int64)
-        kept = [text for text in texts if text and "\0" not in text]
-        lines = Texts.terminated("\n".join([*kept, ""]).encode().replace(b"\n", b"\0"))
-        data = np.frombuffer(lines.data + PADDING, np.uint8)
-        return cls(data, lines.offsets, offsets_of(sizes), (sizes > 0).view(np.uint8))
+        """A value without a text gets one empty string, and depth 0."""
+        whole = Texts.of([text if text and "\0" not in text else "" for text in texts])
+        lines = Texts.terminated(whole.data.replace(b"\n", b"\0"))
+        starts, depths = np.searchsorted(lines.offsets, whole.offsets), np.diff(whole.offsets) > 1
+        return cls(np.frombuffer(lines.data + PADDING, np.uint8), lines.offsets, starts, depths.view(np.uint8))
 
     def lists(self) -> WordLists:
         return WordLists(Texts(self.data[: self.offsets[-1]].tobytes(), self.offsets), self.starts)

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, bytes_between, copy_16, is_within, lowest_bit, wide
-from fastsearch.kernels.utf8 import point_at, put_point
+from fastsearch.kernels.utf8 import put_point
 from fastsearch.readers.records.columns import CELL_GAP, IN_LIST, IN_ROWS, PADDING, Column, Strings, encoded
 from fastsearch.readers.records.json_text import Spans, Values
 from fastsearch.readers.records.roles import LIST, NULL, OBJECT, OTHER, SPELLED, TEXT
@@ -24,6 +24,7 @@ _ZERO, _A, _E, _N, _U = b"0aenu"
 _BLANKS = sum(1 << byte for byte in b" \t\r\n")
 _TRUE, _FALS, _NULL = (int.from_bytes(word) for word in (b"true", b"fals", b"null"))
 _ESCAPES, _ESCAPED = tuple(b'n"\\/trbf'), tuple(b'\n"\\/\t\r\b\f')
+_DIGITS_OF_ESCAPES = 0b111100_111100
 _FAULT = len(PADDING) - 1
 _KINDS = np.full(256, OTHER, np.uint8)
 _KINDS[list(b'n"[{')] = NULL, TEXT, LIST, OBJECT
@@ -40,7 +41,7 @@ class JsonColumn(Column):
 
     @classmethod
     def of(cls, values: Values) -> JsonColumn:
-        """A value that is not valid, or is rare in some way, is left absent for a decoder to judge."""
+        """Of valid UTF-8. A value that is not valid JSON, or is rare in some way, is left absent for a decoder."""
         spans, members = _split(values.text, Spans(values.starts, values.stops))
         column = cls(values.text, spans)
         column._spans_of = members
@@ -105,24 +106,24 @@ def _split(text: bytes, spans: Spans) -> tuple[Spans, dict[str, Spans]]:
 
 @helper
 def _after_blanks(text: U8, place: int) -> int:
+    place += text[at(place)] == _SPACE
     while text[at(place)] <= _SPACE and _BLANKS >> wide(text[at(place)]) & 1:
-        place += 1
+        place += 1 + lowest_bit(~bytes_between(text, place + 1, _SPACE, _SPACE))
     return place
 
 
 @helper
 def _four_digits(text: U8, place: int) -> int:
-    """The number that they spell in hexadecimal, or a negative one."""
     unit = 0
-    for index in range(place, place + 4):
-        digit, letter = wide(text[at(index)]) - _ZERO, (wide(text[at(index)]) | 32) - _A
-        unit = unit << 4 | (digit if is_within(digit, 10) else letter + 10 if is_within(letter, 6) else -1)
+    for index in range(4):
+        digit = wide(text[at(place + index)])
+        unit = unit << 4 | (digit & 15) + 9 * (digit >> 6)
     return unit
 
 
 @helper
 def _escape_at(text: U8, place: int) -> tuple[int, int]:
-    """A code point, which is not above zero at a fault, and its bytes."""
+    """A code point, which is zero at a fault, and its bytes. Any digits are taken to be hexadecimal."""
     if text[at(place + 1)] != _U:
         for index in range(len(_ESCAPES)):
             if text[at(place + 1)] == _ESCAPES[index]:
@@ -137,24 +138,31 @@ def _escape_at(text: U8, place: int) -> tuple[int, int]:
 
 
 @helper
-def _marks(text: U8, place: int) -> int:
-    return bytes_between(text, place, _QUOTE, _QUOTE) | bytes_between(text, place, _BACKSLASH, _BACKSLASH)
+def _plain_bytes(text: U8, place: int) -> int:
+    """How many bytes of a string, up to 32, stand for themselves."""
+    marks = bytes_between(text, place, _QUOTE, _QUOTE) | bytes_between(text, place, _BACKSLASH, _BACKSLASH)
+    return lowest_bit(marks | ~bytes_between(text, place, _SPACE, 0xFF))
+
+
+@helper
+def _is_letter_item(text: U8, place: int) -> bool:
+    """Whether `"A",` stands here. Most of a grid of cells is these."""
+    is_quoted = text[at(place + 2)] == _QUOTE and text[at(place + 3)] == _COMMA and text[at(place)] == _QUOTE
+    return is_quoted and is_within((wide(text[at(place + 1)]) | 32) - _A, 26)
 
 
 @helper
 def _string_end(text: U8, place: int) -> int:
-    place += 1
+    place += 1 + _plain_bytes(text, place + 1)
     while text[at(place)] != _QUOTE:
-        byte = wide(text[at(place)])
-        if byte == _BACKSLASH:
+        if text[at(place)] == _BACKSLASH:
             point, length = _escape_at(text, place)
-        elif byte >= 0x80:
-            point, length = point_at(text, place)
-        elif text[at(place + 1)] == _QUOTE:
-            point, length = byte - _SPACE + 1, 1
+            letters = bytes_between(text, place, _A, _A + 5) | bytes_between(text, place, _A - 32, _A - 27)
+            if _DIGITS_OF_ESCAPES & (1 << length) - 1 & ~(letters | bytes_between(text, place, _ZERO, _ZERO + 9)):
+                point = 0
         else:
-            point = length = lowest_bit(_marks(text, place) | ~bytes_between(text, place, _SPACE, 0x7F))
-        if point <= 0:
+            point = length = _plain_bytes(text, place)
+        if not point:
             return len(text) - _FAULT
         place += length
     return place + 1
@@ -187,6 +195,8 @@ def _value_end(text: U8, place: int, stop: int) -> int:
     # Below a leading one, a bit for each bracket that is open: whether it is an object's.
     nest, is_name = 1, False
     while place < stop and not nest >> _MOST_DEPTH:
+        while not nest & 1 and _is_letter_item(text, place):
+            place = _after_blanks(text, place + 4)
         byte = wide(text[at(place)])
         if byte == _QUOTE:
             place = _string_end(text, place)
@@ -278,19 +288,16 @@ class _Out(NamedTuple):
 def _copy_string(text: U8, place: int, data: OutU8, size: int) -> tuple[int, int]:
     """Returns the place and the size after it."""
     place += 1
-    while text[at(place)] != _QUOTE:
-        byte = wide(text[at(place)])
-        if byte == _BACKSLASH:
+    while True:
+        length = _plain_bytes(text, place)
+        copy_16(data, size, text, place)
+        copy_16(data, size + 16, text, place + 16)
+        place, size = place + length, size + length
+        while text[at(place)] == _BACKSLASH:
             point, length = _escape_at(text, place)
             place, size = place + length, put_point(data, size, point)
-        elif text[at(place + 1)] == _QUOTE:
-            data[at(size)], place, size = byte, place + 1, size + 1
-        else:
-            length = lowest_bit(_marks(text, place) | 1 << 32)
-            copy_16(data, size, text, place)
-            copy_16(data, size + 16, text, place + 16)
-            place, size = place + length, size + length
-    return place + 1, size
+        if text[at(place)] == _QUOTE:
+            return place + 1, size
 
 
 @helper
@@ -302,6 +309,7 @@ def _member_of(text: U8, place: int, name: U8) -> tuple[int, int]:
         if byte != _QUOTE:
             depth += (byte | 32 == _OPEN_OBJECT) - (byte | 32 == _CLOSE_OBJECT)
             continue
+        place += _plain_bytes(text, place)
         while text[at(place)] != _QUOTE:
             place += 2 if text[at(place)] == _BACKSLASH else 1
         place += 1
@@ -322,7 +330,7 @@ def _copy_strings(text: U8, values: Spans, name: U8, out: _Out) -> None:
         while depth and deepest:
             byte = wide(text[at(place)])
             if byte == _COMMA or byte <= _SPACE:
-                place += 1
+                place = _after_blanks(text, place + 1)
             elif byte == _CLOSE_ARRAY:
                 place, depth = place + 1, depth - 1
                 if depth and size == out.offsets[at(count)]:
@@ -334,8 +342,11 @@ def _copy_strings(text: U8, values: Spans, name: U8, out: _Out) -> None:
                     break
                 place, depth = place + 1, depth + 1
             else:
+                while depth == IN_ROWS and _is_letter_item(text, place):
+                    out.data[at(size)], out.data[at(size + 1)] = text[at(place + 1)], CELL_GAP
+                    place, size = _after_blanks(text, place + 4), size + 2
                 end = 0
-                if byte == _OPEN_OBJECT:
+                if text[at(place)] == _OPEN_OBJECT:
                     place, end = _member_of(text, place, name)
                 if text[at(place)] == _QUOTE:
                     place, size = _copy_string(text, place, out.data, size)

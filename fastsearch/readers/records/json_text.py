@@ -78,9 +78,14 @@ class Values(Sequence[bytes]):
     def _value(self, lines: I64, reading: Reading, index: int) -> Any:
         return value_in(self[index], int(lines[index]), reading)
 
-    def _column(self) -> Column:
+    def _column(self) -> Column | None:
         from fastsearch.readers.records.json_column import JsonColumn
 
+        try:
+            if not self.text.isascii():
+                str(memoryview(self.text)[: self.stops[-1]], "utf-8")
+        except UnicodeDecodeError:
+            return None
         return JsonColumn.of(self)
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, bytes_between, copy_16, is_within, lowest_bit, wide
+from fastsearch.kernels.bits import at, bytes_between, copy_16, lowest_bit, wide
+from fastsearch.kernels.utf8 import point_at
 from fastsearch.packed.batch import HOLE, Batch
 from fastsearch.puzzle.alphabet import letters_of, without_ignorables
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, SEPARATORS
@@ -28,6 +29,8 @@ class _Cells(NamedTuple):
     """The different cells. One of a single byte has that byte for its code."""
 
     slots: OutU16
+    # The codes, where they fit a byte, of the cells that are one code point.
+    points: OutU8
     # Where the cell of each code was first met, and 0 for its stop if it was not.
     starts: OutI64
     stops: OutI64
@@ -48,7 +51,9 @@ def packed(strings: Strings) -> tuple[Batch, Array]:
     """Bare grids, and a mask of those that are plain: even rows of cells, which `to_grid` would read alike."""
     count, room = len(strings.depths), int(strings.offsets[-1]) + len(PADDING)
     kinds = min(limits.DISTINCT_CELLS, 128 + room)
-    table = _Cells(np.zeros(_SLOTS, np.uint16), np.empty(kinds, np.int64), np.empty(kinds, np.int64), np.array([128]))
+    table = _Cells(
+        np.zeros(_SLOTS, np.uint16), np.zeros(_SLOTS, np.uint8), *np.empty((2, kinds), np.int64), np.array([128])
+    )
     table.stops[:128] = 0
     gaps = np.zeros(count, np.uint8)
     out = _Out(np.empty(room, np.uint8), np.zeros(room, np.uint8), *np.zeros((2, count), np.int32), gaps)
@@ -127,12 +132,7 @@ def _code_of(data: U8, start: int, stop: int, table: _Cells) -> int:
 def _pack_row(data: U8, place: int, stop: int, gap: int, table: _Cells, out: _Out, size: int) -> int:
     """Returns the size after it, or -1."""
     while place < stop + (gap > 0):
-        byte, end = wide(data[at(place)]), place + 1
-        if gap:
-            end = place
-            while end < stop and data[at(end)] != gap:
-                end += 1
-        elif byte < 0x80 and _letters_from(data, place) > 1:
+        if not gap and data[at(place)] < 0x80 and _letters_from(data, place) > 1:
             run = _letters_from(data, place)
             # The last of them may have an accent to come.
             run -= place + run < stop
@@ -140,15 +140,24 @@ def _pack_row(data: U8, place: int, stop: int, gap: int, table: _Cells, out: _Ou
             copy_16(out.low, size + 16, data, place + 16)
             place, size = place + run, size + run
             continue
-        else:
-            while data[at(end)] >> 6 == 2 or data[at(end)] >> 1 == _ACCENTS >> 1:
-                end += 1
-        if end == place + 1 and is_within((byte | 32) - _A, 26):
-            code = byte
-        elif end == place or (end == place + 1 and byte == _SPACE):
-            code = HOLE if gap == CELL_GAP else -1
-        else:
+        # Most cells are one code point that has been met before.
+        while True:
+            point, length = point_at(data, place)
+            code, after = wide(table.points[at(min(point, _SLOTS - 1))]), wide(data[at(place + length)])
+            if not code or not after or (after != gap if gap else after >> 1 == _ACCENTS >> 1):
+                break
+            out.low[at(size)], size, place = code, size + 1, place + length + (gap > 0)
+        end = place + (gap == 0)
+        while end < stop and (
+            data[at(end)] != gap if gap else data[at(end)] >> 6 == 2 or data[at(end)] >> 1 == _ACCENTS >> 1
+        ):
+            end += 1
+        if end == place or (end == place + 1 and point == _SPACE):
+            code = HOLE if gap in (0, CELL_GAP) else -1
+        elif not code or end != place + length:
             code = _code_of(data, place, end, table)
+            if end == place + length and 0 < point < _SLOTS - 1 and 0 < code <= 0xFF:
+                table.points[at(point)] = code
         if code < 0:
             return -1
         out.low[at(size)], place = code & 0xFF, end + (gap > 0)
@@ -168,6 +177,10 @@ def pack_rows(data: U8, offsets: I64, starts: I64, depths: U8, table: _Cells, ou
             continue
         is_listed = depths[grid] == IN_ROWS
         out.gaps[grid] = CELL_GAP if is_listed else _separator_in(data, offsets[at(top)], offsets[at(top + 1)] - 1)
+        # Where some row has no spaces, those of the others are holes.
+        for row in range(top, bottom if out.gaps[grid] == _SPACE else top):
+            if not _separator_in(data, offsets[at(row)], offsets[at(row + 1)] - 1):
+                out.gaps[grid] = 0
         for row in range(top, bottom):
             end = _pack_row(data, offsets[at(row)], offsets[at(row + 1)] - 1, wide(out.gaps[grid]), table, out, size)
             # Two cells with a space between them may be three with a hole.

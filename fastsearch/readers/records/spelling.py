@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain
 from types import EllipsisType
 from typing import Any, TypeAlias
@@ -103,7 +103,9 @@ def words_of(value: Any, pick: Pick, split: str, judge: Callable[[str], list[str
         return plain.split("\n") if (plain := plain_entries(value, split)) else judge(value)
     if not isinstance(value, list | dict):
         raise InputError("the words must be a list of strings")
-    words = list(_picked(value, pick))
+    words = _picked(value, pick)
+    if set(map(type, words)) <= {str}:
+        return words
     for word in words:
         if type(word) not in (str, int):
             raise InputError(f"the word {excerpt(msgspec.json.encode(word, enc_hook=str).decode())} is not text")
@@ -141,17 +143,16 @@ def picks_of(value: Any) -> list[Pick]:
     return picks
 
 
-def _picked(value: list[Any] | dict[str, Any], pick: Pick) -> Iterator[Any]:
+def _picked(value: list[Any] | dict[str, Any], pick: Pick) -> list[Any]:
     if isinstance(value, dict) and pick is None:
-        yield from value
-        return
-    for entry in value.values() if isinstance(value, dict) else value:
-        if isinstance(entry, dict):
-            yield _spelled(entry.get(pick if isinstance(pick, str) else "word", entry))
-        elif isinstance(entry, list) and pick is ...:
-            yield from entry
-        else:
-            yield entry[pick] if isinstance(entry, list) and isinstance(pick, int) and pick < len(entry) else entry
+        return list(value)
+    entries = list(value.values()) if isinstance(value, dict) else value
+    if pick is ...:
+        entries = [item for entry in entries for item in (entry if isinstance(entry, list) else [entry])]
+    elif isinstance(pick, int):
+        return [entry[pick] if type(entry) is list and pick < len(entry) else entry for entry in entries]
+    name = pick if isinstance(pick, str) else "word"
+    return [_spelled(entry.get(name, entry)) if isinstance(entry, dict) else entry for entry in entries]
 
 
 def _spelled(word: Any) -> Any:
