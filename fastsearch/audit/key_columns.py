@@ -6,19 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
-from typing import Annotated, Any, Literal, cast
+from typing import Any, cast
 
-import msgspec
 import numpy as np
 
 from fastsearch.audit.placed import DIRECTION_NAMES
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry
-from fastsearch.readers.keys import Key, unread_texts
+from fastsearch.readers.keys import UNSAID, Key, UsualEntry, unread_texts, usual_entries
 from fastsearch.support.arrays import I64
 from fastsearch.support.texts import Texts
 
-UNSAID = -1
 _CODES = {name: code for code, name in enumerate((None, *DIRECTIONS), UNSAID)}
 
 
@@ -44,12 +42,9 @@ class KeyColumns:
         return np.flatnonzero(np.bincount(np.concatenate([self.puzzle, self.irregular])))
 
     def entries(self, chosen: I64) -> list[KeyEntry]:
-        parts = (self.row, self.column, self.direction, self.end_row, self.end_column)
-        table = zip(self.words.take(chosen).tolist(), *(part[chosen].tolist() for part in parts), strict=True)
-        return [
-            KeyEntry(word, row, column, DIRECTION_NAMES[way], _said(end_row), _said(end_column))
-            for word, row, column, way, end_row, end_column in table
-        ]
+        places = (part[chosen].tolist() for part in (self.row, self.column, self.end_row, self.end_column))
+        directions = map(DIRECTION_NAMES.__getitem__, self.direction[chosen].tolist())
+        return [entry.whole() for entry in map(UsualEntry, self.words.take(chosen).tolist(), *places, directions)]
 
     def slice(self, start: int, stop: int) -> KeyColumns:
         low, high = np.searchsorted(self.puzzle, (start, stop))
@@ -61,33 +56,16 @@ class KeyColumns:
         return KeyColumns(self.puzzle[low:high] - start, words, row, column, direction, end_row, end_column, irregular)
 
 
-_Place = Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)]
-
-
-class _Entry(msgspec.Struct, gc=False, forbid_unknown_fields=True):
-    """An entry as `generate` and `solve` write it."""
-
-    word: str
-    row: _Place
-    column: _Place
-    end_row: _Place = UNSAID
-    end_column: _Place = UNSAID
-    direction: Literal["E", "W", "S", "N", "SE", "NW", "SW", "NE"] | None = None
-
-
-_decode = msgspec.json.Decoder(list[_Entry] | None).decode
-
-
 def key_columns(keys: Sequence[list[KeyEntry] | None]) -> KeyColumns:
     texts = unread_texts(keys)
-    decoded: list[list[_Entry] | None] = [None] * len(keys) if texts is None else list(map(_decoded, texts))
+    decoded: list[list[UsualEntry] | None] = [None] * len(keys) if texts is None else list(map(usual_entries, texts))
     irregular = []
     for puzzle in [puzzle for puzzle, entries in enumerate(decoded) if not entries]:
         key = None if texts is not None and texts[puzzle] == b"null" else keys[puzzle]
         if key and all(map(_is_regular, key)) and not (isinstance(key, Key) and key.unread):
             decoded[puzzle] = list(map(_entry_of, key))
         elif key is not None:
-            decoded[puzzle] = [_Entry(entry.word, UNSAID, UNSAID) for entry in key]
+            decoded[puzzle] = [UsualEntry(entry.word, UNSAID, UNSAID) for entry in key]
             irregular.append(puzzle)
     entries = list(chain.from_iterable(filter(None, decoded)))
     row, column, end_row, end_column = (
@@ -100,24 +78,12 @@ def key_columns(keys: Sequence[list[KeyEntry] | None]) -> KeyColumns:
     return KeyColumns(puzzles, words, row, column, direction, end_row, end_column, np.array(irregular, np.int64))
 
 
-def _decoded(text: bytes) -> list[_Entry] | None:
-    try:
-        entries: list[_Entry] | None = _decode(text)
-    except (ValueError, RecursionError):
-        return None
-    return entries
-
-
 def _is_regular(entry: KeyEntry) -> bool:
     places = entry.row | entry.column | (entry.end_row or 0) | (entry.end_column or 0)
     return entry.path is None and entry.direction in _CODES and 0 <= places < 1 << 31
 
 
-def _entry_of(entry: KeyEntry) -> _Entry:
+def _entry_of(entry: KeyEntry) -> UsualEntry:
     end_row = UNSAID if entry.end_row is None else entry.end_row
     end_column = UNSAID if entry.end_column is None else entry.end_column
-    return _Entry(entry.word, entry.row, entry.column, end_row, end_column, cast(Any, entry.direction))
-
-
-def _said(number: int) -> int | None:
-    return None if number == UNSAID else number
+    return UsualEntry(entry.word, entry.row, entry.column, end_row, end_column, cast(Any, entry.direction))

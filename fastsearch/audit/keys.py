@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fastsearch.audit.findings import Finding, Found, is_unreadable
-from fastsearch.audit.key_columns import UNSAID, KeyColumns
+from fastsearch.audit.key_columns import KeyColumns
 from fastsearch.audit.placed import Group, ListedWords
 from fastsearch.audit.walks import Walker
 from fastsearch.engines.naive import OverBudgetError
@@ -20,7 +20,7 @@ from fastsearch.puzzle.alphabet import fold_word, fold_words
 from fastsearch.puzzle.geometry import DIRECTIONS
 from fastsearch.puzzle.model import KeyEntry, Match
 from fastsearch.puzzle.rules import Rules
-from fastsearch.readers.keys import Key
+from fastsearch.readers.keys import UNSAID, Key
 from fastsearch.support.arrays import Array
 from fastsearch.support.errors import excerpt
 

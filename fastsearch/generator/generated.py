@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from fastsearch.audit.key_columns import UNSAID, KeyColumns
+from fastsearch.audit.key_columns import KeyColumns
 from fastsearch.generator.plan import Plan
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.puzzle.cells import Grid, row_of
 from fastsearch.puzzle.geometry import DIRECTIONS, STEPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
+from fastsearch.readers.keys import UNSAID
 from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges
 from fastsearch.support.caching import cached
 from fastsearch.support.texts import Numbered

@@ -82,13 +82,12 @@ class Draft:
         return sha256(ascii((seed, turn, self.cells)).encode()).digest()
 
     def with_cells(self, cells: dict[Cell, str]) -> Puzzle:
-        """The puzzle with these cells changed, and without its key."""
+        """The puzzle with these cells changed."""
         rows = {row: list(self.puzzle.grid[row]) for row, _ in cells}
         for (row, column), text in cells.items():
             rows[row][column] = text
         puzzle = copy(self.puzzle)
         puzzle.grid = tuple(row_of(rows[row]) if row in rows else old for row, old in enumerate(puzzle.grid))
-        puzzle.key = None
         return puzzle
 
     @cached
@@ -97,7 +96,8 @@ class Draft:
 
         One that the grid lacks counts only if `bonus` names it, and the key or a near miss shows that it was there.
         """
-        keyed = {fold_word(entry.word, self.rules): entry for entry in self.puzzle.key or ()}
+        listed = set(self.words.values())
+        keyed = {fold_word(one.word, self.rules): one for one in self.puzzle.key or () if one.word not in listed}
         named = {fold_word(word, self.rules): word for word in texts_in(self._field("bonus"))}
         bonus = {}
         for folded, word in (named | {folded: entry.word for folded, entry in keyed.items()}).items():
@@ -124,12 +124,15 @@ class Draft:
             return False
         return all(map(self.find, first.bonus))
 
-    def key_for(self, old: list[KeyEntry], is_whole: bool) -> list[KeyEntry]:
-        """The old key with each entry put right, and the words that it leaves out added if it `is_whole`."""
+    def with_right_key(self) -> Puzzle:
+        """Each entry is put right, or dropped if its word is nowhere, and the words that are left out are added."""
+        puzzle, old = copy(self.puzzle), self.puzzle.key or []
+        if "wrong-key" in self.audited.ignored:
+            return puzzle
         right = list(map(self.occurrence, old))
         done = {fold_word(match.word, self.rules) for match in right if match}
-        entries = []
-        added = [KeyEntry(word, 0, 0) for word in self.words.values() if is_whole]
+        puzzle.key = []
+        added = [KeyEntry(word, 0, 0) for word in self.words.values() if "unkeyed" not in self.audited.ignored]
         for entry, match in zip([*old, *added], [*right, *[None] * len(added)], strict=True):
             if not match and (folded := fold_word(entry.word, self.rules)) not in done:
                 done.add(folded)
@@ -138,8 +141,8 @@ class Draft:
             if match:
                 path = match.path if self.rules.bends or entry.path else None
                 place = (match.row, match.column, match.direction, match.end_row, match.end_column, path)
-                entries.append(KeyEntry(entry.word, *place))
-        return entries
+                puzzle.key.append(KeyEntry(entry.word, *place))
+        return puzzle
 
     def occurrence(self, entry: KeyEntry) -> Match | None:
         return occurrence_of(entry, self._walker, self.rules)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import dataclass, field
 from random import Random
 
@@ -59,12 +58,9 @@ class Mender:
         hopeful = [draft for draft in firsts if not any(finding.kind in UNMENDABLE for finding in draft.findings)]
         causes: dict[Draft, str] = {}
         mended = self._mended_grids(hopeful, causes)
-        puzzles = [self._with_key(first, last) for first, last in mended.items()]
-        passed = {
-            first: puzzle
-            for first, puzzle, final in zip(mended, puzzles, self._checked(puzzles), strict=True)
-            if final.is_checked and not final.findings
-        }
+        rekeyed = {first: last.with_right_key() for first, last in mended.items() if last.findings}
+        mended.update(zip(rekeyed, self._checked(list(rekeyed.values())), strict=True))
+        passed = {first: last.puzzle for first, last in mended.items() if last.is_checked and not last.findings}
         repairs = {}
         for first in firsts:
             id = audited.batch.ids[first.index]
@@ -95,7 +91,7 @@ class Mender:
             for first, draft in zip(puzzles, self._checked(list(puzzles.values())), strict=True):
                 if not draft.is_checked:
                     continue
-                if not draft.findings and draft.keeps_extras_of(first):
+                if not draft.grid_findings and draft.keeps_extras_of(first):
                     mended[first] = draft
                 elif _is_unusual(first) and (last := self._by_trial(draft, first)):
                     mended[first] = last
@@ -116,13 +112,6 @@ class Mender:
                 break
             draft = min(better, key=lambda trial: (not trial.keeps_extras_of(first), _badness(trial)))
         return None
-
-    def _with_key(self, first: Draft, last: Draft) -> Puzzle:
-        puzzle = copy(last.puzzle)
-        puzzle.key = key = first.puzzle.key
-        if key is not None and "wrong-key" not in first.audited.ignored:
-            puzzle.key = last.key_for(key, is_whole="unkeyed" not in first.audited.ignored)
-        return puzzle
 
     def _checked(self, puzzles: list[Puzzle]) -> list[Draft]:
         parts = (audited for batch in batched(puzzles) for audited in self.auditor.audit(batch))

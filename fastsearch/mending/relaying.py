@@ -56,12 +56,13 @@ class Relaying:
         filler = [text for text in cells if text[0].isalpha()] or list(cells)
         folds_as_usual = not (rules.exact or rules.ignore_accents or rules.same)
         self._letters = Letters(
-            [*(fold_word(text, rules) for text in typed), *cells.values()],
+            [*draft.words, *(fold_word(text, rules) for text in (*draft.bonus, draft.message)), *cells.values()],
             "",
             folds_as_usual and is_turkish([*typed, *cells]),
             "".join(cells[text] * counts[text] for text in filler),
         )
-        numbers = dict.fromkeys(odd, 0) | {text: int(self._spelled(text)[0]) for text in cells}
+        spelled = self._letters.spell(list(map(self._letters.written, cells, cells.values())))[0].tolist()
+        numbers = dict.fromkeys(odd, 0) | dict(zip(cells, spelled, strict=True))
         self._grid = np.array([numbers.get(text, HOLE) for text in draft.cells], np.int32)
         self._is_small = sum(counts[text] * (text.islower() - text.isupper()) for text in cells) > 0
         self._words = sorted(self._words_to_lay(), key=lambda word: (word.is_bonus, -len(word.letters)))
@@ -118,8 +119,10 @@ class Relaying:
         moved = draft.moved
         keyed = {
             fold_word(entry.word, draft.rules): self._place((entry.row, entry.column), entry.direction)
-            for entry in (draft.puzzle.key or () if moved or draft.bonus else ())
-            if 0 <= entry.row < draft.puzzle.rows and 0 <= entry.column < self._width
+            for entry in draft.puzzle.key or ()
+            if (entry.word in moved or entry.word not in draft.placed)
+            and 0 <= entry.row < draft.puzzle.rows
+            and 0 <= entry.column < self._width
         }
         for folded, word in draft.words.items():
             if word not in moved:
@@ -143,7 +146,7 @@ class Relaying:
 
     def _without_stuck(self, words: list[_Word]) -> list[_Word]:
         """A word that crosses one that became holes cannot be lifted either."""
-        while stuck := [word for word in words if word.kept >= 0 and (self._grid[self._line(word)] == HOLE).any()]:
+        while HOLE in self._grid and (stuck := [word for word in words if HOLE in self._grid[self._line(word)]]):
             for word in stuck:
                 self._grid[self._line(word)] = HOLE
             words = [word for word in words if not any(word is other for other in stuck)]
@@ -155,14 +158,15 @@ class Relaying:
         down, right = STEPS[DIRECTIONS.index(match.direction or "E")]
         steps = len(cells) - 1
         is_line = (match.end_row, match.end_column) == (match.row + steps * down, match.column + steps * right)
-        if is_line and (match.direction or not steps) and HOLE not in (letters := self._grid[cells]):
+        if is_line and (match.direction or not steps) and HOLE not in (letters := self._grid[cells]).tolist():
             return _Word(match.word, letters, allowed, self._place(match.path[0], match.direction or "E"))
         self._grid[cells] = HOLE
         return None
 
     def _line(self, word: _Word) -> I32:
-        down, right = STEPS[word.kept & 7]
-        return (word.kept >> 3) + np.arange(len(word.letters), dtype=np.int32) * (down * self._width + right)
+        """The cells that it is to keep."""
+        (down, right), length = STEPS[word.kept & 7], 0 if word.kept == NOWHERE else len(word.letters)
+        return (word.kept >> 3) + np.arange(length, dtype=np.int32) * (down * self._width + right)
 
     def _place(self, start: Cell, direction: str | None) -> int:
         return (

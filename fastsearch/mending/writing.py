@@ -118,17 +118,17 @@ class FixWriter(Writer):
         for is_record, run in groupby(range(len(batch)), lambda puzzle: originals[puzzle] is not None):
             puzzles = list(run)
             if is_record:
-                text = b"\n".join([*(self._record(originals[at], repairs.get(at)) for at in puzzles), b""])
+                text = b"\n".join([*(self._record(originals[at], repairs.get(at), batch, at) for at in puzzles), b""])
                 yield inert(text) if self.display.is_terminal else text
             else:
                 some = rewritten.slice(puzzles[0], puzzles[-1] + 1)
                 yield from self._converter.format_some(some, np.delete(np.arange(len(some)), list(some.errors)))
 
-    def _record(self, original: Original | None, repair: Repair | None) -> bytes:
+    def _record(self, original: Original | None, repair: Repair | None, batch: Batch, puzzle: int) -> bytes:
         assert original
         if not repair:
             return original.text
-        key = None if "wrong-key" in self._mender.auditor.checks.ignore else repair.puzzle.key
+        key = repair.puzzle.key if batch.keys and repair.puzzle.key != batch.keys[puzzle] else None
         return original.rewritten(repair.puzzle.grid, key, changes_field(repair, self._base))
 
     def end_share(self) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -19,6 +19,8 @@ from fastsearch.support.startup import pattern
 
 # An entry that cannot be read is put off the grid, so that `check` reports it.
 NOWHERE = -1
+# In place of a number that an entry does not give.
+UNSAID = -1
 
 _PRINTED_ENTRY = pattern(r"([^\s,*\"@]{1,200})\s+([NSEW]{1,2})\s+@\s+\((\d{1,9})[,\s]+(\d{1,9})\)")
 # The names of each part of an entry, in lower case and without punctuation.
@@ -44,6 +46,36 @@ class Key(list[KeyEntry]):
     """`unread` names the fields of its entries whose meaning is not known."""
 
     unread: frozenset[str] = frozenset()
+
+
+_Place = Annotated[int, msgspec.Meta(ge=0, lt=1 << 31)]
+
+
+class UsualEntry(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    """An entry as `generate` and `solve` write it, which is read many times faster than any other."""
+
+    word: str
+    row: _Place
+    column: _Place
+    end_row: _Place = UNSAID
+    end_column: _Place = UNSAID
+    direction: Literal["E", "W", "S", "N", "SE", "NW", "SW", "NE"] | None = None
+
+    def whole(self) -> KeyEntry:
+        end_row, end_column = (None if number == UNSAID else number for number in (self.end_row, self.end_column))
+        return KeyEntry(self.word, self.row, self.column, self.direction, end_row, end_column)
+
+
+_USUAL = msgspec.json.Decoder(list[UsualEntry] | None)
+
+
+def usual_entries(text: bytes) -> list[UsualEntry] | None:
+    """None unless the JSON text is a list of those."""
+    try:
+        entries: list[UsualEntry] | None = _USUAL.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return entries
 
 
 def key_of(value: Any) -> Key | None:
@@ -162,9 +194,9 @@ def respelled_key(entries: Sequence[KeyEntry], old: Any) -> Any:
     if not readable:
         return list(map(_fields_of, entries))
     listed, by_word = [], dict[str, list[Any]]()
+    model_of = {fold_word(str(model[0]), DEFAULT_RULES): model for model in reversed(readable)}
     for entry in entries:
-        folded = fold_word(entry.word, DEFAULT_RULES)
-        own = next((model for model in readable if fold_word(str(model[0]), DEFAULT_RULES) == folded), None)
+        own = model_of.get(fold_word(entry.word, DEFAULT_RULES))
         word, place, one = own or readable[0]
         entry = replace(entry, word=word) if own else entry
         listed.append(_respelled(entry, one, is_own=own is not None))
@@ -240,6 +272,8 @@ def printed_key(text: str, words: Sequence[str]) -> list[KeyEntry]:
 
 def key_in_text(text: bytes) -> Key | None:
     """`Mapped` over JSON texts, it leaves a batch's keys unread, since only `check` asks for them."""
+    if entries := usual_entries(text):
+        return Key(entry.whole() for entry in entries)
     try:
         return key_of(decoded(text))
     except (ValueError, RecursionError):
