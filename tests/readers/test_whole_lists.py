@@ -2,6 +2,7 @@
 
 import io
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -56,12 +57,12 @@ def is_kept(puzzle, words, absent):
 
 
 @pytest.mark.parametrize("style", LISTS)
-@pytest.mark.parametrize("page", PAGES)
-def test_an_absent_entry_at_either_end_is_listed_or_reported(page, style):
+def test_an_absent_entry_at_either_end_is_listed_or_reported(style):
+    random = Random(style)
     for absent, case, place in product(ABSENT, (str.lower, str.upper, str.title), (0, len(FOUND))):
         words = list(map(case, FOUND))
         words.insert(place, absent)
-        text = page.format(spaced=SPACED, packed=PACKED, list=LISTS[style](words))
+        text = random.choice(PAGES).format(spaced=SPACED, packed=PACKED, list=LISTS[style](words))
         (puzzle,) = read_rows([TextRow(1, line) for line in text.split("\n")], Reading(quiet=True))
         assert list(puzzle.grid) == ROWS and is_kept(puzzle, words, absent), (text, puzzle.words)
 

@@ -98,13 +98,10 @@ class ListChooser:
         by_shape = ties.end_of_puzzle(lead, between, has_words, grid_touches, reading)
         # A list stays where it is written, though it lie in a neighbouring grid: that is a fault for `check` to find.
         least = max((index + 1 for index, block in enumerate(between) if block.is_whole), default=0)
-        leans_on_the_next = grid_touches and [block.touches for block in between] == [
-            False,
-            *[True] * (len(between) - 1),
-        ]
-        if not (has_words or reading.words_given or leans_on_the_next):
-            lists = (index + 1 for index, block in enumerate(between[:by_shape]) if listness(block) >= Listness.LIST)
-            least = max(least, next(lists, 0))
+        if not (has_words or reading.words_given):
+            leans_on_the_next = grid_touches and not all(block.touches for block in between)
+            written = between[: min(by_shape, len(between) - leans_on_the_next)]
+            least = max(least, next((end for end, one in enumerate(written, 1) if listness(one) >= Listness.LIST), 0))
         looks_above = {look_of(block.lines) for block in (*above, *filter(ties.is_long_list, lead))}
         # One word is often in a grid by chance, so it counts only where it is not in the place of the next title.
         titles = between[-len(lead) :] if lead and not has_words else []
