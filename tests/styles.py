@@ -58,6 +58,9 @@ class Style:
             self.heading += ":"
         self.words_first = not self.size and random.random() < 0.3
         self.list = "lines" if self.is_counted else random.choice(list(LISTS)[: 11 if is_plain else None])
+        if self.heading and self.heading[-1] != ":" and self.list in ("clues", "places"):
+            # Above these, its first word could be an entry.
+            self.heading += ":"
         self.remark = random.choice([None, None, None, *REMARKS])
         self.title_gap, self.gap = [""] * random.randint(0, 1), [""] * (random.random() < 0.75)
         is_spaced = self.separator == " " and not self.size

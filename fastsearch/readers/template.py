@@ -19,11 +19,14 @@ class Tally:
     unread_lines: int = 0
     # The number and the text of the first of them.
     first_unread: tuple[int, str] | None = None
+    # How many puzzles the file promises, and on which line.
+    promised: tuple[int, int] | None = None
 
     def add(self, later: Tally) -> None:
         self.puzzles += later.puzzles
         self.unread_lines += later.unread_lines
         self.first_unread = self.first_unread or later.first_unread
+        self.promised = self.promised or later.promised
 
 
 class Template(Protocol):

@@ -6,8 +6,6 @@ from random import Random
 import pytest
 
 import fastsearch
-from fastsearch.packed.batch import Batch
-from tests.styles import planted
 
 ROWS = ["TIGERQWMZK", "XPANDAHOVB", "LJZEBRAUFC", "IWHALEKSYD", "OQRABBITNE", "NVXOTTERGJ", "MBCAMELHWP", "SKHORSEQAZ"]
 WORDS = ["TIGER", "PANDA", "ZEBRA", "WHALE", "LION", "RABBIT", "OTTER", "MOUSE"]
@@ -65,10 +63,6 @@ NOTED = {
 }
 
 
-def items_in(text, words_given=False):
-    return list(fastsearch.read(io.BytesIO(text.encode())).items(words_given))
-
-
 def read(text, words_given=False):
     batches = fastsearch.read(io.BytesIO(text.encode())).batches(words_given)
     puzzles = (batch.puzzle(index) for batch in batches for index in range(len(batch)))
@@ -116,19 +110,3 @@ def test_runs_of_one_length_in_a_long_list_are_no_grids(form):
     random = Random(1)
     words = ["".join(random.choices("AEINRST", k=random.randint(4, 7))) for _ in range(4000)]
     assert read(form.format(grid=PACKED, words="\n".join(words))) == [(ROWS, words)]
-
-
-@pytest.mark.parametrize(
-    ("row", "listed"),
-    [
-        ("{0:2} {2}", "\n".join),
-        ("{0}. {1}", ", ".join),
-        ("{2}", lambda words: "".join(word.ljust(10) for word in words)),
-    ],
-)
-def test_numbered_rows_and_columns_of_words_are_compiled(use_kernels, row, listed):
-    use_kernels(True)
-    puzzles = [planted(Random(seed)) for seed in range(30)]
-    text = "".join(f"{each(row, one.grid)}\n\n{listed(one.words)}\n\n" for one in puzzles)
-    assert read(text) == [(one.grid, one.words) for one in puzzles]
-    assert sum(len(item) for item in items_in(text) if isinstance(item, Batch)) == 29

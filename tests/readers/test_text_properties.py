@@ -1,17 +1,21 @@
-"""Seeded properties of the text reader: decorated and mixed files, and the compiled reader against the careful one."""
+"""Seeded properties of the text reader: a book in mixed styles is read rightly, and has one reading."""
 
 import os
+import pickle
 from random import Random
 
 import pytest
-from fastsearch.readers.cuts import Cuts
 
 import fastsearch
-from fastsearch.packed.batch import Batch
-from fastsearch.readers.reading import Mark
+from fastsearch.readers.files.document import Document
+from fastsearch.readers.files.stream import TextStream
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.template import Tally
+from fastsearch.readers.text import careful, packing, template
+from fastsearch.support.errors import InputError
 from tests.layouts import SCRIPTS
 from tests.readers.test_read_properties import damaged
-from tests.styles import Style, planted
+from tests.styles import Planted, Style, planted
 
 ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
 # Three and four bytes to a letter, and more letters than a byte has codes for.
@@ -38,101 +42,111 @@ def test_decorated_puzzles_in_two_styles_are_read_back(tmp_path, use_kernels, wo
     for seed in range(ROUNDS):
         random = Random(seed)
         styles = [Style(random, with_words=words_given is False or random.random() < 0.6) for _ in range(2)]
+        # After a grid that has no words, a list could be its own.
+        styles[1].words_first &= styles[0].with_words
         text, expected = mixed(random, styles, [random.randint(1, 2), random.randint(0, 2)], random.choice(SCRIPTS))
         (tmp_path / "p").write_text(text, "utf-8")
         found = [(one.error or list(one.grid), one.words) for one in read_back(tmp_path / "p", words_given)]
         assert found == expected, f"seed {seed}\n{text}"
 
 
-def told(path, words_given, caplog):
-    caplog.clear()
-    return [(one, one._location) for one in read_back(path, words_given)], [
-        said for said in caplog.messages if "compiling" not in said
-    ]
+@pytest.fixture
+def short_opening(monkeypatch):
+    """A book of a dozen puzzles then goes on past its opening, and past what the parser sees at a time."""
+    monkeypatch.setattr(template, "_OPENING", 1200)
+    monkeypatch.setattr(packing, "_WINDOW", 1500)
 
 
-def in_batches(path, words_given):
-    return sum(len(item) for item in fastsearch.read(path).items(words_given) if isinstance(item, Batch))
+def with_phrases(puzzle, random):
+    words = [f"{word[:2]} {word[2:]}" if len(word) > 5 and random.random() < 0.3 else word for word in puzzle.words]
+    return Planted(puzzle.grid, words)
 
 
-def collection(random):
-    words_given = random.choice([False, True, None])
-    styles = [Style(random, words_given is False or random.random() < 0.5, is_plain=True) for _ in range(2)]
+def book_texts(random, is_damaged=True):
+    """Whether words are given, and the text of each puzzle: most in two styles, some in others, and a few damaged."""
+    words_given = random.choice([False, False, True, None])
     letters = random.choice([*SCRIPTS, SCRIPTS[0], SCRIPTS[0], *WIDE_SCRIPTS])
-    return words_given, styles, letters, random.choice(["\n", "\n", "\r\n"])
+    styles = [Style(random, words_given is False or random.random() < 0.5, is_plain=True) for _ in range(2)]
+    turn, ending, texts = random.randrange(14), random.choice(["\n", "\n", "\r\n"]), []
+    for number in range(1, 15):
+        style = Style(random) if random.random() < 0.1 else styles[(number > turn) ^ (random.random() < 0.1)]
+        text = style.write(with_phrases(planted(random, letters), random), number).replace("\n", ending).encode()
+        texts.append(damaged(text, random) if is_damaged and random.random() < 0.05 else text)
+    return words_given, texts
 
 
-def test_the_compiled_reader_agrees_with_the_careful_one(tmp_path, use_kernels, caplog):
-    path, taken, rounds = tmp_path / "p", 0, ROUNDS // 2
-    for seed in range(rounds):
-        random = Random(seed)
-        words_given, styles, letters, ending = collection(random)
-        data = mixed(random, styles, [9, 5], letters)[0].replace("\n", ending).encode()
-        path.write_bytes(damaged(data, random) if seed % 3 else data)
+def shares(data, words_given, caplog, is_cut=False):
+    """The puzzles with their places, the tally and the notes. If cut, each puzzle is read from a stream of its own."""
+    caplog.clear()
+    reading, tally, puzzles = Reading(name="p", words_given=words_given), Tally(), []
+    try:
+        stream = TextStream(Document("p", data), reading)
+        chosen = pickle.loads(pickle.dumps(template.text_template(stream, reading)))
+        while stream.offset < len(data):
+            if is_cut:
+                stream = TextStream(Document("p", data[stream.offset :]), reading, (stream.position, stream.dialect))
+            for batch in chosen.read(stream, reading, tally, stream.offset + 1 if is_cut else None):
+                puzzles += map(batch.puzzle, range(len(batch)))
+    except InputError as error:
+        puzzles.append(str(error))
+    notes = [said for said in caplog.messages if "compiling" not in said]
+    return [(one, getattr(one, "_location", None), getattr(one, "_unread", None)) for one in puzzles], tally, notes
+
+
+def test_a_book_reads_the_same_plain_or_compiled_and_from_any_puzzle(use_kernels, caplog, short_opening):
+    for seed in range(ROUNDS // 4):
+        words_given, texts = book_texts(Random(seed))
+        data = b"".join(texts)
         use_kernels(False)
-        careful = told(path, words_given, caplog)
+        plain = shares(data, words_given, caplog)
         use_kernels(True)
-        assert told(path, words_given, caplog) == careful, seed
-        taken += in_batches(path, words_given)
-    assert taken > 4 * rounds
+        assert shares(data, words_given, caplog) == plain, seed
+        assert shares(data, words_given, caplog, is_cut=True) == plain, seed
 
 
-def test_the_compiled_reader_packs_small_files_as_the_careful_one_reads_them(tmp_path, use_kernels, caplog):
-    taken, rounds = 0, ROUNDS // 5
-    for seed in range(rounds):
-        random = Random(seed)
-        words_given, styles, letters, ending = collection(random)
-        most = random.choice([1, 1, 2])
-        for number in range(10):
-            text = mixed(random, [styles[number > 6]], [random.randint(1, most)], letters)[0]
-            data = (text.rstrip() if seed % 2 else text).replace("\n", ending).encode()
-            (tmp_path / f"{number}.txt").write_bytes(damaged(data, random) if random.random() < 0.15 else data)
-        use_kernels(False)
-        careful = told(tmp_path, words_given, caplog)
-        use_kernels(True)
-        assert told(tmp_path, words_given, caplog) == careful, seed
-        taken += in_batches(tmp_path, words_given)
-    assert taken > 4 * rounds
-
-
-def test_reading_from_a_mark_gives_the_rest(tmp_path, use_kernels):
-    use_kernels(False)
-    for seed in range(ROUNDS // 5):
-        random = Random(seed)
-        data = damaged(mixed(random, [Style(random), Style(random)], [2, 2], SCRIPTS[0])[0].encode(), random)
-        (tmp_path / "p").write_bytes(data)
-        items = list(fastsearch.read(tmp_path / "p").items(False, cuts=Cuts(1)))
-        for place, mark in enumerate(items):
-            if isinstance(mark, Mark):
-                rest = fastsearch.read(tmp_path / "p").items(False, cuts=Cuts(1 << 30, mark))
-                assert list(rest) == [item for item in items[place:] if not isinstance(item, Mark)], seed
-
-
-def spaced(rows):
-    return "\n".join(map(" ".join, rows))
-
-
-FORMS = {
-    "words that touch": lambda rows, words, _: "\n".join([*rows, *words, "", ""]),
-    "a count in the header": lambda rows, words, _: "\n".join([f"12 12 {len(words)}", *rows, *words, ""]),
-    "labelled titles": lambda rows, words, n: f"# {n * 2654435761:x}\n{spaced(rows)}\n\n{', '.join(words)}\n\n",
-    "spaces, by shape": lambda rows, words, _: f"{spaced(rows)}\n\n{' '.join(w + 'Q' for w in words)}\n\n",
-    "dashes": lambda rows, *_: "\n".join([*rows, "", ""]).replace("E", "-").replace("A", "-"),
-    "stars": lambda rows, *_: f"{spaced(rows)}\n\n".replace("E", "*"),
-    "some digits": lambda rows, *_: f"{spaced(rows)}\n\n".replace("E", "3"),
-    "only digits": lambda rows, *_: "\n".join(["".join(str(ord(c) % 10) for c in row) for row in rows] + ["", ""]),
-}
-
-
-@pytest.mark.parametrize("name", FORMS)
-def test_the_compiled_reader_takes_these_forms(tmp_path, use_kernels, caplog, name):
-    random, path, count = Random(name), tmp_path / "p", 30 + ROUNDS // 15
-    puzzles = [planted(random, shape=(12, 12)) for _ in range(count)]
-    longer = ["".join(random.choices(SCRIPTS[0], k=random.choice([4, 5, 6, 7, 8, 9, 10, 11]))) for _ in range(5)]
-    texts = (FORMS[name](one.grid, random.sample(one.words + longer, 10), n) for n, one in enumerate(puzzles))
-    path.write_text("".join(texts))
-    use_kernels(False)
-    careful = told(path, None, caplog)
+def test_the_first_puzzles_read_the_same_when_more_follow(use_kernels, caplog, short_opening):
+    """All but the last, whose end depends on what comes after it."""
     use_kernels(True)
-    assert told(path, None, caplog) == careful
-    assert len(careful[0]) == count < 2 * in_batches(path, None)
+    for seed in range(ROUNDS // 4):
+        random = Random(seed)
+        words_given, texts = book_texts(random, is_damaged=False)
+        whole = shares(b"".join(texts), words_given, caplog)[0]
+        first = shares(b"".join(texts[: random.randint(2, 12)]), words_given, caplog)[0][:-1]
+        assert [one[:2] for one in first] == [one[:2] for one in whole[: len(first)]], seed
+
+
+@pytest.fixture
+def recognised(monkeypatch):
+    """The choices that the recogniser has made."""
+    choices, account_for = [], careful.account_for
+    monkeypatch.setattr(careful, "account_for", lambda *given: choices.append(given) or account_for(*given))
+    return choices
+
+
+def test_forms_read_most_of_a_book_in_two_styles_and_lose_no_word(tmp_path, use_kernels, short_opening, recognised):
+    use_kernels(True)
+    for seed in range(ROUNDS // 3):
+        random = Random(seed)
+        styles = [Style(random, is_plain=True) for _ in range(2)]
+        text, expected = mixed(random, styles, [12, 4], random.choice(SCRIPTS))
+        (tmp_path / "p").write_text(text, "utf-8")
+        found = [(one.error or list(one.grid), one.words) for one in read_back(tmp_path / "p", False)]
+        assert found == expected, f"seed {seed}\n{text}"
+    assert len(recognised) < 0.4 * 16 * (ROUNDS // 3)
+
+
+def test_small_files_read_together_as_they_do_alone(tmp_path, use_kernels, recognised):
+    together, rounds = 0, ROUNDS // 10
+    for seed in range(rounds):
+        random = Random(seed)
+        use_kernels(seed % 3 > 0)
+        style, letters, ending = Style(random, is_plain=True), random.choice(SCRIPTS), random.choice(["\n", "\r\n"])
+        paths = [tmp_path / f"{number:02}.txt" for number in range(12)]
+        for path in paths:
+            text = mixed(random, [style], [random.choice([1, 1, 2])], letters)[0]
+            path.write_bytes((text.rstrip() if seed % 2 else text).replace("\n", ending).encode())
+        alone = [(one, one._location) for path in paths for one in read_back(path, False)]
+        recognised.clear()
+        assert [(one, one._location) for one in read_back(tmp_path, False)] == alone, seed
+        together += len(recognised)
+    assert together < 8 * rounds

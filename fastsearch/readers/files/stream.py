@@ -81,6 +81,11 @@ class TextStream:
     def can_seek(self) -> bool:
         return self._seek is not None
 
+    @property
+    def fault(self) -> InputError | None:
+        """What has ended the data early, once `peek` has come to it."""
+        return self._failure
+
     def peek(self, size: int) -> memoryview:
         """The next bytes: fewer than `size` only at the end."""
         if len(self._data) - self._position < size:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
-from functools import cache
 
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.support.startup import pattern
@@ -24,8 +23,8 @@ _WORDS_FOR = {
     Name.GRID: "grid puzzle board matrix letters",
     Name.WORDS: "words word wordlist find wörter begriffe mots palabras parole palavras woorden slova słowa слова",
 }
-_NAMES = {word: name for name, words in _WORDS_FOR.items() for word in words.split()}
-_WRAPS = {
+NAMES = {word: name for name, words in _WORDS_FOR.items() for word in words.split()}
+WRAP_LINES = {
     "WRAP": "both",
     **dict.fromkeys(("NO_WRAP", "NO WRAP", "NO-WRAP", "NOWRAP", "no_wrap"), "none"),
     **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
@@ -42,23 +41,17 @@ _PHRASE = pattern(r"(?i)word (?!list|bank|box|search|find)\w+|\w+ word")
 LEFT_OUT = "this line touches the word list, but is not read as an entry"
 
 
-@cache
-def telling_words() -> frozenset[str]:
-    """Those that may make a line of plain words a heading or an option."""
-    return frozenset((*_WORDS_FOR[Name.WORDS].split(), "wrap", "nowrap", "end", "eof"))
-
-
 def name_of(heading: str) -> Name | None:
     """What a heading says that it stands over."""
     words = re.findall(r"[^\W\d_]+", heading[:_LONGEST].lower())
     if not words or "search" in words[1:2]:
         return None
-    first = _NAMES.get(words[0])
+    first = NAMES.get(words[0])
     if first is Name.ANSWERS and (words[0] != "key" or len(words) == 1):
         return first
-    if len(words) <= 2 and _NAMES.get(words[-1]) in (Name.TITLE, Name.GRID):
-        return _NAMES[words[-1]]
-    return Name.WORDS if any(_NAMES.get(word) is Name.WORDS for word in words) else None
+    if len(words) <= 2 and NAMES.get(words[-1]) in (Name.TITLE, Name.GRID):
+        return NAMES[words[-1]]
+    return Name.WORDS if any(NAMES.get(word) is Name.WORDS for word in words) else None
 
 
 def is_plainly_no_entry(text: str) -> bool:
@@ -76,4 +69,4 @@ def label_of(text: str) -> tuple[Name | None, str]:
 
 def wrap_of(text: str) -> str | None:
     """The value of --wrap that a line asks for."""
-    return _WRAPS.get(text)
+    return WRAP_LINES.get(text)
