@@ -231,7 +231,7 @@ def _respelled(entry: KeyEntry, model: Any, is_own: bool) -> Any:
         kept = (name for name in model if is_own or _part(name) not in (None, "remark"))
         return {name: None if model[name] is None else value_for(name, model[name]) for name in kept}
     items: list[Any] = []
-    for name, old in _said(model):
+    for name, old in sorted(_said(model), key=lambda part: part[0] == "direction"):
         value = value_for(name, old)
         is_spread = name in ("start", "end", "path") and old not in model
         items += value if is_spread else [value] * (value is not None)

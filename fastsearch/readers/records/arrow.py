@@ -59,7 +59,7 @@ def rows_in_slice(row_bytes: float) -> int:
 def _row(rows: Any, lines: I64, reading: Reading, index: int) -> Any:
     try:
         return _value_of(rows[index])
-    except (ValueError, OverflowError, pa.ArrowException) as error:
+    except (UnicodeError, pa.ArrowException) as error:
         raise reading.error(f"this row cannot be read: {error}", int(lines[index])) from None
 
 
@@ -106,9 +106,9 @@ class ArrowColumn(Column):
 
     def values(self) -> list[Any]:
         with suppress(ValueError, OverflowError):
-            return list(map(_value_of, self._array) if self._fields else self._array.to_pylist())
-        # A time that Python cannot hold.
-        return list(map(_value_or_none, self._array))
+            if not self._fields:
+                return list(self._array.to_pylist())
+        return list(map(_value_of, self._array))
 
     def objects(self, names: Collection[str]) -> list[Record]:
         """A null field is an absent one."""
@@ -140,16 +140,15 @@ class ArrowColumn(Column):
 
 
 def _value_of(scalar: Any) -> Any:
-    """As in a row, a null field of a struct is an absent one."""
-    if not pa.types.is_struct(scalar.type) or not scalar.is_valid:
+    """A null field of a struct is an absent one, and so is a time that Python cannot hold."""
+    if pa.types.is_struct(scalar.type) and scalar.is_valid:
+        return {name: value for name, field in scalar.items() if (value := _value_of(field)) is not None}
+    try:
         return scalar.as_py()
-    return {name: _value_of(field) for name, field in scalar.items() if field.is_valid}
-
-
-def _value_or_none(scalar: Any) -> Any:
-    with suppress(ValueError, OverflowError):
-        return _value_of(scalar)
-    return None
+    except UnicodeError:
+        raise
+    except (ValueError, OverflowError):
+        return None
 
 
 def _is_list(kind: Any) -> bool:

@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import islice, permutations
-from math import isqrt
 from typing import Any, NamedTuple, TypeAlias
 
 from fastsearch.puzzle.cells import Grid, are_cells, reshaped
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.roles import Path, Record, has_role, role_of, value_at
+from fastsearch.readers.records.roles import MOST_FIELDS, Path, Record, fields_of, has_role, role_of, value_at
 from fastsearch.readers.records.spelling import (
     FEWEST_FLAT_CELLS,
     Pick,
@@ -32,7 +31,7 @@ Size: TypeAlias = tuple[Path | int, Path | int]
 # With less evidence than the first, a field is not the word list. With less than the second, a note names it.
 LEAST_BITS, SURE_BITS = 4, 10
 # These bound the work on a record of very many fields or cells.
-_MOST_FIELDS, _MOST_GRIDS, _MOST_LISTS, _MOST_NUMBERS, _MOST_GUESSED_CELLS = 256, 8, 32, 16, 1 << 14
+_MOST_GRIDS, _MOST_LISTS, _MOST_NUMBERS, _MOST_GUESSED_CELLS = 8, 32, 16, 1 << 14
 # Fewer packed rows than this could well be words of one length.
 _LEAST_SIDE = 4
 # What a key or a generated puzzle says of its words is found in the grid too.
@@ -48,15 +47,6 @@ class GridField(NamedTuple):
     path: Path
     letter: str | None = None
     size: Size | None = None
-
-
-def fields_of(record: Record) -> dict[Path, Any]:
-    """The values in a record and in the objects nested in it, the outer ones first."""
-    fields: list[tuple[Path, Any]] = [((name,), value) for name, value in record.items()]
-    for path, value in fields:
-        if isinstance(value, dict) and len(fields) < _MOST_FIELDS:
-            fields += (((*path, name), inner) for name, inner in islice(value.items(), _MOST_FIELDS))
-    return dict(fields)
 
 
 def is_flat(grid: Grid) -> bool:
@@ -80,7 +70,7 @@ def looks_like_grid(value: Any, grid: Grid) -> bool:
 
 def is_copy(copy: Grid, grid: Grid) -> bool:
     """Whether it is the grid, perhaps with some letters left out."""
-    if not is_grid(copy) or not grid or (len(copy), len(copy[0])) != (len(grid), len(grid[0])):
+    if not is_grid(copy) or not is_grid(grid) or (len(copy), len(copy[0])) != (len(grid), len(grid[0])):
         return False
     cells = (pair for rows in zip(copy, grid, strict=True) for pair in zip(*rows, strict=True))
     return all(one.lower() == other.lower() for one, other in cells if one.isalpha())
@@ -106,7 +96,7 @@ def _sizes(record: Record, cells: int, may_guess: bool) -> dict[Size | None, int
     if may_guess and FEWEST_FLAT_CELLS <= cells <= _MOST_GUESSED_CELLS:
         sizes += fitting(((side, side) for side in numbers), 0) + plain
         sizes += fitting([*permutations(numbers, 2), *((0, side) for side in both), (0, 0)], LEAST_BITS)
-        widths = (width for width in range(3, cells // 3 + 1) if cells % width == 0 and width != isqrt(cells))
+        widths = (width for width in range(3, cells // 3 + 1) if cells % width == 0 and width**2 != cells)
         sizes += [((cells // width, width), SURE_BITS) for width in widths]
     least: dict[Size | None, int] = {}
     for size, bits in sizes or plain:
@@ -147,7 +137,7 @@ class Candidates:
         """Under any name."""
         if "grid" in dict(self._given):
             return {}
-        fields = islice(fields_of(record).items(), _MOST_FIELDS)
+        fields = islice(fields_of(record).items(), MOST_FIELDS)
         paths = (path for path, value in fields if isinstance(value, str | list) and self._role(path) in (None, "grid"))
         found = (
             {field: bits for field, bits in self.spellings(record, path).items() if is_grid(self.grid(record, field))}
@@ -173,7 +163,7 @@ class Candidates:
         )
         lists = (
             (path, pick)
-            for path in islice(paths, _MOST_FIELDS)
+            for path in islice(paths, MOST_FIELDS)
             for pick in picks_of(fields[path])
             if len(self.words(record, path, pick)) > isinstance(fields[path], str)
         )
@@ -184,10 +174,11 @@ class Candidates:
         bits, entries = 0.0, 0
         for grid, record in samples:
             words = self.words(record, path, pick, grid)
-            # The rows of an answer grid lie in the grid as well.
-            if grid and not is_copy(self.bare_grid(value_at(record, path)), grid):
+            # The rows of a grid and of its answer grid lie in each other.
+            other = self.bare_grid(value_at(record, path))
+            if grid and not is_copy(other, grid) and not is_copy(grid, other):
                 bits += evidence_for(grid, words, self._reading.rules)
-            entries += len(words) if any(map(str.isalpha, "".join(words))) else 1 << 30
+            entries += len(words) or 1 << 30
         return round(bits, 3), -entries
 
     def words(self, record: Record, path: Path, pick: Pick, grid: Grid = ()) -> list[str]:

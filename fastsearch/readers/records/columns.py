@@ -110,7 +110,7 @@ class Decoded(Column):
         self._values, self._texts = values, texts
 
     @cached
-    def names(self) -> Collection[str]:  # type: ignore[override]
+    def names(self) -> Collection[str]:
         return dict.fromkeys(chain.from_iterable(value for value in self._values if isinstance(value, dict)))
 
     def _member(self, name: str) -> Decoded:

@@ -65,11 +65,11 @@ def _record_of(names: Sequence[str], row: list[str]) -> Record:
     return dict(zip(names, row, strict=False)) if all(row) else {n: c for n, c in zip(names, row, strict=False) if c}
 
 
-def _is_table(rows: list[list[str]], reading: Reading) -> bool:
-    """Whether the first row names columns, of which one holds a whole grid in a row below."""
-    if reading.layout != "auto" or len(rows) < 2:
+def _is_table(rows: list[list[str]], reading: Reading, is_cut: bool = False) -> bool:
+    """Whether the first row names columns, of which one holds a whole grid in a row below, or in one that `is_cut`."""
+    if reading.layout != "auto" or not rows:
         return reading.layout == "table"
-    if "grid" in dict(reading.fields) and any(role_of(name, reading.fields) == "grid" for name in rows[0]):
+    if any(role_of(name, reading.fields) == "grid" for name in rows[0]) and (is_cut or "grid" in dict(reading.fields)):
         return True
     quiet = replace(reading, quiet=True)
     finder, names = ShapeFinder(quiet), distinct_names(rows[0], quiet)
@@ -105,8 +105,8 @@ class TableTemplate:
         delimiter = first[1].decode("latin-1") if first[1] else max(_DELIMITERS, key=header.count)
         line, text = stream.line + head.count(b"\n", 0, first.start(2)), head[first.start(2) :]
         rows = _parsed(text, delimiter, line, OPENING + 1, sys.maxsize, len(head) < _HEAD, stream)[0]
-        is_even = len(rows.cells) < 2 or len(rows.cells[0]) == len(rows.cells[1]) or reading.fields
-        if not (is_even or reading.layout == "table") or not _is_table(rows.cells, reading):
+        is_even = len(set(map(len, rows.cells[:2]))) < 2 or reading.fields or reading.layout == "table"
+        if not is_even or not _is_table(rows.cells, reading, is_cut=len(rows.cells) == 1 and len(head) == _HEAD):
             return None
         if rows.lines and rows.lines[0] in rows.faults:
             raise reading.error(rows.faults[rows.lines[0]], rows.lines[0])

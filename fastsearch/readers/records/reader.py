@@ -49,8 +49,7 @@ class RecordReader:
             if any(shape.words and shape.fits(Decoded([records[0]]), reading)[0] for shape in shapes):
                 continue
             with suppress(InputError):
-                # The first may be broken.
-                shape = next(filter(None, (finder.shape_of(records[start:]) for start in range(len(records)))), None)
+                shape = finder.shape_of(records)
                 if shape and shape.is_general:
                     if (shape.note, shape.hint) not in [(other.note, other.hint) for other in shapes]:
                         self._tell(shape, records[0], lines[0], reading, is_first=not shapes)
@@ -140,8 +139,9 @@ class RecordReader:
             if text and len(text) > _LARGE_RECORD:
                 from fastsearch.readers.records.wrappers import outline
 
-                if found := outline(text, finder):
-                    return self._unwrapped(*found, text, line, reading)
+                with suppress(InputError):
+                    if found := outline(text, finder):
+                        return self._unwrapped(*found, text, line, reading)
             value = chunk.value_of(index)
         except InputError as error:
             return iter([_failed(chunk, {index: str(error)})])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeAlias
 
 from fastsearch.support.errors import InputError, excerpt
@@ -26,6 +27,8 @@ KINDS_FOR = {
 }
 # The sizes that must agree with the grid. A width, a height or a size may be a picture's.
 STATED_SIZES = {"rows": "rows", "columns": "columns", "cols": "columns"}
+# This bounds the work on a record of very many fields.
+MOST_FIELDS = 256
 _ROLES = {
     **dict.fromkeys(("grid", "puzzle", "board", "matrix"), "grid"),
     **dict.fromkeys(("words", "wordlist", "word_list"), "words"),
@@ -72,6 +75,15 @@ def roles_among(kinds: Mapping[Path, int], given: Given) -> dict[str, Path]:
 
 def given_twice(role: str, path: Path) -> InputError:
     return InputError(f"this object gives its {role} twice, the second time as {excerpt(path[-1])}")
+
+
+def fields_of(record: Record) -> dict[Path, Any]:
+    """The values in a record and in the objects nested in it, the outer ones first."""
+    fields: list[tuple[Path, Any]] = [((name,), value) for name, value in record.items()]
+    for path, value in fields:
+        if isinstance(value, dict) and len(fields) < MOST_FIELDS:
+            fields += (((*path, name), inner) for name, inner in islice(value.items(), MOST_FIELDS))
+    return dict(fields)
 
 
 def value_at(value: Any, path: Path) -> Any:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,6 @@ from fastsearch.readers.records.candidates import (
     SURE_BITS,
     Candidates,
     GridField,
-    fields_of,
     is_copy,
     is_grid,
     looks_like_grid,
@@ -30,6 +30,7 @@ from fastsearch.readers.records.roles import (
     Given,
     Path,
     Record,
+    fields_of,
     given_twice,
     has_role,
     kind_of,
@@ -38,6 +39,7 @@ from fastsearch.readers.records.roles import (
     value_at,
 )
 from fastsearch.readers.records.spelling import Pick
+from fastsearch.readers.text.evidence import evidence_for
 from fastsearch.support.arrays import Array
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.json_values import unquoted
@@ -142,7 +144,8 @@ class ShapeFinder:
             return self._wrapper(record, with_bare_grids=False)
         if sure or "grid" in dict(self._given):
             return self._around(records, sure or named)
-        grids = self.candidates.grids(record)
+        records = self._unbroken(records)
+        record, grids = records[0], self.candidates.grids(records[0])
         if shape := self._with_words(records, grids, is_named=False):
             return shape
         if self._count(record, by_look=True) == _MANY:
@@ -156,6 +159,14 @@ class ShapeFinder:
             if 0 in self.candidates.grids(row).values() and (shape := self.shape_of([row])):
                 return bool(shape.members or (shape.grid and is_grid(self.candidates.grid(row, shape.grid))))
         return False
+
+    def _unbroken(self, records: Sequence[Record]) -> Sequence[Record]:
+        """Those with every grid that most have. In the others, an answer grid would win."""
+        if len(records) == 1:
+            return records
+        found = [{grid.path for grid in self.candidates.grids(record)} for record in records]
+        usual = {path for path, count in Counter(chain(*found)).items() if 2 * count >= len(records)}
+        return [record for record, paths in zip(records, found, strict=True) if usual <= paths] or records
 
     def _looks_like_grid(self, record: Record, grid: GridField) -> bool:
         return looks_like_grid(value_at(record, grid.path), self.candidates.grid(record, grid))
@@ -207,10 +218,21 @@ class ShapeFinder:
                     )
         best = max(scores, key=scores.__getitem__, default=None)
         bits = scores[best][0] if best else 0
-        if best is None or (bits < LEAST_BITS * len(records) and not (is_named and is_listed)):
-            return self._wordless(records, first, [words for words, _ in lists]) if is_named else None
+        if best is None or bits < LEAST_BITS * len(records):
+            if not is_named:
+                return None
+            first = self._by_given_words(grids, fields) or first
+            if not is_listed:
+                return self._wordless(records, first, [words for words, _ in lists])
+            if bits <= 0:
+                return self._shape(records, first, lists[0][0], self._plain_pick(record, lists))
+        assert best
         shape, chosen = self._shape(records, *best), grids[best[0]][0]
         for grid, (other, *_) in grids.items():
+            is_as_good = scores.get((grid, *best[1:]), [None])[0] == bits and fields[grid] and grid.path == best[0].path
+            if is_as_good and fields[best[0]] and chosen and other != chosen:
+                size = f"{len(chosen):,} x {len(chosen[0]):,}"
+                return replace(shape, note=f"this flat grid is read as {size}; --reshape ROWSxCOLUMNS settles it")
             is_rival = grid.path not in shape.paths and not fields[grid] and self._looks_like_grid(record, grid)
             if is_rival and not is_copy(other, chosen):
                 note = f"{_said(best[0].path)} is read as the grid, and {_said(grid.path)} is not"
@@ -218,6 +240,28 @@ class ShapeFinder:
         if bits < SURE_BITS and not is_listed:
             return replace(shape, note=f"{_said(best[1])} is read as the word list; --field words=NAME names another")
         return shape
+
+    def _by_given_words(self, grids: dict[GridField, list[Grid]], needs: dict[GridField, int]) -> GridField | None:
+        """The size of a flat grid that no field settles, if the words of the command line clearly favour one."""
+        words, rules = self._reading.given, self._reading.rules
+        if not words or len(grids) < 2 or is_grid(next(iter(grids.values()))[0]):
+            return None
+        bits = {field: sum(evidence_for(grid, words, rules) for grid in grids[field] if grid) for field in grids}
+        best = max(bits, key=lambda field: bits[field] - needs[field])
+        others = (bits[field] for field in grids if grids[field][0] != grids[best][0])
+        return best if bits[best] >= max(others, default=0) + SURE_BITS else None
+
+    def _plain_pick(self, record: Record, lists: list[tuple[Path, Pick]]) -> Pick:
+        """Of a named list with none of its words in the grid. Numbers that label its entries are no words."""
+        path = lists[0][0]
+        picks = [pick for _, pick in lists if any(map(str.isalpha, "".join(self.candidates.words(record, path, pick))))]
+        if len(lists) == 1 or None in picks or self._reading.words_given:
+            return picks[0] if picks else None
+        if len(picks) != 1:
+            raise InputError(
+                f"nothing in the entries of {_said(path)} lies in the grid; give its words as a list of texts"
+            )
+        return picks[0]
 
     def _wordless(self, records: Sequence[Record], grid: GridField, unused: list[Path]) -> Shape:
         shape = self._shape(records, grid)

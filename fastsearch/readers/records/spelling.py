@@ -15,6 +15,7 @@ from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid, are_cells, to_
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.puzzle.model import checked_puzzle
 from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.roles import fields_of
 from fastsearch.readers.text.entry import TextRow, list_in_rows
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.json_values import unquoted
@@ -156,8 +157,9 @@ def _picked(value: list[Any] | dict[str, Any], pick: Pick) -> list[Any]:
 
 
 def _spelled(word: Any) -> Any:
-    """A word may be given as the cells that it lies in."""
-    if not isinstance(word, list) or not (letter := letter_name(word)):
+    """A word may be given as the cells that it lies in: objects with one letter somewhere in each."""
+    if not isinstance(word, list) or not word or not all(isinstance(cell, dict) for cell in word):
         return word
-    cells = _letters_in(word, letter)
-    return "".join(cells) if all(isinstance(cell, str) for cell in cells) else word
+    cells = ([item for item in fields_of(cell).values() if isinstance(item, str)] for cell in word)
+    letters = [[text for text in texts if len(text) == 1 and text.isalpha()] for texts in cells]
+    return "".join(chain(*letters)) if set(map(len, letters)) == {1} else word
