@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.repeats import find_first
-from fastsearch.packed.spelling import LATIN, Spelling, spell_code_points, spell_letters
+from fastsearch.packed.spelling import LATIN, Spelling, spell_ascii_letters, spell_code_points, spell_letters
 from fastsearch.puzzle.alphabet import (
     fold_ascii_cells,
     fold_cell,
@@ -43,10 +43,16 @@ class Lexicon:
         self.listed = len(lists.entries) if listed is None else listed
         self.lists, self.rules, self.shared = lists, rules, shared
         self.typed, self.starts = lists.entries, lists.starts
-        self.folded = fold_words(lists.entries, rules)
         self.wildcard = rules.wildcard and fold_word(rules.wildcard, rules)
         self.alphabet: Sequence[str]
-        self.alphabet, self.spelling = spell_code_points(self.folded)
+        plain = None if rules.exact or rules.same else spell_ascii_letters(self.typed)
+        # Whether every entry is of the letters A to Z, in either case.
+        self.is_plain = plain is not None
+        if plain:
+            self.alphabet, (self.folded, self.spelling) = LATIN, plain
+        else:
+            self.folded = fold_words(self.typed, rules)
+            self.alphabet, self.spelling = spell_code_points(self.folded)
         self._combines = may_combine(self.alphabet)
         if self.wildcard and self._combines:
             self.alphabet, self.spelling = spell_letters(map(letters_of, self.folded_list))

@@ -6,6 +6,8 @@ from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, wide
 from fastsearch.support.arrays import I64, U8, OutI32
 
+_SHORT_LIST = 64
+
 
 @helper
 def _same(data: U8, offsets: I64, one: int, other: int) -> bool:
@@ -22,9 +24,13 @@ def find_first(data: U8, offsets: I64, list_starts: I64, slots: OutI32, first: O
     mask = len(slots) - 1
     for number in range(len(list_starts) - 1):
         list_start = list_starts[number]
+        is_long = list_starts[number + 1] - list_start > _SHORT_LIST
         for entry in range(list_start, list_starts[number + 1]):
-            digest = 0
-            for index in range(offsets[at(entry)], offsets[at(entry + 1)]):
+            start, end = offsets[at(entry)], offsets[at(entry + 1)] - 1
+            # In a short list, the length and three letters tell most words apart, with no loop to mispredict.
+            digest = end - start << 24 | wide(data[at(start)]) << 16
+            digest |= wide(data[at(start + end >> 1)]) << 8 | data[at(max(start, end - 1))]
+            for index in range(start, end if is_long else start):
                 digest = digest * 131 + data[at(index)]
             slot = digest * 0x1E3779B97F4A7C15 >> 36 & mask
             while slots[at(slot)] >= list_start and not _same(data, offsets, entry, wide(slots[at(slot)])):

@@ -29,6 +29,17 @@ class Spelling(NamedTuple):
         return cls(np.fromiter(chain.from_iterable(texts), np.uint16), offsets_of(lengths), lengths)
 
 
+def spell_ascii_letters(words: Texts) -> tuple[Texts, Spelling] | None:
+    """Most lists are of the letters A to Z alone. Those are folded and spelled in a few passes over whole vectors."""
+    typed = words.array
+    folded = typed | (typed >> 1 & np.uint8(32))
+    if np.count_nonzero(folded - np.uint8(ord("a")) < 26) != len(typed) - len(words):
+        return None
+    symbols = np.bitwise_and(typed, np.uint8(31), out=np.empty(len(typed), np.uint16))
+    lengths = np.subtract(sizes_of(words.offsets), 1, dtype=np.int32, casting="unsafe")
+    return Texts(folded.tobytes(), words.offsets), Spelling(symbols, words.offsets, lengths)
+
+
 def spell_code_points(words: Texts) -> tuple[str, Spelling]:
     """The alphabet of these words, and their spelling."""
     points: Array = words.array

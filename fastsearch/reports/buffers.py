@@ -12,7 +12,7 @@ from fastsearch.kernels.writing import Ids, PaddedTexts
 from fastsearch.packed.decoding import Columns
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.solved import Matches, SolvedBatch
-from fastsearch.support.arrays import I32, I64, U8, OutI32, OutU8
+from fastsearch.support.arrays import I32, I64, U8, OutI32, OutU8, sizes_of
 from fastsearch.support.texts import Numbered, Texts
 
 # Small enough to stay in the processor's cache between being filled and being written.
@@ -46,7 +46,7 @@ class Escaper:
 
     def words(self, lexicon: Lexicon) -> PaddedTexts:
         if lexicon not in self._shared:
-            self._shared[lexicon] = self.texts(lexicon.typed)
+            self._shared[lexicon] = padded(lexicon.typed) if lexicon.is_plain else self.texts(lexicon.typed)
         return self._shared[lexicon]
 
     def ids(self, ids: Sequence[str]) -> Ids:
@@ -60,7 +60,7 @@ def padded(texts: Texts) -> PaddedTexts:
 
 
 def longest(offsets: I64) -> int:
-    return int(np.diff(offsets).max(initial=0))
+    return int(sizes_of(offsets).max(initial=0))
 
 
 class Occurrences(NamedTuple):

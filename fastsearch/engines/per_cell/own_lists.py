@@ -20,7 +20,7 @@ from fastsearch.packed.hits import Collector
 from fastsearch.packed.lexicon import Lexicon
 from fastsearch.packed.spelling import Spelling
 from fastsearch.puzzle.rules import Rules
-from fastsearch.support.arrays import I64, U8, U16, OutI64, OutU8, OutU32
+from fastsearch.support.arrays import I64, U8, U16, OutI64, OutU8, OutU32, sizes_of
 
 _MOST_CELLS = 1 << 14
 _MOST_WORDS = 1024
@@ -43,12 +43,12 @@ class _Work(NamedTuple):
 def suits(batch: Batch, lexicon: Lexicon, rules: Rules) -> bool:
     if lexicon.shared or rules.bends or rules.wildcard or rules.wrap != "none" or batch.cells.dtype != np.uint8:
         return False
-    is_small = np.diff(batch.starts).max() <= _MOST_CELLS and np.diff(lexicon.starts).max() <= _MOST_WORDS
+    is_small = sizes_of(batch.starts).max() <= _MOST_CELLS and lexicon.most_entries <= _MOST_WORDS
     return bool(is_small) and not lexicon.has_long_cells(batch)
 
 
 def search(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -> None:
-    largest = int(np.diff(batch.starts).max()) + 64
+    largest = int(sizes_of(batch.starts).max()) + 64
     plane_size = largest + 2 * _margin(int(batch.columns.max()))
     givers = np.zeros(_PLANES * (len(lexicon.alphabet) + 2), np.uint32)
     work = _Work(givers, scratch("planes", _PLANES * plane_size, np.uint32), scratch("flags", largest, np.uint8))
