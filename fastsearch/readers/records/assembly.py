@@ -12,7 +12,7 @@ import numpy as np
 
 from fastsearch.packed.batch import TOO_MANY_KINDS, Batch, WordLists, packed_grids, wrap_codes
 from fastsearch.packed.meta import Meta
-from fastsearch.puzzle.cells import WHOLE_ROWS, may_hold_whole_rows
+from fastsearch.puzzle.cells import WHOLE_ROWS, Grid, may_hold_whole_rows
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.candidates import GridField
 from fastsearch.readers.records.columns import IN_LIST, Chunk, Column, Strings, encoded
@@ -124,7 +124,7 @@ class Assembly:
         batch.ids, batch.locations = ids, taken(chunk.locations, places)
         batch.titles = self._at(roles["title"]).values() if "title" in roles else None
         key = roles.get("key") or (shape.key if shape.key and self._kind(shape.key) != NULL else None)
-        batch.keys = key and self._keys(key)
+        batch.keys = self._keys(key) if key else None
         batch.meta = self._meta([*roles.values(), *(path for path, kind in named.items() if kind == NULL)])
         if chunk.texts:
             batch.originals = Mapped(partial(_original, chunk.texts, shape, key, self._setting.outer), places)
@@ -193,7 +193,7 @@ class Assembly:
             self.unsure |= ~is_plain
             return rows
         if field:
-            grids = self._each(partial(grid_of, letter=field.letter), self._at(field.path).values(), ())
+            grids: list[Grid] = self._each(partial(grid_of, letter=field.letter), self._at(field.path).values(), ())
             for index in filter(lambda index: may_hold_whole_rows(grids[index]), range(len(grids))):
                 self._note(index, WHOLE_ROWS)
             if (batch := packed_grids(grids)) is not None:
@@ -260,8 +260,10 @@ class Assembly:
             return judged_list(text, self._reading, self._line(0), batch.grid(0))
 
         failed = set(self._faults)
-        values = ([] if index in failed else value for index, value in enumerate(self._at(path).values()))
-        lists = self._each(partial(words_of, pick=pick, split=split, judge=judge), values, [])
+        values: Iterable[Any] = (
+            [] if index in failed else value for index, value in enumerate(self._at(path).values())
+        )
+        lists: list[list[str]] = self._each(partial(words_of, pick=pick, split=split, judge=judge), values, [])
         # Such a record may spell its words in another way.
         self.unsure[list(self._faults.keys() - failed)] = True
         return WordLists.of(lists) if any(lists) else None
@@ -316,7 +318,8 @@ class _OtherFields(Meta):
 
 
 def empty_batch(count: int) -> Batch:
-    return Batch(np.empty(0, np.uint8), *np.zeros((2, count), np.int32), [None] * count, ())  # type: ignore[call-arg,list-item]
+    rows, columns = np.zeros((2, count), np.int32)
+    return Batch(np.empty(0, np.uint8), rows, columns, [None] * count, ())  # type: ignore[list-item]
 
 
 def _original(texts: Sequence[bytes], shape: Shape, key: Path | None, outer: Outer, index: int) -> Any:

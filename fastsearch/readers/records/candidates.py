@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from typing import Any, NamedTuple, TypeAlias
 
 from fastsearch.puzzle.cells import Grid, are_cells, reshaped
@@ -82,7 +82,7 @@ def _sizes(record: Record, cells: int, may_guess: bool) -> dict[Size | None, int
     numbers = dict(islice(((path, number) for path, number in found if number > 0), _MOST_NUMBERS))
     sides = {path: re.fullmatch(_SIDE, re.sub(r"[\W_]", "", path[-1].lower())) for path in numbers}
     rows, columns, both = ([path for path, side in sides.items() if side and side[group]] for group in (1, 2, 3))
-    named: list[Size] = [(row, column) for row in rows for column in columns] + [(side, side) for side in both]
+    named: list[Size] = [*product(rows, columns), *zip(both, both, strict=True)]
     if not rows or not columns:
         named += [*((row, 0) for row in rows), *((0, column) for column in columns)]
 

@@ -66,7 +66,7 @@ class JsonColumn(Column):
         starts, stops = self._spans.starts[present], self._spans.stops[present] + 1
         listed = np.array(gathered(self._codes, starts, stops))
         listed[np.cumsum(stops - starts) - 1] = _COMMA
-        values: list[Any] = msgspec.json.decode(b"[%b]" % listed[:-1].data)
+        values: list[Any] = msgspec.json.decode(b"[%b]" % listed[:-1].tobytes())
         if len(values) == len(self):
             return values
         return list(map(dict(zip(present.tolist(), values, strict=True)).get, range(len(self))))
@@ -106,7 +106,7 @@ def _split(text: bytes, spans: Spans) -> tuple[Spans, dict[str, Spans]]:
 
 @helper
 def _after_blanks(text: U8, place: int) -> int:
-    place += text[at(place)] == _SPACE
+    place += wide(text[at(place)]) == _SPACE
     while text[at(place)] <= _SPACE and _BLANKS >> wide(text[at(place)]) & 1:
         place += 1 + lowest_bit(~bytes_between(text, place + 1, _SPACE, _SPACE))
     return place

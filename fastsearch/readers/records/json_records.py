@@ -140,9 +140,8 @@ def _with_words(before: bytes, after: bytes, finder: ShapeFinder, reading: Readi
     """The two as one record, if the first is a puzzle without words and the second is its list."""
     with suppress(InputError):
         words = value_in(after, 1, reading)
-        is_named = (
-            isinstance(words, dict) and len(words) == 1 and has_role("words", *words, *words.values(), reading.fields)
-        )
+        members = list(words.items()) if isinstance(words, dict) else []
+        is_named = len(members) == 1 and has_role("words", *members[0], reading.fields)
         if not is_named and not (isinstance(words, list) and words and all(isinstance(word, str) for word in words)):
             return None
         shape = finder.shape_of([puzzle := value_in(before, 1, reading)])

@@ -34,7 +34,7 @@ class _Cells(NamedTuple):
     # Where the cell of each code was first met, and 0 for its stop if it was not.
     starts: OutI64
     stops: OutI64
-    count: OutI64
+    known: OutI64
 
 
 class _Out(NamedTuple):
@@ -51,14 +51,12 @@ def packed(strings: Strings) -> tuple[Batch, Array]:
     """Bare grids, and a mask of those that are plain: even rows of cells, which `to_grid` would read alike."""
     count, room = len(strings.depths), int(strings.offsets[-1]) + len(PADDING)
     kinds = min(limits.DISTINCT_CELLS, 128 + room)
-    table = _Cells(
-        np.zeros(_SLOTS, np.uint16), np.zeros(_SLOTS, np.uint8), *np.empty((2, kinds), np.int64), np.array([128])
-    )
-    table.stops[:128] = 0
-    gaps = np.zeros(count, np.uint8)
-    out = _Out(np.empty(room, np.uint8), np.zeros(room, np.uint8), *np.zeros((2, count), np.int32), gaps)
+    (starts, stops), (rows, columns) = np.empty((2, kinds), np.int64), np.zeros((2, count), np.int32)
+    stops[:128], gaps = 0, np.zeros(count, np.uint8)
+    table = _Cells(np.zeros(_SLOTS, np.uint16), np.zeros(_SLOTS, np.uint8), starts, stops, np.array([128]))
+    out = _Out(np.empty(room, np.uint8), np.zeros(room, np.uint8), rows, columns, gaps)
     size = pack_rows.chosen(0)(strings.data, strings.offsets, strings.starts, strings.depths, table, out)
-    kinds = int(table.count[0])
+    kinds = int(table.known[0])
     codes = out.low[:size] if kinds <= 256 else out.low[:size] | out.high[:size].astype(np.uint16) << 8
     met = np.flatnonzero(table.stops[:kinds]).tolist()
     texts = {code: strings.data[table.starts[code] : table.stops[code]].tobytes().decode() for code in met}
@@ -120,10 +118,10 @@ def _code_of(data: U8, start: int, stop: int, table: _Cells) -> int:
             if start + same == stop and other + same == table.stops[at(code)]:
                 return code
             slot = (slot + 1) % _SLOTS
-        code = table.count[0]
+        code = table.known[0]
         if code == len(table.starts):
             return -1
-        table.slots[at(slot)], table.count[0] = code, code + 1
+        table.slots[at(slot)], table.known[0] = code, code + 1
     table.starts[at(code)], table.stops[at(code)] = start, stop
     return code
 

@@ -113,7 +113,7 @@ class RecordReader:
         merged = _joined([batch for _, batch, _ in parts])
         if len(merged) != 1:
             return rest[:0], empty_batch(0)
-        places, is_sure = (np.concatenate([part[column] for part in parts]) for column in (0, 2))  # type: ignore[arg-type]
+        places, is_sure = (np.concatenate([part[column] for part in parts]) for column in (0, 2))
         order = np.flatnonzero(is_sure)[np.argsort(places[is_sure], kind="stable")]
         batch = merged[0] if len(parts) == 1 and len(order) == len(places) else merged[0].take(order)
         if len(batch) == len(chunk):
@@ -145,7 +145,7 @@ class RecordReader:
             value = chunk.value_of(index)
         except InputError as error:
             return iter([_failed(chunk, {index: str(error)})])
-        records = Decoded([value], text and [text])
+        records = Decoded([value], [text] if text else None)
         try:
             own = finder.shape_of([value])
             if own and own.members:

@@ -135,7 +135,7 @@ class ShapeFinder:
         record = records[0]
         if not isinstance(record, dict):
             is_puzzle = isinstance(record, list) or grid_rank(record) or (self._reading.reshape and kind_of(record))
-            return self._shape(records, *self.candidates.spellings(record, ())) if is_puzzle else None
+            return self._shape(records, next(iter(self.candidates.spellings(record, ())))) if is_puzzle else None
         if self._is_table(record):
             return Shape(members=dict.fromkeys(record, False), are_columns=True, is_general=False)
         named = self._named_grids(fields_of(record))
