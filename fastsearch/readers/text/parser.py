@@ -59,7 +59,7 @@ def _meaning(key: int, start: int, end: int, table: OutI64) -> int:
     slot = slot_of(key, table)
     if not table[at(slot)]:
         table[s.NEW_KEY], table[s.NEW_START], table[s.NEW_END] = key, start, end
-    return table[at(slot + 1)]
+    return wide(table[at(slot + 1)])
 
 
 @helper
@@ -136,6 +136,7 @@ def _add_piece(pieces: OutI64, state: OutI64, start: int, end: int, traits: int)
     piece = 3 * state[s.PIECES]
     pieces[at(piece)], pieces[at(piece + 1)], pieces[at(piece + 2)] = start, end, traits
     state[s.PIECES] += 1
+    state[s.SIZE] += end - start + 8
 
 
 @helper
@@ -189,38 +190,84 @@ def _encode(cells: Cells, count: int, target: int, hole: int, codes: int) -> int
 
 
 @helper
-def _like_rows(text: U8, place: int, end: int, most: int, state: OutI64, cells: OutU8, target: int) -> tuple[int, int]:
-    """Copy in blocks the rows that have a byte for each cell, unseen. Returns their end and their number."""
-    width, gap = state[s.WIDTH], state[s.SEPARATOR]
-    rows, span = 0, 2 * width - 1 if gap > 0 else width
-    while rows < most and place + span < end and _byte(text, place) != _LF:
-        start, index = _after_spaces(text, place), 0
-        wrong = start - place - state[s.INDENT] | (start + span >= end)
-        while index < width and not wrong:
-            if gap > 0:
-                wrong = copy_even_bytes(cells, target + index, text, start + 2 * index, gap)
-                wrong, index = wrong & (1 << min(8, width - index - 1)) - 1, index + 8
-            else:
-                copy_16(cells, target + index, text, start + index)
-                index += 16
-        if wrong:
-            break
-        after = _after_spaces(text, start + span)
-        after += _byte(text, after) == _CR
-        if _byte(text, after) != _LF:
-            break
-        place, rows, target = after + 1, rows + 1, target + width
-    return place, rows
+def _after_row(text: U8, place: int) -> int:
+    """The start of the next line, or 0 if this one goes on."""
+    place = _after_spaces(text, place)
+    place += _byte(text, place) == _CR
+    return place + 1 if _byte(text, place) == _LF else 0
+
+
+@helper
+def _copy_row(text: U8, place: int, width: int, gap: int, cells: OutU8, target: int) -> bool:
+    """Copy a byte for each cell, in blocks and unseen. Returns whether the gap is between each two."""
+    wrong = index = 0
+    while gap > 0 and index < width:
+        differing = copy_even_bytes(cells, target + index, text, place + 2 * index, gap)
+        wrong, index = wrong | differing & (1 << min(8, width - index - 1)) - 1, index + 8
+    while index < width:
+        copy_16(cells, target + index, text, place + index)
+        index += 16
+    return not wrong
 
 
 @helper
 def _are_letters(cells: U8, cases: int, filler: int) -> bool:
     """Whether each is an ASCII letter of these cases, or the filler."""
-    either, first, wrong = 32 * (cases == s.CASES), 65 + 32 * (cases >= s.LOWER), np.uint8(0)
+    either, first = np.uint8(32 * (cases == s.CASES)), np.uint8(97 if cases & s.LOWER else 65)
+    last, other, wrong = np.uint8(first + 25), np.uint8(filler), np.uint8(0)
     for index in range(len(cells)):
-        is_other = np.uint8((cells[index] | either) - first & 255) >= 26
-        wrong = np.uint8(wrong | is_other & (cells[index] != np.uint8(filler)))
+        letter = np.uint8(cells[index] | either)
+        wrong = np.uint8(wrong | ((letter < first) | (letter > last)) & (cells[index] != other))
     return not wrong
+
+
+@helper
+def _known_row(text: U8, place: int, kinds: int, table: OutI64, state: OutI64, cells: Cells, target: int) -> int:
+    """Pack cells that are each one letter of these kinds, and have a code. Returns their end, or 0."""
+    gap, codes, stop = state[s.SEPARATOR], state[s.CODES], target + state[s.WIDTH]
+    while True:
+        point, size = point_at(text, place)
+        code = point if point < 128 else cells.codes[at(point)]
+        if not table[at(point)] & kinds or code >= codes or cells.points[at(code)] != point:
+            return 0
+        cells.low_bytes[at(target)], target, place = code, target + 1, place + size
+        if target == stop:
+            return place
+        if gap > 0:
+            if _byte(text, place) != gap:
+                return 0
+            place += 1
+
+
+@helper
+def _plain_rows(
+    text: U8, end: int, most: int, step: I64, table: OutI64, state: OutI64, cells: Cells
+) -> tuple[int, int]:
+    """A short cut for `_row`: rows of single letters, as wide as the last one. Returns their end and their number."""
+    width, gap = state[s.WIDTH], state[s.SEPARATOR]
+    cases = s.CASES & (step[s.NEEDED] if step[s.SEPARATES] else state[s.SEEN])
+    first, span = state[s.CELLS] + state[s.HEIGHT] * width, 2 * width - 1 if gap > 0 else width
+    most, is_ascii = min(most, _SIDE, _CELLS // width) - state[s.HEIGHT], cases > 0
+    while True:
+        place, rows = state[s.PLACE], 0
+        while rows < most and place < end and _byte(text, place) != _LF:
+            start, stop = _after_spaces(text, place), 0
+            if not is_ascii:
+                stop = _known_row(
+                    text, start, cases | step[s.NEEDED] & s.CASELESS, table, state, cells, first + rows * width
+                )
+            elif start + span < end and _copy_row(text, start, width, gap, cells.low_bytes, first + rows * width):
+                stop = start + span
+            after = stop and _after_row(text, stop)
+            if not after or start - place != state[s.INDENT]:
+                break
+            place, rows = after, rows + 1
+        if not is_ascii or (
+            rows and _are_letters(cells.low_bytes[first : first + rows * width], cases, step[s.PLAIN_FILLER])
+        ):
+            state[s.HEIGHT] += rows
+            return place, rows
+        is_ascii = False
 
 
 @helper
@@ -230,7 +277,7 @@ def _row_start(text: U8, step: I64, table: OutI64, state: OutI64) -> tuple[int, 
     while margin and _byte(text, place) != _LF:
         margin, place = margin - 1, _character(text, place, table)[1]
     start = cursor = _after_spaces(text, place)
-    if not state[s.SEPARATOR]:
+    if not state[s.HEIGHT]:
         gap = _byte(text, _character(text, start, table)[1])
         is_gap = gap < 128 and gap != _CR and table[gap] & (s.SPACE | s.DELIMITER) > 0
         state[s.SEPARATOR], state[s.INDENT] = step[s.SEPARATES] or (gap if is_gap else s.PACKED), start - place
@@ -272,7 +319,6 @@ def _row(
         state[s.HALT] = s.FULL
     if start < stop and (height or _match(text, start, stop, patterns, step[s.PATTERN], state) < 0):
         _add_piece(pieces, state, start, stop, s.SIGN)
-        state[s.SIZE] += stop - start + 8
     state[s.HEIGHT], state[s.WIDTH], state[s.CODES], state[s.SEEN] = height + 1, width, codes, state[s.SEEN] | seen
     return after + 1
 
@@ -291,20 +337,40 @@ def _is_grid(step: I64, state: OutI64) -> bool:
 
 
 @helper
-def _list_line(pieces: OutI64, state: OutI64, start: int, end: int, traits: int) -> None:
+def _list_line(pieces: OutI64, state: OutI64, start: int, end: int, traits: int, length: int) -> None:
     """Rows may pass for entries: many of one length, or a bad one under its grid."""
-    length, width = state[s.LENGTH], state[s.WIDTH]
-    is_suspect = not state[s.COUNT] and state[s.RUN] > (2 if length >= width > 0 else 6)
+    run = (state[s.RUN] + 1) * ((length == state[s.LENGTH]) & (length > 0))
+    is_suspect = run > 2 and not state[s.COUNT] and (run > 6 or (state[s.HEIGHT] > 0 and length >= state[s.WIDTH]))
     if state[s.LINE] == state[s.BELOW] and not state[s.PIECES]:
-        is_suspect = length >= width - 1
+        is_suspect = length >= state[s.WIDTH] - 1
         state[s.SIZE] += s.TEXT_BYTES * (not state[s.MAY_TOUCH])
-    state[s.REPEATS] += state[s.RUN] > 0
+    state[s.RUN], state[s.LENGTH], state[s.REPEATS] = run, length, state[s.REPEATS] + (run > 0)
     _add_piece(pieces, state, start, end, traits | s.SUSPECT * is_suspect)
+
+
+@helper
+def _plain_lines(text: U8, end: int, most: int, table: OutI64, state: OutI64, pieces: OutI64) -> tuple[int, int]:
+    """A short cut for the middle of a list: lines of letters alone. Returns their end and their number."""
+    place, lines = state[s.PLACE], 0
+    while lines < most and state[s.SIZE] < s.TEXT_BYTES:
+        stop, traits, length = place, 0, 0
+        while True:
+            point, size = point_at(text, stop)
+            if not table[at(point)] & s.LETTER:
+                break
+            stop, traits, length = stop + size, traits | table[at(point)], length + 1
+        after = _after_row(text, stop)
+        if not length or not 0 < after < end or _byte(text, after) <= _SPACE:
+            break
+        _list_line(pieces, state, place, stop, traits & s.CLASSES, length * (traits & s.CASES != s.CASES))
+        place, lines = after, lines + 1
+    return place, lines
 
 
 @helper
 def _other_line(text: U8, start: int, end: int, step: I64, taken: int, state: OutI64, kept: OutU8) -> None:
     state[step[s.TARGET]], role = step[s.VALUE] + taken, step[s.ROLE]
+    state[s.SIZE] += end - start + 8
     for index in range(3):
         state[step[s.NUMBERS_TO + index]] = state[s.NUMBERS + index]
     if role and state[s.SIZE] < s.TEXT_BYTES:
@@ -343,69 +409,70 @@ def _follow(
     kept: OutU8,
 ) -> tuple[bool, int]:
     """Follow a form from this step on. Returns whether it passed a grid before any list, and its end, or -1."""
-    opens, blanks, taken, scanned, is_quick = False, 0, 0, -1, True
+    opens, blanks, taken, scanned = False, 0, 0, -1
     first = last = after = traits = letters = 0
-    opening, step = state[s.PLACE], program.steps[index:]
+    step, is_first = program.steps[index:], True
     while state[s.SIZE] < s.TEXT_BYTES:
-        place, kind, following, count = state[s.PLACE], step[s.KIND], 0, 1
-        if place >= end:
-            if not is_whole:
-                state[s.HALT] = s.STARVED
-                break
-        elif _byte(text, place) == _LF:
-            following = place + 1
+        place, kind, count = state[s.PLACE], step[s.KIND], 0
+        while place < end and _byte(text, place) == _LF:
+            place, blanks = place + 1, blanks + 1
+        state[s.PLACE], state[s.LINE] = place, state[s.LINE] + place - state[s.PLACE]
+        if place >= end and not is_whole:
+            state[s.HALT] = s.STARVED
+            break
         promised = state[s.ROWS] if kind == s.GRID else state[s.COUNT] * (kind == s.LIST)
-        most = promised - 1 if promised else step[s.MOST]
-        is_placed = blanks == step[s.BLANKS] if taken else place == opening or step[s.GAP] >> (blanks > 0) & 1 > 0
-        is_open, is_blank = (place < end) & (taken < most) & is_placed, following > 0
-        if not following and is_open and kind == s.GRID:
-            following = _row(text, step, program.patterns, not blanks, table, state, cells, pieces)
-            cases = s.CASES & (step[s.NEEDED] if step[s.FLAGS] & s.MIXES_CASES else state[s.SEEN])
-            if following and is_quick and cases and step[s.PLAIN_FILLER] and not state[s.IS_WIDE]:
-                start, most = (
-                    state[s.CELLS] + state[s.HEIGHT] * state[s.WIDTH],
-                    min(most, _SIDE, _CELLS // state[s.WIDTH]),
-                )
-                stop, rows = _like_rows(text, following, end, most - taken - 1, state, cells.low_bytes, start)
-                is_quick = _are_letters(
-                    cells.low_bytes[start : start + rows * state[s.WIDTH]], cases, step[s.PLAIN_FILLER]
-                )
-                if is_quick:
-                    following, count, state[s.HEIGHT] = stop, rows + 1, taken + rows + 1
-        # A blank line may hold spaces or a rule.
-        if not following and place < end and (is_open * (kind != s.GRID) or not is_within(_byte(text, place) - 65, 26)):
+        most, following = promised - 1 if promised else step[s.MOST], place
+        is_placed = blanks == step[s.BLANKS] if taken else is_first | (step[s.GAP] >> (blanks > 0) & 1 > 0)
+        is_open = (place < end) & (taken < most) & is_placed
+        if is_open and kind == s.GRID:
+            if not taken:
+                state[s.SEPARATOR], state[s.INDENT] = step[s.SEPARATES], 0
+            may_cut = taken > 0 or (state[s.SEPARATOR] != 0 and (blanks > 0 or not state[s.LENGTH]))
+            if may_cut and step[s.PLAIN_FILLER] and state[s.WIDTH] and not state[s.IS_WIDE]:
+                following, count = _plain_rows(text, end, most, step, table, state, cells)
+            if not count:
+                following = _row(text, step, program.patterns, not blanks, table, state, cells, pieces)
+                count = wide(following > 0)
+        elif is_open and kind == s.LIST and taken and _byte(program.patterns, step[s.UNTIL]) <= _AT:
+            following, count = _plain_lines(text, end, most - taken, table, state, pieces)
+        # Even where no line can fit, one of spaces or a rule is passed over.
+        if (
+            not count
+            and place < end
+            and (is_open * (kind != s.GRID) or not _character(text, place, table)[2] & s.LETTER)
+        ):
             if scanned != place:
                 first, last, after, traits, letters = line_at(text, place, table)
                 scanned = place
             if traits & s.IS_EMPTY:
-                following, is_blank = after, True
-                blanks -= traits & s.CORNER > 0
-            elif is_open and kind != s.GRID:
-                start = _entry_start(text, first, last, traits, step, taken, program.patterns, state)
-                if start >= 0:
-                    following, length = after, letters if traits & s.BARE else 0
-                    state[s.RUN] = (state[s.RUN] + 1) * (length == state[s.LENGTH] > 0)
-                    state[s.LENGTH], state[s.SIZE] = length, state[s.SIZE] + last - first + 8
-                    if kind == s.LIST:
-                        _list_line(pieces, state, start, last, traits if start == first else traits & ~s.NAME)
-                    else:
-                        _other_line(text, first, last, step, taken, state, kept)
-        if following:
-            if is_blank:
-                blanks, opening = blanks + 1, following if place == opening else opening
-            else:
-                state[s.LOCATION] = state[s.LOCATION] or state[s.LINE] * (step[s.FLAGS] & s.LOCATES)
-                taken, blanks = taken + count, 0
+                state[s.PLACE], state[s.LINE], blanks = after, state[s.LINE] + 1, blanks + (not traits & s.CORNER)
+                continue
+            start = (
+                _entry_start(text, first, last, traits, step, taken, program.patterns, state)
+                if is_open * (kind != s.GRID)
+                else -1
+            )
+            if start >= 0:
+                following, count, length = after, 1, letters if traits & s.BARE else 0
+                if kind == s.LIST:
+                    _list_line(pieces, state, start, last, traits if start == first else traits & ~s.NAME, length)
+                else:
+                    _other_line(text, first, last, step, taken, state, kept)
+                    state[s.LENGTH] = length
+        if count:
+            state[s.LOCATION] = state[s.LOCATION] or state[s.LINE] * (step[s.FLAGS] & s.LOCATES)
             state[s.PLACE], state[s.LINE] = following, state[s.LINE] + count
-        elif kind == s.END:
+            taken, blanks, is_first = taken + count, 0, False
+            if taken < most:
+                continue
+        if kind == s.END:
             return opens, index if is_placed or place >= end else -1
-        elif taken < step[s.LEAST] or (kind == s.GRID and not _is_grid(step, state)):
+        if taken < step[s.LEAST] or (kind == s.GRID and not _is_grid(step, state)):
             break
-        else:
-            if kind == s.GRID:
-                state[s.BELOW], opens = state[s.LINE] - blanks, not state[s.PIECES] or step[s.FLAGS] & s.HAS_WORDS > 0
-            index, taken = index + s.STEP_SIZE, 0
-            step = program.steps[index:]
+        if kind == s.GRID:
+            state[s.BELOW], opens = state[s.LINE] - blanks, not state[s.PIECES] or step[s.FLAGS] & s.HAS_WORDS > 0
+        index, taken = index + s.STEP_SIZE, 0
+        step = program.steps[index:]
     return opens, -1
 
 
@@ -415,10 +482,12 @@ def _split(text: U8, splitter: int, letters: int, table: OutI64, state: OutI64, 
     pieces, ends = out.pieces, out.ends[state[s.ENTRIES] :]
     count = phrases = terse = clues = suspects = 0
     for piece in range(state[s.PIECES]):
-        place, end, traits = pieces[3 * piece], pieces[3 * piece + 1], pieces[3 * piece + 2]
-        entry, run, where, meanings, meaning = -1, place, s.AT_START, 0, 0
+        place, end, traits = pieces[at(3 * piece)], pieces[at(3 * piece + 1)], pieces[at(3 * piece + 2)]
+        entry, run, where, meanings, meaning, suspects = -1, place, s.AT_START, 0, 0, suspects | traits
         if not traits & s.CLASSES & ~letters and splitter != s.NUMBERED:
-            entry, run, place, where = place, end, end, 0
+            ends[at(count + 1)] = _copy(out.words, ends[at(count)], text, place, end, 0)
+            out.suspects[at(count)], count = traits & s.SUSPECT > 0, count + 1
+            continue
         while where < s.AT_END and not meaning & s.STARTS_CLUE:
             _, after, kind = _character(text, place, table)
             where |= s.AT_END * (place == end)
@@ -431,7 +500,7 @@ def _split(text: U8, splitter: int, letters: int, table: OutI64, state: OutI64, 
                 meanings, where = meanings | meaning, where & s.AT_END
                 if meaning & s.PARTS and entry >= 0:
                     ends[at(count + 1)] = _copy(out.words, ends[at(count)], text, entry, run + (meaning >> 8 & 255), 0)
-                    out.suspects[at(count)], suspects = traits & s.SUSPECT > 0, suspects | traits
+                    out.suspects[at(count)] = traits & s.SUSPECT > 0
                     count, phrases, meanings = count + 1, phrases + (meanings & s.IN_PHRASE > 0), 0
                 entry = place - (meaning >> 16) if meaning & s.PARTS else entry
             place, run = after, after if kind & letters else run
@@ -556,7 +625,9 @@ def parse(
             slot, form = count, before[s.FORM] + 1
             continue
         for index in range(s.NUMBERS):
-            state[index] = before[index] if index < s.FORM else 0
+            state[index] = 0
+        for index in range(s.FORM):
+            state[index] = before[index]
         state[s.FORM], form = form, form + 1
         opens, index = _follow(
             text, end, is_whole, program, program.forms[form - 1], table, state, cells, entries.pieces, kept

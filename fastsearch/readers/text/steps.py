@@ -19,8 +19,8 @@ ROW, NAME, ANSWERS, LABEL, FIELD = (1 << bit for bit in range(16, 21))
 BARE, LISTLIKE, MIXED, WORDY, NAMES_REST, IS_EMPTY, SUSPECT = (1 << bit for bit in range(21, 28))
 
 # The items of the parser's state. A puzzle's record is a copy of the first, as they are when it ends: the bytes, lines,
-# cells, entries, kept bytes and codes so far, and then what is its own.
-PLACE, LINE, CELLS, ENTRIES, KEPT, CODES, FORM, HEIGHT, WIDTH, LOCATION, WRAP = range(11)
+# cells, entries, kept bytes and codes so far, and then what is its own. Its width is a guess at the next one's.
+PLACE, LINE, CELLS, ENTRIES, KEPT, CODES, WIDTH, FORM, HEIGHT, LOCATION, WRAP = range(11)
 # For each role whose text is kept: its lines, the number of the first, and where they start and end in `Packed.kept`.
 TITLE, FIELDS, KEY, UNREAD, RECORD_SIZE = range(11, 28, 4)
 # What the puzzle's numbers promise, each plus one, and the height of its solution. Nothing reads the first.
