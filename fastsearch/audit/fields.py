@@ -29,7 +29,9 @@ def column(batch: Batch, name: str) -> list[Any] | None:
     found = None
     for spelling in sorted(map(str, batch.meta.names)) if batch.meta else ():
         if batch.meta and spelling.lower() == name:
-            values = batch.meta.column(spelling)
+            values = [
+                value.tolist() if isinstance(value, np.ndarray) else value for value in batch.meta.column(spelling)
+            ]
             found = [new if old is None else old for old, new in zip(found, values, strict=True)] if found else values
     return found if found and found.count(None) < len(found) else None
 
@@ -58,7 +60,7 @@ def direction_masks(batch: Batch) -> Array | None:
 
 def _mask_of(value: Any) -> int:
     names = value.replace(",", " ").split() if isinstance(value, str) else [] if value is None else value
-    if not isinstance(names, list | tuple):
+    if not isinstance(names, list | tuple | set):
         return NOT_UNDERSTOOD
     mask = 0
     for name in names:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 
 from fastsearch.audit.auditor import AuditedBatch, Auditor
@@ -19,7 +20,8 @@ from fastsearch.support.errors import excerpt
 # The list is the user's, and nothing can stand in for a puzzle that is there twice.
 UNMENDABLE = ("listed-twice", "unread", "duplicate", "duplicate-id")
 _ROUNDS = 12
-_TRIALS, _MOST_TRIED_CHANGES = 24, 50
+# Each trial is a check of the whole grid, so they are few, and fewer on a large one.
+_TRIED_ROUNDS, _MOST_TRIED_CHANGES, _TRIALS, _TRIED_CELLS = 2, 30, 24, 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,7 @@ class Mender:
                     continue
                 if not draft.grid_findings and draft.keeps_extras_of(first):
                     mended[first] = draft
-                elif _is_unusual(first) and (last := self._by_trial(draft, first)):
+                elif turn < _TRIED_ROUNDS and _is_unusual(first) and (last := self._by_trial(draft, first)):
                     mended[first] = last
                 else:
                     again[first] = banned[first] | _banned_texts(draft)
@@ -106,7 +108,10 @@ class Mender:
         for _ in range(_MOST_TRIED_CHANGES):
             if not draft.grid_findings:
                 return draft if draft.keeps_extras_of(first) else None
-            trials = self._checked([draft.with_cells(change) for change in _single_changes(draft, chance)])
+            if len(draft.grid_findings) > _MOST_TRIED_CHANGES:
+                break
+            changes = islice(_single_changes(draft, chance), min(_TRIALS, 2 + _TRIED_CELLS // len(draft.cells)))
+            trials = self._checked(list(map(draft.with_cells, changes)))
             better = [trial for trial in trials if trial.is_checked and _badness(trial) < _badness(draft)]
             if not better:
                 break
@@ -148,9 +153,9 @@ def _badness(draft: Draft) -> int:
 def _single_changes(draft: Draft, chance: Random) -> Iterator[dict[Cell, str]]:
     findings = draft.grid_findings
     if misses := [miss for finding in findings for miss in finding.near_misses]:
-        yield from ({miss.wrong: miss.expected} for miss in misses[:_TRIALS])
+        yield from ({miss.wrong: miss.expected} for miss in misses)
         return
     cells = [cell for finding in findings for match in finding.places for cell in match.path]
     letters = [text for text in draft.cells if text[:1].isalpha()]
-    for _ in range(_TRIALS if cells and letters else 0):
+    while cells and letters:
         yield {chance.choice(cells): chance.choice(letters)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ _FEWEST_ATTEMPTS, _MOST_ATTEMPTS, _ATTEMPTED_CELLS = 2, 32, 20_000
 # An attempt may take this many steps for each cell: at the least, and for each word that is to be placed.
 _STEPS, _STEPS_FOR_A_WORD = 400, 100
 _MOST_STEPS = 2_000_000_000
-_FAILURES = 6
+# After each failure the next attempt gets this many times the steps.
+_PATIENCE, _FAILURES = 4, 4
 
 
 class NoRoomError(Exception):
@@ -81,16 +83,20 @@ class Relaying:
         trie = trie_of(watched, letters, openers)
         bans = Bans(trie, trie[:0], openers, max(map(len, watched), default=0))
         unplaced = int(np.count_nonzero(kept == NOWHERE))
-        budget = min(_MOST_STEPS, (len(grid) + 100) * (_STEPS + _STEPS_FOR_A_WORD * unplaced))
+        budget = min(_MOST_STEPS, (len(grid) + 20) * (_STEPS + _STEPS_FOR_A_WORD * unplaced))
         rows, columns = np.array([[len(grid) // self._width], [self._width]], np.int32)
         states = np.frombuffer(seed, "<u4", STATE_SIZE).astype(np.int64)
         orders = Orders(np.arange(len(words), dtype=np.int32), directions, rows, columns, states, budget)
         nothing, strays = np.zeros(0, np.int32), np.zeros(len(spelled) + bans.longest + 1, np.int32)
         built = Built(grid.copy(), nothing, strays, nothing)
         scratch = scratch_for(len(spelled) + 1, len(grid), len(words))
-        bind = repair.repeatable(len(grid) * (60 + 60 * unplaced) * STEP_SECONDS)
-        attempt = bind(source, bans, orders, scratch, Damaged(grid, kept, preferred), built)
+        damaged = Damaged(grid, kept, preferred)
 
+        def bound(budget: int, expected: int) -> Callable[[], int]:
+            bind = repair.repeatable(expected * STEP_SECONDS)
+            return bind(source, bans, orders._replace(budget=budget), scratch, damaged, built)
+
+        attempt = bound(budget, len(grid) * (60 + 60 * unplaced))
         best, fewest, failures = None, len(grid) + 1, 0
         for _ in range(min(max(_FEWEST_ATTEMPTS, _ATTEMPTED_CELLS // len(grid)), _MOST_ATTEMPTS)):
             count = attempt()
@@ -99,8 +105,11 @@ class Relaying:
             if FAILED < count < fewest:
                 best, fewest = built.grids.copy(), count
             failures += count == FAILED
-            if fewest <= 1 or failures == _FAILURES:
+            if fewest <= 1 or failures == _FAILURES or (best is not None and budget > orders.budget):
                 break
+            if best is None:
+                budget = min(_MOST_STEPS, _PATIENCE * budget)
+                attempt = bound(budget, budget)
             # The key's places have had their turn.
             preferred[:] = NOWHERE
         if best is None:

@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 import fastsearch
@@ -71,6 +72,11 @@ def test_the_options_overrule_the_record():
 def test_each_puzzle_of_a_batch_has_its_own_language_and_accents():
     records = [SPANISH | {"language": "en"}, SPANISH, {"grid": ["PUTA"], "words": ["pút"], "ignore_accents": True}] * 2
     assert [verdict.sound for verdict in fastsearch.check(records, ignore="duplicate")] == [True, False, True] * 2
+
+
+def test_directions_from_python_may_be_an_array():
+    puzzles = [Puzzle([row], ["cat"], meta={"directions": np.array(["E", "S"])}) for row in ("CATZ", "TACQ")]
+    assert [verdict.sound for verdict in fastsearch.check(puzzles)] == [True, False]
 
 
 def test_a_line_left_out_of_a_list():

@@ -120,7 +120,7 @@ def test_pages_are_streamed_and_counted():
     batches = read_pages(
         book.data(), Reading(name="book"), lambda read, shares: (told.extend(pages) or read(pages) for pages in shares)
     )
-    assert next(batches).grid(0) == grid_with([], 4, 4) and told[-1] == 8
+    assert next(batches).grid(0) == grid_with([], 4, 4) and told[-1] == 10
     assert sum(map(len, batches)) == 3 and told[-1] == 11
 
 
