@@ -6,11 +6,11 @@ from fastsearch.support.errors import OutputError, plural
 
 def compile() -> int:
     """Compile the kernels now, so that no later run waits for them."""
-    from fastsearch.kernels import ahead, store
+    from fastsearch.kernels import ahead, calling, store
     from fastsearch.support.threads import usable_cpus
 
-    kernels, done = ahead.all_kernels(), 0
-    ahead.expect(lambda: reversed(kernels), usable_cpus() - 1)
+    kernels, done = calling.all_kernels(), 0
+    ahead.expect(lambda: [kernel.function for kernel in reversed(kernels)], usable_cpus() - 1)
     with progress(lambda: ("compiling", done, len(kernels))):
         for kernel in kernels:
             kernel.load()

@@ -122,7 +122,8 @@ class Job:
 
     def expect(self, kernels: Iterable[Kernel[..., Any]]) -> None:
         """Lets other processes compile these too, if any kernel has to be."""
-        ahead.expect(lambda: [*self.searcher.likely_kernels(), *kernels], self.searcher.jobs - 1)
+        likely = self.searcher.likely_kernels
+        ahead.expect(lambda: [kernel.function for kernel in (*likely(), *kernels)], self.searcher.jobs - 1)
 
     def write(
         self, make_writer: Callable[[Pipeline, Display], W], path: str | None, also_read: Iterable[str] = ()

@@ -4,6 +4,7 @@
 `compiler`. `bits`, `lanes`, `steps` and `writing` are the helpers that kernels share.
 """
 
-from fastsearch.kernels.calling import Kernel, helper, kernel
+from fastsearch.kernels.calling import Kernel, kernel
+from fastsearch.kernels.marks import helper
 
 __all__ = ["Kernel", "helper", "kernel"]

@@ -9,31 +9,27 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from pathlib import Path
 from typing import Any
-
-from fastsearch.kernels.calling import Kernel
 
 # Each takes seconds to start and 200 MB, and a run needs only a few large kernels.
 _MOST_HELPERS = 3
 # The first argument is the search path, so that a helper imports the very same code.
 _HELPER = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); import fastsearch.kernels.store as s; s.serve()"
 
-_expected: Callable[[], Iterable[Kernel[..., Any]]] = tuple
+_expected: Callable[[], Iterable[Callable[..., Any]]] = tuple
 # By process, so that a forked worker starts none.
 _unstarted: dict[int, int] = {}
 _helpers: list[Any] = []
 
 
-def expect(kernels: Callable[[], Iterable[Kernel[..., Any]]], helpers: int) -> None:
-    """Say what this run may use, largest first. `kernels` is called only if some kernel has to be compiled."""
+def expect(kernels: Callable[[], Iterable[Callable[..., Any]]], helpers: int) -> None:
+    """Name the kernels' functions that this run may use, largest first. Called only if one has to be compiled."""
     global _expected
     _expected, _unstarted[os.getpid()] = kernels, min(helpers, _MOST_HELPERS)
 
 
 def expected() -> list[Callable[..., Any]]:
-    return [kernel.function for kernel in _expected()]
+    return list(_expected())
 
 
 def start_helpers(functions: list[Callable[..., Any]]) -> None:
@@ -48,12 +44,3 @@ def start_helpers(functions: list[Callable[..., Any]]) -> None:
             _helpers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet))
         except OSError:
             return
-
-
-def all_kernels() -> list[Kernel[..., Any]]:
-    """Only the modules that define one are imported, since others need extras."""
-    package = Path(__file__).parent.parent
-    paths = (path for path in sorted(package.rglob("*.py")) if b"\n@kernel" in path.read_bytes())
-    modules = (import_module(".".join(path.relative_to(package.parent).with_suffix("").parts)) for path in paths)
-    found = (value for module in modules for value in vars(module).values() if isinstance(value, Kernel))
-    return list(dict.fromkeys(found))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from fastsearch.kernels.calling import helper, operation
+from fastsearch.kernels.marks import helper, operation
 from fastsearch.support.arrays import U8, Array, OutI64, OutU8
 
 

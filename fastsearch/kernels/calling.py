@@ -1,9 +1,11 @@
-"""Marks kernels and their helpers, calls them, and decides when their compiled form is worth its start-up."""
+"""Marks kernels, calls them, and decides when their compiled form is worth its start-up."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -18,10 +20,6 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 R = TypeVar("R")
-F = TypeVar("F", bound=Callable[..., Any])
-
-HELPERS: set[Callable[..., Any]] = set()
-OPERATIONS: set[Callable[..., Any]] = set()
 
 # The plain Python work that repays loading stored kernels, and that which repays compiling them for later runs.
 _WORTH_LOADING, _WORTH_COMPILING = 0.06, 0.6
@@ -110,16 +108,13 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 
-def helper(function: F) -> F:
-    """A function that kernels call. It is inlined there, and stays plain Python for everyone else."""
-    HELPERS.add(function)
-    return function
-
-
-def operation(function: F) -> F:
-    """A helper whose body defines it, and whose compiled form is its namesake in `intrinsics`."""
-    OPERATIONS.add(function)
-    return function
+def all_kernels() -> list[Kernel[..., Any]]:
+    """Only the modules that define one are imported, since others need extras."""
+    package = Path(__file__).parent.parent
+    paths = (path for path in sorted(package.rglob("*.py")) if b"\n@kernel" in path.read_bytes())
+    modules = (import_module(".".join(path.relative_to(package.parent).with_suffix("").parts)) for path in paths)
+    found = (value for module in modules for value in vars(module).values() if isinstance(value, Kernel))
+    return list(dict.fromkeys(found))
 
 
 def _viewed(value: Any) -> Any:

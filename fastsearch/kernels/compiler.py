@@ -13,7 +13,6 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from fastsearch.kernels import intrinsics, processor
-from fastsearch.kernels.calling import HELPERS, OPERATIONS
 from fastsearch.kernels.signatures import ArrayKind, GroupKind, Kind, Signature
 
 if numba.config.DISABLE_JIT:
@@ -26,7 +25,7 @@ class _Unoptimised(JITCodeLibrary):
     def _skipped(self, *_: Any) -> int:
         return 0
 
-    _optimize_functions = _optimize_final_module = get_pointer_to_function = _skipped  # type: ignore[assignment]
+    _optimize_functions = _optimize_final_module = get_pointer_to_function = _skipped
     codegen = SimpleNamespace(set_env=lambda *_: None)
 
     def _finalize_final_module(self) -> None:
@@ -87,9 +86,9 @@ def _for_numba(function: Any) -> FunctionType:
 
 @cache
 def _compiled_helper(function: FunctionType) -> Any:
-    if function in OPERATIONS:
+    if hasattr(function, "is_operation"):
         return getattr(intrinsics, function.__name__)
-    if function not in HELPERS:
+    if not hasattr(function, "is_helper"):
         return function
     compiled = numba.njit(forceinline=True, **_OPTIONS)(_for_numba(function))
     # numba would compile it again for each constant that it is called with, and for each first guess at a variable.

@@ -140,11 +140,11 @@ def copy_even_bytes(_: Any, target: Any, target_index: Any, source: Any, source_
     return int64(target, int64, source, int64, int64), generate
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _BYTES)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from fastsearch.kernels.calling import operation
+from fastsearch.kernels.marks import operation
 from fastsearch.support.arrays import U8, U16, U32, OutU16
 
 Lanes: TypeAlias = list[int]

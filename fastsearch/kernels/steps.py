@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fastsearch.kernels.bits import at
-from fastsearch.kernels.calling import helper
+from fastsearch.kernels.marks import helper
 from fastsearch.puzzle.geometry import STEPS
 from fastsearch.support.arrays import I64
 

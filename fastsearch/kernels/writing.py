@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsearch.kernels.bits import at, copy_16, wide
-from fastsearch.kernels.calling import helper
+from fastsearch.kernels.marks import helper
 from fastsearch.support.arrays import I32, I64, U8, OutU8
 
 _ZERO, _COMMA, _OPEN, _CLOSE = b"0,[]"

@@ -100,7 +100,7 @@ class SolvedBatch:
         lexicon = self.lexicon
         if not lexicon.shared or lexicon.lists.shared:
             return True
-        return (lexicon.listed > 0 or not len(lexicon)) and np.count_nonzero(lexicon.expected) <= SHORT_LIST
+        return (lexicon.listed > 0 or not len(lexicon)) and int(np.count_nonzero(lexicon.expected)) <= SHORT_LIST
 
     def rules_of(self, puzzle: int) -> Rules:
         wrap = self.batch.wrap_of(puzzle) or self.lexicon.rules.wrap

@@ -157,7 +157,7 @@ def _combining_pattern() -> re.Pattern[str]:
     return re.compile(_MAY_COMBINE)
 
 
-# Unicode joins the conjuncts of only some scripts into graphemes. These viramas are Gurmukhi, Kannada, Myanmar and Khmer.
+# Unicode joins only some scripts' conjuncts into graphemes. These viramas are Gurmukhi, Kannada, Myanmar and Khmer.
 # Flags come first, since \X looks back over the whole of a run of them.
 _LETTER = r"\p{GCB=RI}{1,2}[\p{GCB=Extend}\u200d]*|(?:\X(?<=[\u0a4d\u0ccd\u1039\u17d2])(?=\p{L}))*\X"
 

@@ -136,7 +136,8 @@ def _widths(texts: PaddedTexts) -> I64:
     points = code_points(text)
     table = np.bincount(points)
     table[table > 0] = [width(chr(point)) * (point > 0) for point in np.flatnonzero(table).tolist()]
-    return np.diff(offsets_of(table[points])[:-1][points == 0], prepend=0)
+    ends: I64 = offsets_of(table[points])[:-1][points == 0]
+    return np.diff(ends, prepend=0)
 
 
 @helper

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from fastsearch.kernels.ahead import all_kernels
+from fastsearch.kernels.calling import all_kernels
 from fastsearch.kernels.processor import host
 from fastsearch.packed.repeats import find_first
 from tests.conftest import ROOT
@@ -50,7 +50,7 @@ print(machine.emit_assembly(module))
 AHEAD = """
 from fastsearch.kernels import ahead
 from fastsearch.packed.repeats import find_first
-ahead.expect(lambda: [find_first], 1)
+ahead.expect(lambda: [find_first.function], 1)
 """
 
 

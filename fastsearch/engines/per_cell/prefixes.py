@@ -67,7 +67,7 @@ def _prefixes(lexicon: Lexicon, long_cells: LongCells) -> Prefixes | None:
     if lexicon.is_wild and long_cells:
         return None
     for cells in range(1, REACH + 2):
-        tags = tags_of(symbols[places])
+        tags: Array = tags_of(symbols[places])
         if lexicon.is_wild:
             # A wildcard is entered as every tag.
             is_wild = symbols[places] == lexicon.wild_symbol
@@ -127,7 +127,7 @@ def _buckets(prefixes: Prefixes) -> Array:
     wanted = np.zeros((8, REACH + 1, 16), bool)
     for mask in masks[np.argsort(-(masks @ chances).prod(axis=1), kind="stable")]:
         wanted[np.argmin(((wanted | mask) @ chances).prod(axis=1) - (wanted @ chances).prod(axis=1))] |= mask
-    return np.packbits(wanted, axis=0)[0]
+    return np.packbits(wanted, axis=0).reshape(wanted.shape[1:])
 
 
 def _hashed(prefixes: Prefixes, tags: int, shift: int, skips: bool) -> U32:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +15,7 @@ from fastsearch.puzzle.cells import WHOLE_ROWS, Grid, may_hold_whole_rows
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.candidates import GridField
 from fastsearch.readers.records.columns import IN_LIST, Chunk, Column, Strings, encoded
+from fastsearch.readers.records.original import Original, Outer
 from fastsearch.readers.records.roles import (
     LIST,
     NULL,
@@ -58,15 +58,6 @@ class Care(Enum):
     DECODED = auto()
     # One record, with its notes. Its faults stand.
     ALONE = auto()
-
-
-@dataclass(frozen=True)
-class Outer:
-    """What a wrapper gives to the puzzles inside it."""
-
-    words: WordLists | None = None
-    wrap: str | None = None
-    meta: Record = field(default_factory=dict)
 
 
 @frozen
@@ -127,7 +118,7 @@ class Assembly:
         batch.keys = self._keys(key) if key else None
         batch.meta = self._meta([*roles.values(), *(path for path, kind in named.items() if kind == NULL)])
         if chunk.texts:
-            batch.originals = Mapped(partial(_original, chunk.texts, shape, key, self._setting.outer), places)
+            batch.originals = Mapped(partial(Original.among, chunk.texts, shape, key, self._setting.outer), places)
         return batch
 
     def _at(self, path: Path) -> Column:
@@ -320,9 +311,3 @@ class _OtherFields(Meta):
 def empty_batch(count: int) -> Batch:
     rows, columns = np.zeros((2, count), np.int32)
     return Batch(np.empty(0, np.uint8), rows, columns, [None] * count, ())  # type: ignore[list-item]
-
-
-def _original(texts: Sequence[bytes], shape: Shape, key: Path | None, outer: Outer, index: int) -> Any:
-    from fastsearch.readers.records.original import Original
-
-    return Original(texts[index], shape, key, outer)

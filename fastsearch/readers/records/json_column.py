@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,11 +12,13 @@ import numpy as np
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, bytes_between, copy_16, is_within, lowest_bit, wide
 from fastsearch.kernels.utf8 import put_point
-from fastsearch.readers.records.columns import CELL_GAP, IN_LIST, IN_ROWS, PADDING, Column, Strings, encoded
-from fastsearch.readers.records.json_text import Spans, Values
+from fastsearch.readers.reading import Reading
+from fastsearch.readers.records.columns import CELL_GAP, IN_LIST, IN_ROWS, PADDING, Chunk, Column, Strings, encoded
+from fastsearch.readers.records.json_text import Spans, Values, value_in
 from fastsearch.readers.records.roles import LIST, NULL, OBJECT, OTHER, SPELLED, TEXT
 from fastsearch.support.arrays import I64, U8, OutI64, OutU8, gathered
 from fastsearch.support.caching import cached
+from fastsearch.support.texts import Numbered
 
 _MOST_NAMES, _MOST_DEPTH = 62, 48
 _QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE, _MINUS, _PLUS, _STOP = b'"\\,: -+.'
@@ -81,6 +84,24 @@ class JsonColumn(Column):
         quoted = np.frombuffer(b"" if name is None else encoded(name), np.uint8)
         _copy_strings.chosen(0)(self._codes, self._spans, quoted, out)
         return Strings(data, offsets[: out.starts[-1] + 1].copy(), out.starts, out.depths)
+
+
+def chunk_of(values: Values, lines: I64, reading: Reading, locations: Sequence[str] | None = None) -> Chunk:
+    locations = locations or Numbered(f"{reading.name}:", lines)
+    return Chunk(lines, locations, partial(_value, values, lines, reading), partial(_column, values), values)
+
+
+def _value(values: Values, lines: I64, reading: Reading, index: int) -> Any:
+    return value_in(values[index], int(lines[index]), reading)
+
+
+def _column(values: Values) -> Column | None:
+    try:
+        if not values.text.isascii():
+            str(memoryview(values.text)[: values.stops[-1]], "utf-8")
+    except UnicodeDecodeError:
+        return None
+    return JsonColumn.of(values)
 
 
 def _split(text: bytes, spans: Spans) -> tuple[Spans, dict[str, Spans]]:

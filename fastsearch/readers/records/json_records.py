@@ -17,6 +17,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.readers.files.stream import TextStream, line_ends
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.columns import PADDING, encoded
+from fastsearch.readers.records.json_column import chunk_of
 from fastsearch.readers.records.json_text import (
     ARRAY_OF_PUZZLES,
     Values,
@@ -66,7 +67,7 @@ class JsonTemplate:
         has_word_lines = any(_with_words(*pair, finder, reading) for pair in pairwise(first))
         if has_word_lines:
             values, lines = next(_with_word_lines([(values, lines)], reading))
-        reader = RecordReader().taught_by(values.chunk(lines, reading), reading)
+        reader = RecordReader().taught_by(chunk_of(values, lines, reading), reading)
         if len(first) == 1 and by_lines and reading.words_given is False:
             # From a pipe, only the first line is known.
             has_word_lines = bool(reader.shapes) and reader.shapes[0].words is None
@@ -86,14 +87,15 @@ class JsonTemplate:
         stop = sys.maxsize if stop is None or self.has_word_lines else stop
         chunks = json_lines(stream, stop) if self.by_lines else json_document(stream, reading, stop, self.array_start)
         for values, lines in _with_word_lines(chunks, reading) if self.has_word_lines else chunks:
-            for batch in self.reader.read(values.chunk(lines, reading), reading):
+            for batch in self.reader.read(chunk_of(values, lines, reading), reading):
                 tally.puzzles += len(batch)
                 yield batch
 
     def read_files(self, files: Sequence[tuple[str, bytes]], reading: Reading) -> Iterator[tuple[int, Batch | None]]:
         texts = [text.removeprefix(codecs.BOM_UTF8) for _, text in files]
         values = Values.of([text if text.startswith(b"{") else b"0" for text in texts])
-        chunk, done = values.chunk(np.ones(len(files), np.int64), reading, [f"{name}:1" for name, _ in files]), 0
+        places, done = [f"{name}:1" for name, _ in files], 0
+        chunk = chunk_of(values, np.ones(len(files), np.int64), reading, places)
         for count, batch in self.reader.read_fitting(chunk, reading):
             if batch:
                 named = zip(files[done : done + count], batch.ids, strict=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple, overload
 
 import msgspec
@@ -14,13 +13,12 @@ from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, bytes_between, lowest_bit, popcount, wide
 from fastsearch.readers.files.stream import TextStream, line_ends
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.columns import PADDING, Chunk, Column
+from fastsearch.readers.records.columns import PADDING
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, U8, OutI64, offsets_of
 from fastsearch.support.json_values import decoded
 from fastsearch.support.limits import JSON_DEPTH
 from fastsearch.support.startup import frozen, pattern
-from fastsearch.support.texts import Numbered
 
 CHUNK = 1 << 21
 # A share's last record is expected to end within so many bytes after it.
@@ -70,23 +68,6 @@ class Values(Sequence[bytes]):
 
     def __iter__(self) -> Iterator[bytes]:
         return map(self.text.__getitem__, map(slice, self.starts.tolist(), self.stops.tolist()))
-
-    def chunk(self, lines: I64, reading: Reading, locations: Sequence[str] | None = None) -> Chunk:
-        locations = locations or Numbered(f"{reading.name}:", lines)
-        return Chunk(lines, locations, partial(self._value, lines, reading), self._column, self)
-
-    def _value(self, lines: I64, reading: Reading, index: int) -> Any:
-        return value_in(self[index], int(lines[index]), reading)
-
-    def _column(self) -> Column | None:
-        from fastsearch.readers.records.json_column import JsonColumn
-
-        try:
-            if not self.text.isascii():
-                str(memoryview(self.text)[: self.stops[-1]], "utf-8")
-        except UnicodeDecodeError:
-            return None
-        return JsonColumn.of(self)
 
 
 def value_in(text: bytes, line: int, reading: Reading) -> Any:

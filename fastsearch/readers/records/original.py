@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import msgspec
 
+from fastsearch.packed.batch import WordLists
 from fastsearch.puzzle.cells import Grid
 from fastsearch.puzzle.model import KeyEntry
 from fastsearch.readers.keys import respelled_key
-from fastsearch.readers.records.assembly import Outer
 from fastsearch.readers.records.columns import encoded
 from fastsearch.readers.records.roles import Path, Record, role_of
 from fastsearch.readers.records.shapes import Shape
@@ -21,12 +22,25 @@ from fastsearch.support.json_values import is_bracketed, unquoted
 from fastsearch.support.startup import frozen
 
 
+@dataclass(frozen=True)
+class Outer:
+    """What a wrapper gives to the puzzles inside it."""
+
+    words: WordLists | None = None
+    wrap: str | None = None
+    meta: Record = field(default_factory=dict)
+
+
 @frozen
 class Original:
     source: bytes
     shape: Shape
     key: Path | None
     outer: Outer
+
+    @classmethod
+    def among(cls, texts: Sequence[bytes], shape: Shape, key: Path | None, outer: Outer, index: int) -> Original:
+        return cls(texts[index], shape, key, outer)
 
     @property
     def text(self) -> bytes:

@@ -15,8 +15,9 @@ import numpy as np
 from fastsearch.kernels.calling import is_slight
 from fastsearch.packed.batch import Batch, joined
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.assembly import Assembly, Care, Outer, Setting, alike_groups, empty_batch
+from fastsearch.readers.records.assembly import Assembly, Care, Setting, alike_groups, empty_batch
 from fastsearch.readers.records.columns import Chunk, Column, Decoded, encoded
+from fastsearch.readers.records.original import Outer
 from fastsearch.readers.records.shapes import SAMPLE, Shape, ShapeFinder, fields_and_kinds, usual_shapes
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64, Array, run_starts

@@ -12,9 +12,10 @@ import numpy as np
 
 from fastsearch.packed.batch import WordLists
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.assembly import Outer
 from fastsearch.readers.records.columns import Chunk, encoded, members_in
+from fastsearch.readers.records.json_column import chunk_of
 from fastsearch.readers.records.json_text import CHUNK, Values, past_limits
+from fastsearch.readers.records.original import Outer
 from fastsearch.readers.records.roles import Record, kind_of, role_of, roles_among, value_at
 from fastsearch.readers.records.shapes import SAMPLE, Shape, ShapeFinder, column_of
 from fastsearch.readers.records.spelling import judged_list, words_of, wrap_of
@@ -63,7 +64,7 @@ def chunks_in(wrapper: Record, shape: Shape, text: bytes, line: int, reading: Re
     is_edge = run_starts(part) | run_starts(np.arange(len(texts)) // limits.BATCH_PUZZLES)
     edges = np.flatnonzero(is_edge).tolist()
     for start, stop in zip(edges, [*edges[1:], len(texts)], strict=False):
-        yield Values.of(texts[start:stop]).chunk(np.full(stop - start, line), reading)
+        yield chunk_of(Values.of(texts[start:stop]), np.full(stop - start, line), reading)
 
 
 def _texts_in(wrapper: Record, shape: Shape, text: bytes, reading: Reading) -> Iterator[bytes | msgspec.Raw]:

@@ -23,7 +23,6 @@ from fastsearch.readers.text.propose.blocks import Block, Sort, look_of
 from fastsearch.readers.text.propose.candidate import Doubt, Size
 from fastsearch.readers.text.propose.sized import sizes_in
 from fastsearch.readers.text.refusals import faults_of
-from fastsearch.readers.text.refusals import why_no_grid as why_no_grid
 from fastsearch.support.errors import InputError, plural
 from fastsearch.support.startup import pattern
 

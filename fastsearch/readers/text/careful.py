@@ -9,10 +9,11 @@ from typing import NamedTuple, Protocol
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.template import Tally
-from fastsearch.readers.text.account import Account, account_for, why_no_grid
+from fastsearch.readers.text.account import Account, account_for
 from fastsearch.readers.text.choose.puzzle import choose
 from fastsearch.readers.text.lines import Line, lines_of
 from fastsearch.readers.text.propose.separated import LABELS
+from fastsearch.readers.text.refusals import why_no_grid
 from fastsearch.readers.text.tokens import set_out
 from fastsearch.readers.text.window import Window
 from fastsearch.support import limits

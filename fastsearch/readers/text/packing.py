@@ -82,7 +82,7 @@ def parse_text(text: Text, forms: Forms, stop: int, most: int = limits.BATCH_PUZ
 def _whole_lines(view: memoryview, is_last: bool, is_whole: bool) -> tuple[U8, int]:
     """The bytes, and where the last line that is known to be whole ends."""
     if is_last:
-        data = bytes(view) + b"\n" * (is_whole and view[-1:] != b"\n")
+        data = bytes(view) + b"\n" * (is_whole and bytes(view[-1:]) != b"\n")
         return np.frombuffer(data + bytes(_SLACK), np.uint8), data.rfind(b"\n") + 1
     start = max(0, len(view) - 4096)
     found = bytes(view[start:-_SLACK]).rfind(b"\n")

@@ -9,6 +9,7 @@ from math import isqrt
 from fastsearch.puzzle.cells import Grid, uneven_row
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.choose.choice import Choice
+from fastsearch.readers.text.choose.puzzle import markup_error
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS, Evidence
 from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line
 from fastsearch.readers.text.propose.candidate import Candidate
@@ -33,11 +34,6 @@ def why_no_grid(lines: list[Line], reading: Reading) -> InputError:
         return reading.error(f"no grid was found: this row {uneven[1]}; {cure}", rows[uneven[0]].number)
     cause = "no grid was found: its rows must be letters, packed or evenly separated, with no other columns beside them"
     return reading.error(cause, lines[0].number)
-
-
-def markup_error(line: Line, reading: Reading) -> InputError:
-    cause = f"{excerpt(line.written)} is XML or other markup, not a row of letters"
-    return reading.error(f"{cause}; save the rows and the words as plain text, CSV or JSON", line.number)
 
 
 def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Reading) -> Iterator[InputError]:

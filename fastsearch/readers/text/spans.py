@@ -161,9 +161,9 @@ def _meaning_of_run(run: str, splitter: int, where: int) -> int:
         number = _BARE_NUMBER.match(run)
         return _meaning_of_run(run[number.end() :], s.BY_DELIMITERS, where) if number else 0
     if splitter >= s.CLUES and not starts and (mark := re.search(CLUE_MARKS[splitter - s.CLUES], run.rstrip("\r"))):
-        front = _meaning_of_run(run[: mark.start()], s.BY_DELIMITERS, s.AT_END)
+        meaning = _meaning_of_run(run[: mark.start()], s.BY_DELIMITERS, s.AT_END)
         may_part = not ends and not re.search(r"\d", mark.group())
-        return front and front | s.STARTS_CLUE | s.MAY_PART * may_part
+        return meaning and meaning | s.STARTS_CLUE | s.MAY_PART * may_part
     if splitter == s.BY_SPACES and not starts and _NOT_BETWEEN_WORDS.search(run):
         return 0
     before, after = _BEFORE * (not starts), _AFTER * (not ends)
@@ -176,7 +176,7 @@ def _meaning_of_run(run: str, splitter: int, where: int) -> int:
     ):
         return 0
     front, back = entries[0].removeprefix(before) * bool(before), entries[-1].removesuffix(after) * bool(after)
-    is_kept = run.startswith(front) and run.endswith(back) and _OPENS_AN_ENTRY.fullmatch(back)
+    is_kept = run.startswith(front) and run.endswith(back) and bool(_OPENS_AN_ENTRY.fullmatch(back))
     return _parting(front, back) if is_kept and not _NOT_IN_AN_ENTRY.search(front) else 0
 
 

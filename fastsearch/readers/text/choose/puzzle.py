@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.choose.choice import Choice, blocks_beside
 from fastsearch.readers.text.choose.grid import GridChooser
 from fastsearch.readers.text.choose.words import ListChooser
 from fastsearch.readers.text.lines import Line
-from fastsearch.readers.text.refusals import markup_error
 from fastsearch.readers.text.window import BeforeFields, Window
+from fastsearch.support.errors import InputError, excerpt
 
 
 def choose(window: Window) -> Choice | None:
@@ -21,6 +22,11 @@ def choose(window: Window) -> Choice | None:
         choice.fields.append(window.lines[choice.end])
         choice.end += 1
     return choice
+
+
+def markup_error(line: Line, reading: Reading) -> InputError:
+    cause = f"{excerpt(line.written)} is XML or other markup, not a row of letters"
+    return reading.error(f"{cause}; save the rows and the words as plain text, CSV or JSON", line.number)
 
 
 def _choose(window: Window) -> Choice | None:
