@@ -54,7 +54,7 @@ class Moves(NamedTuple):
 
 
 @helper
-def _quotient(dividend: int, divisor: int) -> int:
+def quotient(dividend: int, divisor: int) -> int:
     """Dividing floats is several times quicker, and exact for numbers of this size."""
     return wide(dividend / divisor)
 
@@ -63,9 +63,9 @@ def _quotient(dividend: int, divisor: int) -> int:
 def locate(shapes: Shapes, position: int) -> tuple[int, int, int]:
     """The grid, row and column at a position. Most batches have one size of grid, so a division finds the grid."""
     starts = shapes.starts
-    grid = min(_quotient(position - starts[0], max(starts[1] - starts[0], 1)), len(starts) - 2)
+    grid = min(quotient(position - starts[0], max(starts[1] - starts[0], 1)), len(starts) - 2)
     if not starts[at(grid)] <= position < starts[at(grid + 1)]:
         grid = owner(starts, position)
     cell, width = position - starts[at(grid)], wide(shapes.columns[at(grid)])
-    row = _quotient(cell, width)
+    row = quotient(cell, width)
     return grid, row, cell - row * width

@@ -23,7 +23,7 @@ Fill: TypeAlias = Callable[[int, int, I64], int]
 FULL = _OUTSIDE = -1
 # One cell starts at most eight occurrences of each length, so this always holds a cell's hits.
 HIT_BUFFER = 1 << 21
-_LETTERS_IN_A_CALL = 1 << 25
+LETTERS_IN_A_CALL = 1 << 25
 _AHEAD = 16
 
 _scratch = threading.local()
@@ -76,7 +76,7 @@ def scan_cells(shapes: Shapes, lexicon: Lexicon, fill: Fill, collector: Collecto
     placing = Placing.of(shapes, lexicon, collector)
 
     def scan_share(low: int, high: int) -> None:
-        for raw in filled(low, high, _LETTERS_IN_A_CALL // lexicon.longest, fill):
+        for raw in filled(low, high, LETTERS_IN_A_CALL // lexicon.longest, fill):
             collector.add(raw[: place_hits(raw, placing)])
 
     in_shares(int(shapes.starts[-1]), scan_share, jobs)

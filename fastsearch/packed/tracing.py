@@ -24,10 +24,11 @@ def traced(hits: I64, paths: Paths | None, layout: HitLayout, batch: Batch, lexi
         end_row, end_column = np.divmod(paths.cells[paths.offsets[1:] - 1], batch.columns[puzzle])
         return Columns(puzzle, word, row, column, end_row, end_column, np.full(len(hits), NO_DIRECTION, np.int8))
     codes = hits & 7
-    steps = lexicon.lengths.take(lexicon.entry(puzzle, word))
-    down, right = _DOWN.take(codes), _RIGHT.take(codes)
+    entries, down, right = lexicon.entry(puzzle, word), _DOWN.take(codes), _RIGHT.take(codes)
     if lexicon.has_long_cells(batch):
-        steps = _cells_spanned(batch, lexicon, (puzzle, row, column), (down, right), steps)
+        steps = _cells_spanned(batch, lexicon, (puzzle, row, column), (down, right), entries)
+    else:
+        steps = lexicon.lengths.take(entries)
     steps -= 1
     end_row, end_column = (row + down * steps) % batch.rows[puzzle], (column + right * steps) % batch.columns[puzzle]
     direction = codes.astype(np.int8)
@@ -42,10 +43,23 @@ def _position(batch: Batch, puzzle: Array, row: Array, column: Array) -> Array:
     return position
 
 
-def _cells_spanned(batch: Batch, lexicon: Lexicon, start: tuple[I32, ...], step: tuple[I32, I32], letters: I32) -> I32:
+def _may_use_long_cells(batch: Batch, lexicon: Lexicon) -> Array:
+    """A mask of the entries. One that lacks the first letter of every cell of several cannot lie on any."""
+    cells, words = lexicon.spell_cells(batch), lexicon.spelling
+    if lexicon.is_wild or len(words.symbols) > len(batch.cells):
+        return np.ones(len(lexicon), bool)
+    is_initial, mask = np.zeros(len(lexicon.alphabet) + 1, bool), np.zeros(len(lexicon), bool)
+    is_initial[cells.symbols[cells.offsets[:-1][cells.lengths > 1]]] = True
+    mask[np.searchsorted(words.offsets, np.flatnonzero(is_initial.take(words.symbols)), "right") - 1] = True
+    return mask
+
+
+def _cells_spanned(batch: Batch, lexicon: Lexicon, start: tuple[I32, ...], step: tuple[I32, I32], entries: I32) -> I32:
     (puzzle, row, column), (down, right), letters_in = start, step, lexicon.spell_cells(batch).lengths
-    spans = np.zeros(len(puzzle), np.int32)
-    going = np.arange(len(puzzle))
+    letters = lexicon.lengths.take(entries)
+    going = np.flatnonzero(_may_use_long_cells(batch, lexicon)[entries])
+    spans = letters.copy()
+    spans[going] = 0
     while len(going):
         taken = spans[going]
         cell = _position(batch, puzzle[going], row[going] + down[going] * taken, column[going] + right[going] * taken)

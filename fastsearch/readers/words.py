@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby, starmap
+from itertools import starmap
 
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.documents import docx_rows, markup_of, markup_rows
@@ -21,10 +21,10 @@ from fastsearch.support import limits
 from fastsearch.support.errors import InputError
 
 _CONTROL = re.compile(rb"[\0-\x08]")
-# The bytes of a list that is looked through for a grid, and the fewest rows and columns of that.
-_LARGEST_PUZZLE, _SMALLEST_SIDE = 1 << 14, 4
-# In lines: a grid's first rows, and a title and a heading before them.
-_NEAR_AN_END = _SMALLEST_SIDE + 3
+# The bytes of a list that is looked through for a grid.
+_LARGEST_PUZZLE, _LINES_BEFORE_A_GRID = 1 << 14, 3
+# Among the lengths of lines: four or more that are alike, and four or more.
+_EVEN_RUN = re.compile(rb"([\x04-\xff])\1{3,}")
 
 
 def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
@@ -58,7 +58,7 @@ def _too_many(name: str) -> InputError:
 def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     """Of a whole puzzle file that is given as a list. Most of them must lie in its grid."""
     lines = data.decode(errors="replace").split("\n")
-    if not _may_hold_grid(lines):
+    if not _may_hold_grid(lines, reading):
         return []
     try:
         rows = starmap(TextRow, enumerate(lines, 1))
@@ -71,14 +71,17 @@ def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     return [word for puzzle in puzzles for word in puzzle.words or ()]
 
 
-def _may_hold_grid(lines: list[str]) -> bool:
+def _may_hold_grid(lines: list[str], reading: Reading) -> bool:
     """Any long list has a run of words of one length. Where nothing parts it, a grid is at its start or its end."""
     texts = "\n".join(map(str.strip, lines)).strip().split("\n")
-    is_unparted = all(map(str.isalpha, texts))
-    for part in (texts[:_NEAR_AN_END], texts[-_NEAR_AN_END:]) if is_unparted else (texts,):
-        runs = groupby(filter(None, map(len, part)))
-        if any(length >= _SMALLEST_SIDE and len(list(run)) >= _SMALLEST_SIDE for length, run in runs):
-            return True
+    lengths = bytes(min(len(text), 255) for text in texts if text)
+    if not all(map(str.isalpha, texts)):
+        return bool(_EVEN_RUN.search(lengths))
+    for run in _EVEN_RUN.finditer(lengths):
+        if min(run.start(), len(texts) - run.end()) <= _LINES_BEFORE_A_GRID:
+            evidence = Evidence(tuple(texts[run.start() : run.end()]), reading.rules)
+            if evidence.bits(texts[: run.start()] + texts[run.end() :], absent=0) > SOME_BITS:
+                return True
     return False
 
 

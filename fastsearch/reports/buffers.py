@@ -30,6 +30,7 @@ class Escaper:
     def __init__(self, escape: Callable[[str], str], special: bytes, special_first: bytes = b"") -> None:
         self.escape = escape
         self._ordinary = bytes(code for code in range(256) if code not in special)
+        self._ordinary_ascii = bytes(code for code in self._ordinary if code < 128)
         self._special_first = np.isin(np.arange(256), list(special_first))
         self._shared: WeakKeyDictionary[Lexicon, PaddedTexts] = WeakKeyDictionary()
 
@@ -41,8 +42,14 @@ class Escaper:
         return texts.tolist() if self._is_plain(texts) else list(map(self.escape, strings))
 
     def _is_plain(self, texts: Texts) -> bool:
-        is_ordinary = len(texts.data.translate(None, self._ordinary)) == 0 and texts.zero_free
-        return is_ordinary and not self._special_first[texts.array[texts.offsets[:-1]]].any()
+        if not texts.zero_free or self._special_first[texts.array[texts.offsets[:-1]]].any():
+            return False
+        special = texts.data.translate(None, self._ordinary)
+        if special.isascii():
+            return not special
+        # Such a byte mostly begins a harmless character, like a curly apostrophe.
+        beyond = texts.data.translate(None, self._ordinary_ascii).decode(errors="surrogateescape")
+        return all(self.escape(character) == character for character in set(beyond))
 
     def words(self, lexicon: Lexicon) -> PaddedTexts:
         if lexicon not in self._shared:

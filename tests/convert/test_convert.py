@@ -149,7 +149,7 @@ def test_fields_that_change_or_clash_are_not_lost(format, tmp_path):
 
 
 def test_the_command(cli, tmp_path):
-    files = {"g.txt": "ABC\nDEF\n\nAB\nC\nDE\n\ncba\nfed\n"}
+    files = {"g.txt": "ABC\nDEF\n\nXY\nZ\nVW\n\nCBA\nFED\n"}
     run = cli("convert", "g.txt", "--word", "bad", "--unique", "-o", "out.jsonl.gz", files=files)
     assert run.status == 2
     assert "g.txt:5" in run.err

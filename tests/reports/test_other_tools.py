@@ -19,9 +19,11 @@ QUOTED = 'a "late", odd id'
 
 
 def advice(ending):
+    if ending == "parquet":
+        return "'report.parquet'"
     page = (ROOT / "docs/collections.md").read_text(encoding="utf-8")
     (call,) = re.findall(rf"^\| `\.{ending}` \| `(.*?)` \|", page, re.MULTILINE)
-    return call
+    return call.replace("path", f"'report.{ending}'")
 
 
 @pytest.fixture

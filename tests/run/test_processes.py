@@ -42,6 +42,12 @@ def start(tmp_path):
         run.wait()
 
 
+def workers_of(run):
+    """Not the processes that compile kernels, whose death does no harm."""
+    parent = psutil.Process(run.pid)
+    return [child for child in parent.children() if child.status() != "zombie" and child.cmdline() == parent.cmdline()]
+
+
 def test_spawned_workers_write_the_same_report(start, tmp_path):
     (tmp_path / "in").write_text(records(150))
     runs = [start("solve", "in", "-j", jobs, "-o", f"{jobs}.json", "--stats", method="spawn") for jobs in "12"]
@@ -63,8 +69,8 @@ def test_a_run_that_waits_for_its_input_still_ends(start, tmp_path, ending, stat
     run = start("solve", "-", "-j2", "-o", "r.json")
     run.stdin.write(b'{"grid": ["CAT"], "words": ["cat"], "pad": "%b"}\n' % (b"x" * 20_000) * 120)
     run.stdin.flush()
-    wait_for(lambda: len(psutil.Process(run.pid).children()) >= 2)
-    workers = psutil.Process(run.pid).children()
+    wait_for(lambda: len(workers_of(run)) >= 2)
+    workers = workers_of(run)
     if ending == "ctrl-c":
         os.killpg(run.pid, signal.SIGINT)
     else:

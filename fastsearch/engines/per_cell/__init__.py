@@ -13,7 +13,6 @@ from fastsearch.engines.per_cell import bending, boards, own_lists, pruned, stra
 from fastsearch.engines.per_cell.following import scan_any
 from fastsearch.engines.per_cell.tape import copy_runs, copy_wrapped
 from fastsearch.engines.per_cell.walking import scan_plain
-from fastsearch.engines.scanning import place_hits
 from fastsearch.engines.trie import WordTrie, packs
 from fastsearch.kernels import Kernel
 from fastsearch.packed.batch import Batch
@@ -44,10 +43,10 @@ def likely_kernels(lexicon: Lexicon | None, rules: Rules) -> list[Kernel[..., An
     small: list[Kernel[..., Any]] = [find_first]
     if rules.bends:
         return [boards.search_small if rules.boggle and lexicon and packs(lexicon) else boards.search_large, *small]
+    if lexicon is None:
+        return [own_lists.match_planes, decode_hits, *small]
     if rules.wrap != "none":
         return [scan_any, copy_wrapped, *small]
-    if lexicon is None:
-        return [own_lists.match_planes, place_hits, decode_hits, *small]
     return [scan_plain if packs(lexicon) else scan_any, copy_runs, decode_hits, *small]
 
 

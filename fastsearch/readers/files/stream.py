@@ -201,8 +201,9 @@ def with_plain_endings(text: bytes, is_json: bool) -> bytes:
         codes = np.frombuffer(text, np.uint8)
         if codes[-1] == 13 or ((codes[:-1] == 13) & (codes[1:] != 10)).any():
             text = _LONE_CR.sub(b"\n", text)
-    if not is_json and (b"\xc2" in text or b"\xe2" in text):
-        for ending, plain in _RARE_ENDINGS.items():
+    # One byte is found many times as fast as several.
+    for ending, plain in () if is_json or text.isascii() else _RARE_ENDINGS.items():
+        if ending[:1] in text and ending[-1:] in text:
             text = text.replace(ending, plain)
     return text
 

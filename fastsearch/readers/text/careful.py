@@ -158,8 +158,9 @@ def move(text: Text, place: tuple[int, int]) -> None:
 
 
 def note_unread(tally: Tally, reading: Reading) -> None:
-    if first := tally.first_unread:
-        count = tally.unread_lines
+    first, count = tally.first_unread, tally.unread_lines
+    # A file may open with the number of its puzzles.
+    if first and (count, first) != (1, (1, str(tally.puzzles))):
         which = "this line is" if count == 1 else f"{count:,} lines, of which this is the first, are"
         reading.note(first[0], f"{which} not read as part of a puzzle", excerpt(first[1]))
 
