@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from queue import Empty, Queue, SimpleQueue
 from typing import Any, Protocol
@@ -140,19 +141,26 @@ class Run:
 
     def _share_out(self, told: Iterator[_Told]) -> None:
         """A thread of this process follows each share. One that only waits to be written holds no lane."""
-        from concurrent.futures import ThreadPoolExecutor
-
         self._add_lanes()
-        drivers, finished = ThreadPoolExecutor(1 << 16, "fastsearch"), SimpleQueue[None]()
-        running = 0
+        shares, finished = SimpleQueue[tuple[int, Cut, list[Message], Lane] | None](), SimpleQueue[None]()
+        running = drivers = 0
+
+        def drive() -> None:
+            while share := shares.get():
+                with self._failing():
+                    self._drive(*share, partial(self._idle.put, share[-1]))
+                finished.put(None)
+
         try:
             for cut, said in self._ahead(told) if self._pool.has_processes else told:
                 while running >= 2 * len(self._spares) or not finished.empty():
                     self._next_of(finished)
                     running -= 1
-                lane = self._next_of(self._idle)
-                drivers.submit(self._drive_apart, self._next_number(), cut, said, lane, finished)
-                running += 1
+                shares.put((self._next_number(), cut, said, self._next_of(self._idle)))
+                if (running := running + 1) > drivers:
+                    # An executor's threads are waited for at exit, and one of these may wait for a silent pipe.
+                    threading.Thread(target=drive, daemon=self._pool.has_processes).start()
+                    drivers += 1
             for _ in range(running):
                 self._next_of(finished)
         except BaseException:
@@ -160,7 +168,8 @@ class Run:
             self._pool.close()
             raise
         finally:
-            drivers.shutdown(wait=False)
+            for _ in range(drivers):
+                shares.put(None)
 
     def _add_lanes(self) -> None:
         for lane in self._pool.new_lanes(self._plan):
@@ -197,11 +206,6 @@ class Run:
         except BaseException as error:
             self._failure = self._failure or error
             self._turns.stop()
-
-    def _drive_apart(self, number: int, cut: Cut, said: list[Message], lane: Lane, finished: SimpleQueue[None]) -> None:
-        with self._failing():
-            self._drive(number, cut, said, lane, lambda: self._idle.put(lane))
-        finished.put(None)
 
     def _drive(
         self, number: int, cut: Cut, told: list[Message], lane: Lane, free: Callable[[], None] | None = None
