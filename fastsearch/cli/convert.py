@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from fastsearch.cli.options import InputOptions, Inputs, Jobs, OutputPath, WordOptions
-from fastsearch.puzzle.rules import DEFAULT_RULES, require_choice
+from fastsearch.puzzle.rules import DEFAULT_RULES
 
 
 def convert(
@@ -30,7 +30,6 @@ def convert(
     from fastsearch.reports import ENDINGS
 
     format = choose_format(format, output, FORMATS, ENDINGS)
-    require_choice("--format", format, FORMATS)
     job = Job(inputs, reading, words, DEFAULT_RULES, jobs=jobs)
     job.write(partial(converter_class(format), words=job.words, unique=unique), output)
     return job.status

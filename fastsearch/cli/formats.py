@@ -26,6 +26,8 @@ def choose_format(named: str | None, path: str | None, formats: Collection[str],
     ending = PurePath((path or "").lower().removesuffix(".gz")).suffix
     written = {known: format for known, format in endings.items() if format in formats}
     if ending in written:
+        if named not in (None, written[ending]) and ending in _BINARY.split():
+            raise UsageError(f"{path}: --format {named} would not make a {ending} file; change one of the two")
         return named or written[ending]
     if ending in _BINARY.split() or (named is None and ending in _STRUCTURED.split()):
         others = ", ".join([*([".txt"] if "text" in formats else []), *written])

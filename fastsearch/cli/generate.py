@@ -84,8 +84,10 @@ def generate(
 
     files = [*(words.word_files or ()), *(ban or ()), *filter(None, (themes, new.mask))]
     refuse_stdin_twice(files)
-    # JSON Lines is read as JSON too, and one puzzle is a whole JSON document.
-    endings = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+    endings = {".jsonl": "jsonl", ".ndjson": "jsonl"}
+    if puzzles == 1 and themes is None:
+        # Only one record is a JSON document as well.
+        endings[".json"] = "jsonl"
     format = choose_format(format, output, ("text", "jsonl"), endings)
     options = {"directions": directions, "puzzles": puzzles, "encoding": words.encoding, **vars(new), **vars(cleaning)}
     book = Book(

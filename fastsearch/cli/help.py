@@ -10,7 +10,7 @@ from fastsearch.cli.command import show
 
 # In the order shown. An option that is in none is the command's own, and comes first.
 _GROUPS = {
-    "New puzzles": "--size --mask --level --pick --bonus --message --seed",
+    "New puzzles": "--size --mask --level --pick --bonus --message --filler --seed",
     "Pages": "--paper --margin --gutter --answers-per-page --large-print --grey --font",
     "Wording": "--title --instructions --words-heading --answers-heading --missing-label --message-label --bonus-label",
     "Words": "--words --word --dictionary --split --ban --clean --language",

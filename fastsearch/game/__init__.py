@@ -1,1 +1,1 @@
-"""The game. Its state is in `state` and `selection`; `plain` and `screen` only show it."""
+"""The game. Its state is in `state` and `selection`; `playing` and `screen` only show it."""

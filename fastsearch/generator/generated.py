@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from fastsearch.audit.key_columns import KeyColumns
+from fastsearch.audit.placed import DIRECTION_NAMES
 from fastsearch.generator.plan import Plan
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.puzzle.cells import Grid, row_of
-from fastsearch.puzzle.geometry import DIRECTIONS, STEPS
+from fastsearch.puzzle.geometry import STEPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.readers.keys import UNSAID
 from fastsearch.support.arrays import I32, I64, Array, offsets_of, ranges
@@ -22,8 +23,6 @@ from fastsearch.support.caching import cached
 from fastsearch.support.texts import Numbered
 
 DOWN, RIGHT = np.array(STEPS).T.copy()
-# A word in one cell has no direction, and UNSAID indexes the last item.
-DIRECTION_NAMES = (*DIRECTIONS, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +93,7 @@ class GeneratedBatch:
             yield tuple(rows if isinstance(cells, str) else map(row_of, rows))
             start = stop
 
-    def key_fields(self) -> tuple[list[str], list[int], list[int], list[str | None], list[int], list[int]]:
+    def key_fields(self) -> tuple[list[str], list[int], list[int], list[Any], list[int], list[int]]:
         """Every entry of every key, field by field in the order of KeyEntry."""
         key = self.key
         directions = list(map(DIRECTION_NAMES.__getitem__, key.direction.tolist()))

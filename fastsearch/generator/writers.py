@@ -11,20 +11,12 @@ import numpy as np
 from fastsearch.generator.book import Book
 from fastsearch.generator.generated import DOWN, RIGHT, GeneratedBatch
 from fastsearch.puzzle.cells import Grid, to_grid
+from fastsearch.readers.keys import UsualEntry
 from fastsearch.readers.text.labelled import entry_line, field_lines, title_line
 from fastsearch.support.arrays import ranges
 from fastsearch.support.errors import InputError
 from fastsearch.support.output import Output
 from fastsearch.support.terminal import padded, width
-
-
-class _Entry(msgspec.Struct, gc=False):
-    word: str
-    row: int
-    column: int
-    end_row: int
-    end_column: int
-    direction: str | None
 
 
 def write_book(book: Book, format: str, output: Output) -> Iterator[int]:
@@ -40,7 +32,7 @@ def write_book(book: Book, format: str, output: Output) -> Iterator[int]:
 
 def _jsonl(generated: GeneratedBatch) -> bytes:
     words, rows, columns, directions, end_rows, end_columns = generated.key_fields()
-    entries = list(map(_Entry, words, rows, columns, end_rows, end_columns, directions))
+    entries = list(map(UsualEntry, words, rows, columns, end_rows, end_columns, directions))
     plan = generated.plan
     grids = generated.grids() if plan.letters.packs and not plan.request.mask else map(_json_rows, generated.grids())
     title, fields = {} if plan.title is None else {"title": plan.title}, plan.request.fields()

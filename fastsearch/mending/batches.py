@@ -13,6 +13,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.packed.duplicates import Fingerprints, Repeats
 from fastsearch.packed.meta import ListedMeta
 from fastsearch.readers.keys import key_in_text, key_texts
+from fastsearch.reports.kept import column_names
 from fastsearch.support.sequences import Mapped
 
 
@@ -75,5 +76,8 @@ class MendedBatch:
 
 
 def changes_field(repair: Repair, base: int) -> dict[str, Any]:
-    changes = repair.changes
-    return {"changes": [{"row": c.row + base, "column": c.column + base, "from": c.old, "to": c.new} for c in changes]}
+    """What the record already had under that name moves to a free one."""
+    meta = {name: value for name, value in repair.puzzle.meta.items() if value is not None}
+    moved = {column_names(["changes"], meta)[0]: meta["changes"]} if "changes" in meta else {}
+    changes = [{"row": c.row + base, "column": c.column + base, "from": c.old, "to": c.new} for c in repair.changes]
+    return moved | {"changes": changes}

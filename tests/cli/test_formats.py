@@ -32,7 +32,10 @@ def test_the_ending_of_another_format_is_refused(named, path):
         "check --grid CAT --word cat -o ring.jpg",
         "convert --grid CAT --word cat -o book.docx",
         "generate --word cat -o book.pdf",
+        "generate --word cat --puzzles 2 -o book.json",
         "render --grid CAT --word cat -f svg -o page.png",
+        "render --grid CAT --word cat -f html -o page.pdf",
+        "solve --grid CAT --word cat -f csv -o found.parquet",
         "bench -o times.xlsx",
     ],
 )

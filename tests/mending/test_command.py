@@ -29,6 +29,13 @@ def test_a_record_keeps_its_bytes_or_its_names_and_types(call):
     }
 
 
+@pytest.mark.parametrize("name", ["m.jsonl", "m.txt"])
+def test_a_records_own_field_named_changes_is_not_lost(call, tmp_path, name):
+    call("fix", "b.jsonl", "-o", name, files={"b.jsonl": json.dumps(MISPRINTED | {"changes": "made harder"})})
+    (puzzle,) = fastsearch.read(tmp_path / name)
+    assert (puzzle.meta["meta_changes"], len(puzzle.meta["changes"])) == ("made harder", 1)
+
+
 @pytest.mark.parametrize(("source", "name"), [("b.jsonl", "m.txt"), ("b.jsonl", "m.parquet"), ("b.txt", "m.jsonl")])
 def test_every_format_holds_the_new_grid_and_key_and_the_changes(call, tmp_path, source, name):
     if name.endswith(".parquet"):
