@@ -2,19 +2,28 @@
 
 import os
 import pickle
+from functools import partial
 from random import Random
 
 import pytest
 
 import fastsearch
+from fastsearch.puzzle.rules import Rules
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.files.stream import TextStream
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.template import Tally
 from fastsearch.readers.text import careful, packing, template
+from fastsearch.reports import report_class
+from fastsearch.reports.base import ReportOptions
+from fastsearch.run.running import Writing
+from fastsearch.run.searcher import Searcher
+from fastsearch.support import limits
 from fastsearch.support.errors import InputError
+from fastsearch.support.output import open_output
 from tests.layouts import SCRIPTS
 from tests.readers.test_read_properties import damaged
+from tests.run.test_parts import joined, single_report
 from tests.styles import Planted, Style, planted
 
 ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
@@ -102,6 +111,28 @@ def test_a_book_reads_the_same_plain_or_compiled_and_from_any_puzzle(use_kernels
         use_kernels(True)
         assert shares(data, words_given, caplog) == plain, seed
         assert shares(data, words_given, caplog, is_cut=True) == plain, seed
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_book_has_one_report_for_any_workers_whole_or_resumed(tmp_path, monkeypatch, use_kernels, short_opening):
+    for name in ("FIRST_SHARE", "SMALLEST_SHARE", "LARGEST_SHARE"):
+        monkeypatch.setattr(limits, name, 700)
+    use_kernels(True)
+    book, make = tmp_path / "book", partial(report_class("jsonl"), options=ReportOptions())
+    for seed in range(ROUNDS // 30):
+        words_given, texts = book_texts(Random(seed))
+        book.write_bytes(b"".join(texts))
+        words, parts = ["ab"] if words_given else None, tmp_path / str(seed)
+        whole = single_report(book, words, tmp_path / "whole")
+        for jobs in (1, 3):
+            with open_output(str(tmp_path / "shared")) as output:
+                Writing(fastsearch.read(book), Searcher(words, Rules.of(), jobs=jobs), make, output).do()
+            assert (tmp_path / "shared").read_bytes() == whole, seed
+        for _ in ("run", "resumed"):
+            for lost in sorted(parts.glob("part-*"))[1::2]:
+                lost.unlink()
+            assert fastsearch.solve_parts(book, parts, words, part_size=0.001).written
+            assert joined(parts) == whole, seed
 
 
 def test_the_first_puzzles_read_the_same_when_more_follow(use_kernels, caplog, short_opening):

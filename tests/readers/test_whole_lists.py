@@ -151,6 +151,20 @@ def test_a_list_of_one_word_is_not_the_next_title(word):
     assert [(one.title, one.words) for one in puzzles] == [("Old Zoo", [word]), ("New Zoo", ["tiger", "panda", "emu"])]
 
 
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("{grid}\n\nLEMUR\n\n", ["LEMUR"]),
+        ("Zoo\n\n{grid}\n\ntiger, word, panda, zebra\n\n", ["tiger", "word", "panda", "zebra"]),
+        ("Zoo\n\n{grid}\n\nTIGER     PANDA\nZEBRA     WHALE\nJAGUAR\n\n", ["TIGER", "PANDA", "ZEBRA", "WHALE", "JAGUAR"]),
+        *((f"Zoo\n\n{{grid}}\n\ntiger\npanda\nemu\n\n{foot}\n\n", ["tiger", "panda", "emu"]) for foot in ("{number}", "Page {number} of 3", "* * *")),
+    ],
+)  # fmt: skip
+def test_each_page_of_a_book_has_its_own_title_and_list(page, words):
+    puzzles = read("".join(page.format(grid=SPACED, number=number) for number in (1, 2, 3)))
+    assert [(one.title, one.words) for one in puzzles] == [("Zoo" if "Zoo" in page else None, words)] * 3
+
+
 def test_one_entry_with_a_bullet_is_no_title():
     assert read(f"- lemur\n\n{SPACED}")[0].words == ["lemur"]
 
@@ -179,6 +193,11 @@ SENSELESS = {
         "\n".join(f"{' '.join(row)}     {' '.join(row[::-1])}" for row in ROWS) + "\n\n" + "\n".join(FOUND),
         "a wide gap runs down this grid",
     ),
+    "two packed grids side by side": (
+        "\n".join(f"{row}     {row[1::2]}{row[::2]}" for row in ROWS) + "\n\n" + "\n".join(FOUND),
+        "a wide gap runs down this grid",
+    ),
+    "scores for rows": ("100/100\n100/100\n100/100\n\ntiger\npanda", "would have no letters"),
     "numbers for words": (f"{PACKED}\n\n1.5\n12.25\n3.125", "would be numbers"),
     "one word among remarks": ("BUILDOUT\n\nbuild\nout\n\n7", "one row"),
     "a column of scores": ("\n".join(f"{n}00\t{row}\t100/100" for n, row in enumerate(ROWS, 2)), "no grid was found"),
@@ -228,6 +247,12 @@ def test_a_conjunct_is_one_cell():
             "tiger: a big cat\nkey: it opens a door\nword: a few letters\npanda: a bear",
             ["tiger", "key", "word", "panda"],
         ),
+        ("1. tiger: a big cat\n2. solution: an answer\n3. panda: a bear", ["tiger", "solution", "panda"]),
+        (
+            "tiger - a big cat\nlemur - small, and grey\npanda - a bear\nzebra - horse",
+            ["tiger", "lemur", "panda", "zebra"],
+        ),
+        ("tiger - a big cat\nemu - a bird, yak - an ox\npanda - a bear", ["tiger", "emu", "yak", "panda"]),
         ("TIGER   PANDA\nZEBRA   SEAL PUP\nSEA COW", ["TIGER", "PANDA", "ZEBRA", "SEAL PUP", "SEA COW"]),
         ("tiger / panda / seal pup / rock and roll", ["tiger", "panda", "seal pup", "rock and roll"]),
         ("Word,Clue\nlemur,a small one\ntiger,a big cat\npanda,a big bear", ["lemur", "tiger", "panda"]),

@@ -52,7 +52,13 @@ def choose_split(
         return Splitting(likeliest, 0.0, doubt)
     # Splits that differ in only a few lines are one choice for the block, and the one that cuts least stands for it.
     alike = (split for split in entries if 2 * sum(split(line) == best(line) for line in sample) > len(sample))
-    return Splitting(max(alike, key=lambda split: sum(map(len, entries[split])), default=best), bits[best])
+    # In a list of words and clues, nothing of a clue is worth keeping, though a comma parts it.
+    plain = [line for line in sample if likeliest is not splits.column(0) or not _has_one_clue(line)]
+    return Splitting(max(alike, key=lambda split: sum(map(len, entries_of(plain, split))), default=best), bits[best])
+
+
+def _has_one_clue(line: Line) -> bool:
+    return ties.has_clue(line) and len(splits.columns_of(line)) == len(splits.by_delimiters(line)) + 1
 
 
 def _bits(entries: list[str], grids: Sequence[Evidence]) -> float:

@@ -30,13 +30,12 @@ WRAP_LINES = {
     **{f"Wrap: {wrap}": wrap for wrap in WRAPS},
 }
 END_MARKS = frozenset(("END", "EOF", "THE END"))
-_LABELLED = pattern(r"\[\w+\]$|\w+ ?=|[^:]*:")
+# "2. Solution: an answer" is an entry with its clue.
+_LABELLED = pattern(r"\[\w+\]$|\w+ ?=|(?!(?:\d+[.)]|•) .*: \S)[^:]*:")
 _LONGEST = 200
-# A blank to fill in, a credit, an address, a record or a comment.
-NOT_WORDS = pattern(r'___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
-_NO_ENTRY = pattern(
-    r"(?i):$|^page \d|^(?:difficulty|level|date|author|source|size):|\bword ?search\b|^(?:\S+ +){3,}\S+[.!?]$"
-)
+# A page's number, a blank to fill in, a credit, an address, a record or a comment.
+NOT_WORDS = pattern(r'^(?i:page) \d|___|©|https?://|www\.|^\{"|^(?:#+|//)\s?')
+_NO_ENTRY = pattern(r"(?i):$|^(?:difficulty|level|date|author|source|size):|\bword ?search\b|^(?:\S+ +){3,}\S+[.!?]$")
 _PHRASE = pattern(r"(?i)word (?!list|bank|box|search|find)\w+|\w+ word")
 LEFT_OUT = "this line touches the word list, but is not read as an entry"
 
@@ -44,7 +43,8 @@ LEFT_OUT = "this line touches the word list, but is not read as an entry"
 def name_of(heading: str) -> Name | None:
     """What a heading says that it stands over."""
     words = re.findall(r"[^\W\d_]+", heading[:_LONGEST].lower())
-    if not words or "search" in words[1:2]:
+    is_list = ":" not in heading and sum(map(heading[:_LONGEST].count, ",;\t")) > 2
+    if not words or is_list or "search" in words[1:2]:
         return None
     first = NAMES.get(words[0])
     if first is Name.ANSWERS and (words[0] != "key" or len(words) == 1):

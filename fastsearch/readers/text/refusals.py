@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from math import isqrt
 
@@ -11,7 +11,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.text.choose.choice import Choice
 from fastsearch.readers.text.choose.puzzle import markup_error
 from fastsearch.readers.text.evidence import SOME_BITS, STRONG_BITS, Evidence
-from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line
+from fastsearch.readers.text.lines import WIDE_GAP, Kind, Line, letter_count
 from fastsearch.readers.text.propose.candidate import Candidate
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.startup import pattern
@@ -53,6 +53,9 @@ def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Rea
     if words and not reading.words_given and not _has_letters(words) and not _has_digits(candidate.grid):
         cause = f"the list of this grid of letters would be numbers, such as {excerpt(words[0])}"
         yield reading.error(f"{cause}; give the words with --words, or {_LABELS}", top.number)
+    if is_barren and _has_letters(words) and not _has_letters(map("".join, candidate.grid)):
+        cause = f"this grid would have no letters, though its list has {excerpt(words[0])}"
+        yield reading.error(f"{cause}; if it is one, {_LABELS}", top.number)
     if rows := _grid_among(words, candidate, sought, bool(choice.beside), reading):
         yield reading.error(f"a second grid, from {excerpt(rows[0])}, stands among the words; {_APART}", top.number)
     if _has_a_gap_down_it(candidate, sought, reading):
@@ -63,7 +66,7 @@ def faults_of(choice: Choice, words: list[str], unread: list[Line], reading: Rea
         yield reading.error(cause, top.number)
 
 
-def _has_letters(words: list[str]) -> bool:
+def _has_letters(words: Iterable[str]) -> bool:
     return any(letter.isalpha() for word in words for letter in word)
 
 
@@ -93,17 +96,23 @@ def _grid_among(
 
 
 def _has_a_gap_down_it(candidate: Candidate, sought: Sequence[str], reading: Reading) -> bool:
-    """Spaced rows in two parts, each of which could be a grid."""
-    lefts = {len(WIDE_GAP.split(line.text)[0].split()) for line in candidate.rows}
+    """Rows in two parts, each of which could be a grid."""
+    lefts = set(map(_cells_before_its_gap, candidate.rows))
     left = lefts.pop()
     if (
         lefts
         or candidate.rows[0].fields
+        or len(candidate.rows) != len(candidate.grid)
         or min(left, len(candidate.grid[0]) - left, len(candidate.grid)) < _SHORTEST_SIDE - 1
     ):
         return False
     apart = Evidence(tuple((*row[:left], "", *row[left:]) for row in candidate.grid), reading.rules)
     return all(map(apart.holds, filter(candidate.evidence.holds, sought)))
+
+
+def _cells_before_its_gap(line: Line) -> int:
+    parts = WIDE_GAP.split(line.text)[0].split()
+    return len(parts) if line.kind is Kind.SEPARATED else letter_count(parts[0])
 
 
 def _side_of_each_line(candidate: Candidate, sought: Sequence[str], reading: Reading) -> int:

@@ -251,9 +251,7 @@ def end_of_puzzle(
     end = end if is_unbroken and (lead or not end or has_words) else run
     # A lone word is the list of a puzzle that has none, unless it stands where the next title would.
     first = between[0].lines[0]
-    is_word = first.text.isalpha() and (
-        first.case == "lower" or (first.case == "upper" and (is_unbroken or bool(lead)))
-    )
+    is_word = first.text.isalpha() and first.case != "mixed"
     return end or int(is_word and len(between) > len(lead) and not has_words and not reading.words_given)
 
 

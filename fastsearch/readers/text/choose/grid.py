@@ -122,6 +122,9 @@ class GridChooser:
             return True
         later = None if grid and not candidate.is_one_line else self._later(candidate)
         if not self._is_grid_by_shape(candidate, grid, above, later):
+            if grid and candidate.is_one_line and not candidate.rows[0].gap:
+                # The last word of a list holds itself, should the next list have it too.
+                return False
             is_unlikely = candidate.is_one_line or (candidate.is_crowded and candidate.start > 0)
             bits = self._as_grid(candidate, above)
             return bits > SOME_BITS * is_unlikely and bits > self._as_words(candidate, grid)

@@ -183,6 +183,9 @@ def _cut(block: Block, above: Block | None) -> Iterator[Block]:
             lines[1:] if is_count else [replace(classify(rest, lines[0].number, lines[0].offset), gap=0), *lines[1:]]
         )
     count = above.lines[0] if above and above.sort is Sort.NUMBERS and len(numbers_in(above.lines[0])) == 1 else None
+    if lines[0].gap and len(lines) < 3:
+        # A page's number may stand above the next title.
+        count = None
     is_named = above is not None and above.sort is Sort.LABEL and name_of(above.lines[0].text) is Name.WORDS
     if count and numbers_in(count) == (len(lines),):
         yield Block(Sort.TEXT, lines, is_named, count, is_labelled=True)

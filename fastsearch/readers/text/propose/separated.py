@@ -8,7 +8,16 @@ from string import ascii_uppercase
 
 from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Row, row_of, uneven_row
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.text.lines import Kind, Line, has_digit, letter_count, letter_total, numbers_in, split_fields
+from fastsearch.readers.text.lines import (
+    Kind,
+    Line,
+    has_digit,
+    is_ornament,
+    letter_count,
+    letter_total,
+    numbers_in,
+    split_fields,
+)
 from fastsearch.readers.text.propose.candidate import (
     Candidate,
     ParsedRows,
@@ -34,6 +43,8 @@ def candidates_apart(window: Window, start: int) -> list[Candidate] | None:
     top = start + 2 * has_ruler
     if not (rows := _separated_rows(window, top)):
         return None
+    if len(rows) == 1 and is_ornament(first.text):
+        return []
     whole = Candidate(start, top + len(rows), [first] * has_ruler + rows, window.reading, read_table, is_packed=False)
     # A line without spaces at either end is a row that has lost them, or a word.
     above, below = (

@@ -84,7 +84,7 @@ def refolded_candidates(window: Window, start: int, standing: list[Candidate]) -
         return
     lines = standing[0].rows if standing else [line]
     for height, width in _shapes(lines):
-        if (cells := height * width) != sum(len(bare_letters(one.text)) for one in lines):
+        if not 0 < (cells := height * width) == sum(len(bare_letters(one.text)) for one in lines):
             return
         is_nested = len(lines) == 1 and _NESTED.search(line.text[:100]) is not None
         is_sure = is_nested or (height == width and len(lines) == cells > _LONGEST_COLUMN)

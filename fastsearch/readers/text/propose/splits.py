@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import TypeAlias
 
@@ -107,6 +108,7 @@ def as_written(line: Line) -> list[str]:
     return [entry_of(line.written or line.text)]
 
 
+@cache
 def column(index: int) -> Split:
     return lambda line: [part for part in columns_of(line) if not part.isdigit()][index:][:1]
 
