@@ -7,7 +7,7 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
@@ -20,17 +20,6 @@ LAYOUTS = ("grids", "sized", "judge", "puzzle", "json", "sheet", "table", "docum
 ROLES = ("grid", "words", "id", "title")
 _NOTES_OF_A_KIND = 5
 _GIVEN = 200
-
-
-class Mark(NamedTuple):
-    """The start of a puzzle, from where reading can begin afresh. `puzzles` came before it in the file."""
-
-    offset: int
-    line: int
-    puzzles: int = 0
-
-
-Item: TypeAlias = Puzzle | Batch | Mark
 
 
 @dataclass(frozen=True)
@@ -97,10 +86,6 @@ class Reading:
         if not self.quiet:
             text = f"{self.error(message, line)}{quoted and ': '}{quoted}"
             tell(Message(logging.WARNING, text, message, _NOTES_OF_A_KIND), self._said)
-
-    def has_said_enough(self, message: str) -> bool:
-        """Whether one more such note would be left out."""
-        return self.quiet or self._said[message] >= _NOTES_OF_A_KIND
 
     def chose(self, layout: str) -> None:
         if not self.quiet:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, cast
 
 from fastsearch.readers.files.document import PIECE, Document, PieceFile
 from fastsearch.support.startup import pattern
@@ -30,7 +30,7 @@ def decompressed(document: Document) -> Iterator[bytes]:
     else:
         from gzip import GzipFile
 
-        yield from iter(partial(GzipFile(fileobj=source, mode="rb").read1, PIECE), b"")
+        yield from iter(partial(GzipFile(fileobj=cast(IO[bytes], source), mode="rb").read1, PIECE), b"")
 
 
 def _streams(source: PieceFile, start: Callable[[], BZ2Decompressor | LZMADecompressor]) -> Iterator[bytes]:

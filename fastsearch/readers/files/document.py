@@ -98,6 +98,3 @@ class PieceFile:
         while not (data := self._piece.read(size)) and size and (piece := next(self._pieces, None)) is not None:
             self._piece = io.BytesIO(piece)
         return data
-
-    def seek(self, offset: int) -> int:
-        raise io.UnsupportedOperation

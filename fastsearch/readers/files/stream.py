@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import sys
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,14 +10,13 @@ import numpy as np
 
 from fastsearch.readers.files.decoding import encoding_of, transcoded
 from fastsearch.readers.files.document import Document
-from fastsearch.readers.reading import Mark, Reading
+from fastsearch.readers.reading import Reading
 from fastsearch.support import limits
 from fastsearch.support.arrays import I64
 from fastsearch.support.errors import InputError
 from fastsearch.support.startup import pattern
 
-# This much stays behind the position, for a reader that looked ahead and hands back.
-_KEPT = 1 << 18
+NOT_UTF8 = "this line is not UTF-8; name the file's encoding with --encoding, such as --encoding cp1252"
 # This much of the start tells what a text is.
 _HEAD = 4096
 # Not a box to tick, nor a list as Python prints it.
@@ -45,19 +42,20 @@ class Dialect(NamedTuple):
 class TextStream:
     def __init__(self, document: Document, reading: Reading, within: tuple[Position, Dialect] | None = None) -> None:
         """If `within` is given, the document is a part of another stream's text, from that position on."""
-        # A reader that passes many puzzles at once stops at the first that starts here or later.
-        self.cut_at = sys.maxsize
-        self._reading, self._pieces, self._seek = reading, document.pieces(), document.seek
+        self._reading, self._pieces = reading, document.pieces()
+        # Whether its offsets are those of a file, which a worker can then read by itself.
+        self.can_seek = document.seek is not None
         # `_held` is read but not yet looked through.
         self._data, self._held, self._position = b"", b"", 0
         self._ended, self._blank, self._is_live = False, 0, False
-        self._failure: InputError | None = None
+        # What has ended the data early, once `peek` has come to it.
+        self.fault: InputError | None = None
         if within:
             (self._base, self.line), (self.encoding, self.is_json), self.head = *within, document.start[:_HEAD]
             return
         self.encoding = encoding_of(document.start, reading)
         if self.encoding != "utf-8":
-            self._pieces, self._seek = transcoded(self._pieces, self.encoding, reading), None
+            self._pieces, self.can_seek = transcoded(self._pieces, self.encoding, reading), False
         first = next(self._pieces, b"")
         text = first.removeprefix(codecs.BOM_UTF8)
         self._pieces, self._base = chain([text], self._pieces), len(first) - len(text)
@@ -77,15 +75,6 @@ class TextStream:
     def offset(self) -> int:
         return self._base + self._position
 
-    @property
-    def can_seek(self) -> bool:
-        return self._seek is not None
-
-    @property
-    def fault(self) -> InputError | None:
-        """What has ended the data early, once `peek` has come to it."""
-        return self._failure
-
     def peek(self, size: int) -> memoryview:
         """The next bytes: fewer than `size` only at the end."""
         if len(self._data) - self._position < size:
@@ -96,22 +85,9 @@ class TextStream:
         self._position += size
         self.line += lines
 
-    def rewind(self, mark: Mark) -> bool:
-        """Go back to a mark, if it is still in memory."""
-        if mark.offset < self._base:
-            return False
-        self._position, self.line = mark.offset - self._base, mark.line
-        return True
-
-    def seek(self, mark: Mark) -> None:
-        assert self._seek
-        self._pieces = self._seek(mark.offset)
-        self._data, self._base, self._position, self._held = b"", mark.offset, 0, b""
-        self._ended, self.line = False, mark.line
-
     def check_end(self) -> None:
         """At the end of the data, raise the fault that ended it early, if one did. It is raised once."""
-        failure, self._failure = self._failure, None
+        failure, self.fault = self.fault, None
         if failure:
             raise InputError(failure.cause, failure.source, self.line)
 
@@ -144,14 +120,6 @@ class TextStream:
         self.advance(len(rest), count_lines(rest))
         return b"".join((first, b"\n", rest))
 
-    def lines(self) -> Iterator[tuple[int, int, bytes]]:
-        """Each line's number, offset and bytes."""
-        while True:
-            number, offset = self.line, self._base + self._position
-            if (line := self.readline()) is None:
-                return
-            yield number, offset, line
-
     def decoded(self, data: bytes) -> str:
         """`data` starts at the first line."""
         try:
@@ -161,14 +129,13 @@ class TextStream:
 
     def undecodable(self) -> str:
         if self.encoding == "utf-8":
-            return "this line is not UTF-8; name the file's encoding with --encoding, such as --encoding cp1252"
+            return NOT_UTF8
         return f"this line is not valid {self.encoding}; check --encoding"
 
     def _fill(self, wanted: int) -> None:
         if self._ended:
             return
-        dropped = max(0, self._position - _KEPT)
-        pieces: list[bytes | memoryview] = [memoryview(self._data)[dropped:]]
+        pieces: list[bytes | memoryview] = [memoryview(self._data)[self._position :]]
         have = len(self._data) - self._position
         while have < wanted and not self._ended:
             piece = self._next_piece()
@@ -181,8 +148,7 @@ class TextStream:
             if self._is_live and b"\n" in piece:
                 break
         self._data = b"".join(pieces)
-        self._base += dropped
-        self._position -= dropped
+        self._base, self._position = self.offset, 0
 
     def _next_piece(self) -> bytes:
         """Empty at the end, and at a fault."""
@@ -192,7 +158,7 @@ class TextStream:
             if self._blank > limits.BLANK_BYTES:
                 raise self._reading.error(f"the blank space here is past the limit of {limits.BLANK_BYTES >> 20} MB")
         except InputError as error:
-            piece, self._failure = b"", error
+            piece, self.fault = b"", error
         return piece
 
 
