@@ -21,6 +21,7 @@ from fastsearch.readers.template import Tally, Template
 from fastsearch.readers.text.entry import TextRow, read_rows
 from fastsearch.readers.text.template import text_template
 from fastsearch.support.errors import FastsearchError, InputError, UsageError
+from fastsearch.support.startup import pattern
 from fastsearch.support.texts import Numbered
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 # With the byte that begins its first header, since a row of a grid may begin with PAR1.
 _PARQUET = b"PAR1\x15"
+_JSON_OBJECT = pattern(rb'\{\s*"')
 EMPTY = "the file is empty: it holds no puzzle"
 
 
@@ -97,7 +99,7 @@ def template_of(stream: TextStream, reading: Reading) -> Template:
 
 
 def _is_broken_json(stream: TextStream, reading: Reading) -> bool:
-    return reading.name.endswith((".json", ".jsonl", ".ndjson")) and b'{"' in bytes(stream.peek(1 << 18))
+    return reading.name.endswith((".json", ".jsonl", ".ndjson")) and bool(_JSON_OBJECT.search(stream.peek(1 << 18)))
 
 
 def _of_rows(rows: list[TextRow], reading: Reading) -> OpenOther:

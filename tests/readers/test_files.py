@@ -202,7 +202,49 @@ def test_where_the_pieces_end_changes_nothing(tmp_path, monkeypatch, encoding):
         monkeypatch.setattr(sources, "PIECE", size)
         documents = sources.InputFile("p").documents()
         text = stream.TextStream(next(documents), fastsearch.read([]).reading)
-        assert [line.decode().strip() for _, _, line in text.lines()] == lines
+        assert [line.decode().strip() for line in iter(text.readline, None)] == lines
+
+
+def _marked_zip(place, value):
+    """With a field of its index changed."""
+    data = bytearray(zipped({"a.txt": PUZZLE}))
+    data[data.rindex(b"PK\1\2") + place] = value
+    return bytes(data)
+
+
+LONG_ROW = "A" * 300_000
+REFUSALS = {
+    "this file is encrypted": (_marked_zip(8, 1), {}),
+    "not stored or deflated": (_marked_zip(10, zipfile.ZIP_BZIP2), {}),
+    "this is a rich text file": (r"{\rtf1 CAT}", {}),
+    "--layout page reads PDF": (PUZZLE, {"layout": "page"}),
+    "not valid utf-16": ("CAT".encode("utf-16-le"), {"encoding": "utf-16"}),
+    ":2: this line is not UTF-8": ('{"grid":\n["ÑA"]}'.encode("cp1252"), {}),
+    ":1: this line is not UTF-8": ("grid,año\nABCD/EFGH/IJKL/MNOP,1".encode("cp1252"), {}),
+    "past the limit of 1,000 items": (json.dumps({"grid": [["A"] * 40] * 40}, indent=1), {}),
+    "nested past the limit": ('{"a":' * 70 + "1" + "}" * 70, {}),
+    ":1: this JSON is nested": ("[" * 70, {}),
+    "this JSON value is past the limit of 0 MB": (json.dumps({"grid": [LONG_ROW] * 9}, indent=1), {}),
+    ":2: this line is past the limit": ('{"grid": ["AB"]}\n' + json.dumps({"grid": [LONG_ROW] * 19}), {}),
+    "this row is past the limit": (f'grid,words\nAB/CD,x\n"{f"{LONG_ROW}{chr(10)}" * 9}', {"layout": "table"}),
+    "the blank space here is past the limit": ("\n" * 2000, {"layout": "json"}),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSALS)
+def test_a_refusal_names_its_cause(tmp_path, monkeypatch, cause):
+    for name in ("JSON_ITEMS", "LINE_BYTES", "BLANK_BYTES"):
+        monkeypatch.setattr(limits, name, 1000)
+    content, options = REFUSALS[cause]
+    assert cause in read_saved(tmp_path, "p", content, **options)[-1]
+
+
+def test_no_odd_entry_of_a_folder_costs_the_others(tmp_path):
+    table = f"grid,words\n{'/'.join(ROWS)},maple\n"
+    save(tmp_path, {"a.csv": table, "b.csv": table, "c.csv": b"\xff\xfe\0\xd8"})
+    for name, target in {"d": tmp_path, "e": "e", "f": "gone"}.items():
+        (tmp_path / name).symlink_to(target)
+    assert [bool(puzzle.error) for puzzle in fastsearch.read(tmp_path)] == [False, False, True, True, True]
 
 
 def test_a_run_does_not_read_its_own_output(tmp_path):

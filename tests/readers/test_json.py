@@ -15,6 +15,7 @@ OTHERS = ["rowan", "hazel", "larch", "aspen"]
 ANSWERS = [row.replace("X", ".").replace("Q", ".") for row in ROWS]
 ONE, TWO, SHARING = [(ROWS, WORDS)], [(ROWS, WORDS), (OTHER, OTHERS)], [(ROWS, WORDS), (OTHER, WORDS)]
 FIRST, SECOND = {"a": ROWS, "b": WORDS}, {"a": OTHER, "b": OTHERS}
+PLACED = [{"x": x, "y": y, "letter": ROWS[y][x]} for x in range(6) for y in range(5)]
 
 
 def _cells(word):
@@ -34,6 +35,13 @@ FILES = {
     "words with clues": ([{"grid": ROWS, "words": [{"clue": "a tree", "answer": word} for word in WORDS]}], ONE),
     "words as names": ([{"grid": ROWS, "find": dict.fromkeys(WORDS, "a tree")}], ONE),
     "words in groups": ([{"grid": ROWS, "words": {"easy": WORDS[:2], "hard": WORDS[2:]}}], ONE),
+    "words in lists": ([{"grid": ROWS, "words": [WORDS[:2], WORDS[2:]]}], ONE),
+    "words under themes": ([{"grid": ROWS, "words": [{"theme": "trees", "list": WORDS}]}], ONE),
+    "word objects under themes": ([{"grid": ROWS, "words": [{"of": "x", "all": [{"word": w} for w in WORDS]}]}], ONE),
+    "pairs with a clue in the grid": ([{"grid": ROWS, "words": [[word, "lex"] for word in WORDS]}], ONE),
+    "cells with places": ([{"grid": PLACED, "words": WORDS}], ONE),
+    "columns of cells with places": ([{"cells": [PLACED[at : at + 5] for at in range(0, 30, 5)], "words": WORDS}], ONE),
+    "grids, then lists": ([{"by": "me", "grids": [ROWS, OTHER], "words": [WORDS, OTHERS]}], TWO),
     "words in pairs": ([{"grid": ROWS, "words": [[word, "a tree"] for word in WORDS]}], ONE),
     "words with spaces": ([{"grid": ROWS, "words": " ".join(WORDS)}], ONE),
     "words in cells": ([{"grid": ROWS, "words": {str(n): {"at": _cells(w)} for n, w in enumerate(WORDS)}}], ONE),
@@ -98,6 +106,9 @@ def test_other_fields_keep_their_types(read, use_kernels, compiled):
         ('{"grid": ["AB", "CD"], "words": ["ab"], "words": ["cd"]}', "the key 'words' is given twice"),
         ('{"grid": ["AB", "CD"], "a": 1, "\\u0061": 2}', "the key 'a' is given twice"),
         (json.dumps({"x": ROWS, "y": OTHER, "list": WORDS}), "'y' is not; --field grid=NAME"),
+        (json.dumps({"grid": ROWS, "across": WORDS[:2], "more": WORDS[2:4]}), "'more' is not; --field words=NAME"),
+        (json.dumps({"grid": ROWS, "words": {"across": ["emu"]}}), "taken to be such as 'across'"),
+        (json.dumps({"grid": ROWS, "next": {"grid": OTHER, "words": OTHERS}}), "'next' is not read"),
         (json.dumps({"grid": ROWS, "puzzles": [OTHER]}), "'puzzles' is not read"),
     ],
 )
@@ -105,6 +116,19 @@ def test_what_is_passed_over_is_named(read, caplog, use_kernels, text, said):
     use_kernels(True)
     assert len(read(text, text, text)) == 3
     assert said in caplog.text
+
+
+def test_cells_with_places_keep_them_when_written_back(tmp_path):
+    (tmp_path / "p.json").write_text(json.dumps({"grid": PLACED[1:], "words": WORDS}))
+    (batch,) = fastsearch.read(tmp_path / "p.json").batches(False)
+    assert list(batch.grid(0)[0]) == ["", *"APLEX"]
+    written = json.loads(batch.originals[0].rewritten([["", *OTHER[0][1:]], *OTHER[1:]], None, {}))
+    assert written["grid"] == [cell | {"letter": OTHER[cell["y"]][cell["x"]]} for cell in PLACED[1:]]
+
+
+def test_a_comment_does_not_make_json_a_text(read):
+    (puzzle,) = read("// level 1", json.dumps({"grid": ROWS, "words": WORDS}, indent=1))
+    assert "this is not valid JSON" in puzzle.error
 
 
 def test_a_stray_value_in_an_array_loses_no_puzzle(read):

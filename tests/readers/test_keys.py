@@ -28,6 +28,7 @@ GRID = ["XCATX", "XXDOG", "XXXXX"]
         ({"cat": {"start": [0, 1], "row": 1}}, UNREADABLE),
         ({"cat": {"start": [0, 1], "end": "far"}}, UNREADABLE),
         ({"cat": {"start": [0, 1], "length": 4}}, UNREADABLE),
+        ({"cat": [0, 1 << 31]}, UNREADABLE),
         (["cat"], UNREADABLE),
     ],
 )
@@ -41,7 +42,7 @@ def test_entries(key, expected):
     [
         (["e", "right", "Across", "horizontal", "left-to-right", [0, 1]], "E"),
         (["down-left", "DOWN_LEFT", "southwest", "topRightToBottomLeft", "diagonal down left"], "SW"),
-        (["up", "upwards", "verticalUp", "bottom to top"], "N"),
+        (["up", "upwards", "verticalUp", "verticalBack", "bottom to top"], "N"),
         (["sideways"], "SIDEWAYS"),
     ],
 )

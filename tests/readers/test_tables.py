@@ -5,6 +5,7 @@ import io
 import json
 from random import Random
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
@@ -30,6 +31,7 @@ TABLES = {
     "semicolons": "sep=;\n" + csv_text([["grid", "words"], [SLASHED, LISTED]], delimiter=";"),
     "tabs": csv_text([["grid", "words", ""], [SLASHED, LISTED, ""], [], ["", "", ""]], delimiter="\t"),
     "own names": csv_text([["Name", "Suche", "Feld"], ["maple", LISTED, SLASHED]]),
+    "a flat grid": csv_text([["grid", "words"], ["".join(ROWS), LISTED]]),
     "no header": csv_text([[SLASHED, LISTED]] * 2),
     "JSON": csv_text([["grid", "words"], [json.dumps(CELLS), json.dumps(WORDS)]]),
     "as pandas writes lists": csv_text([["", "grid", "words"], [0, ROWS, WORDS]]),
@@ -55,6 +57,20 @@ def test_a_sheet_with_such_headings_is_no_table(tmp_path):
     assert list(puzzle.grid) == ROWS
 
 
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_titles_above_a_table_and_words_that_run_past_their_column(tmp_path, caplog, ending):
+    rows = [["Levels, May"], [], ["id", "grid", "words"], ["a", SLASHED, *WORDS[:2]], ["b", SLASHED, LISTED]]
+    frame, path = (
+        pytest.importorskip("pandas").DataFrame([(row + [""] * 4)[:4] for row in rows]),
+        tmp_path / f"t.{ending}",
+    )
+    (frame.to_csv if ending == "csv" else frame.to_excel)(path, index=False, header=False)
+    failed, puzzle = fastsearch.read(path)
+    assert ":4: this row has 4 cells, the header has 3" in failed.error
+    assert (puzzle.id, list(puzzle.grid), puzzle.words) == ("b", ROWS, WORDS)
+    assert ":3: this is the header of a table" in caplog.text
+
+
 def test_a_bad_row_names_its_line_and_the_rest_are_read(tmp_path):
     good = f'007,"{LINES}",maple\n'.encode()
     bad = [f"b,{SLASHED},maple,cedar\n".encode(), b"c,AB/C,x\n", b"d,\xc9B/CD,x\n", b'e,"AB/CD"x,y\n']
@@ -71,6 +87,13 @@ def test_a_damaged_parquet_file_is_an_error(tmp_path):
     data = (tmp_path / "t.parquet").read_bytes()
     (tmp_path / "t.parquet").write_bytes(data[:-30] + data[-8:])
     (puzzle,) = fastsearch.read(tmp_path / "t.parquet")
+    assert "Parquet file is damaged" in puzzle.error
+
+
+def test_a_changed_letter_is_an_error_where_parquet_has_checksums():
+    file = io.BytesIO()
+    parquet.write_table(pa.table({"grid": [ROWS]}), file, compression="none", write_page_checksum=True)
+    (puzzle,) = fastsearch.read(io.BytesIO(file.getvalue().replace(b"MAPLE", b"NAPLE")))
     assert "Parquet file is damaged" in puzzle.error
 
 
@@ -133,7 +156,7 @@ def test_a_frame_whose_column_mixes_types():
 
 
 def test_dicts():
-    result = fastsearch.solve({"board": tuple(ROWS), "words": ("maple",), "id": 3, "by": "me"})
+    result = fastsearch.solve({"board": np.array(CELLS), "words": ("maple",), "id": 3, "by": "me"})
     assert (result.id, result.count, result.puzzle.meta) == ("3", 1, {"by": "me"})
     with pytest.raises(InputError, match=r'^this dict has no "grid"'):
         fastsearch.solve({"words": WORDS})

@@ -164,7 +164,11 @@ def match_planes(grids: _Grids, low: int, high: int, lists: _Lists, layout: HitL
     top, left = _REACH * grids.moves.wraps_rows, _REACH * grids.moves.wraps_columns
     has_long_cells = len(grids.cells.symbols) > len(grids.cells.lengths)
     for puzzle in range(owner(shapes.starts, low), owner(shapes.starts, high - 1) + 1):
-        floor, height, width = shapes.starts[at(puzzle)], wide(shapes.rows[at(puzzle)]), wide(shapes.columns[at(puzzle)])
+        floor, height, width = (
+            shapes.starts[at(puzzle)],
+            wide(shapes.rows[at(puzzle)]),
+            wide(shapes.columns[at(puzzle)]),
+        )
         grid, pitch = grids.codes[floor : floor + height * width], width + 2 * left
         laid = padded[: _padded(grid, height, width, top, left, padded)] if height and top + left else grid
         margin, directions = _margin(pitch), grids.directions[at(4 * min(height, 3) + min(width, 3))]

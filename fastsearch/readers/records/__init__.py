@@ -16,8 +16,14 @@ if TYPE_CHECKING:
     from fastsearch.readers.records.parquet import ParquetTemplate
     from fastsearch.readers.template import Template
 
+# A header that names both a grid and its words is known below a few lines of titles.
+MOST_TITLES = 5
+_NAMING = rb'(?=(?:[^\n]*[,;\t|])?[ "]*+(?i:%b)[ "]*+[,;\t|\r\n])'
+_HEADER = _NAMING % rb"grid|puzzle|board|matrix" + _NAMING % rb"words|word_?list"
 # The delimiter that a spreadsheet may name, the header, and the line after it.
-FIRST_LINES = pattern(rb"\s*(?:sep=(.)\r?\n)?([^\n]*)\n?\s*([^\n]*)")
+FIRST_LINES = pattern(
+    rb"\s*(?:sep=(.)\r?\n)?(?:(?:[^\n]*+\n){0,%d}?%b)?([^\n]*)\n?\s*([^\n]*)" % (MOST_TITLES, _HEADER)
+)
 # A cell that holds a whole grid has one of these, or a long run of letters, unless its column's name says what it is.
 _GRID_CELL = pattern(rb'["/\[]|[,;\t|][A-Za-z]{16}|[A-Za-z]{16}[,;\t|]')
 _GRID_NAME = pattern(rb"(?i)grid|puzzle|board|matrix")

@@ -177,7 +177,9 @@ class Candidates:
             # The rows of a grid and of its answer grid lie in each other.
             other = self.bare_grid(value_at(record, path))
             if grid and not is_copy(other, grid) and not is_copy(grid, other):
-                bits += evidence_for(grid, words, self._reading.rules)
+                # Pairs of a word and its clue look like groups of words, and some clues lie in a grid by chance.
+                chance = len(words) * (pick is ... and isinstance(value_at(record, path), list))
+                bits += max(0, evidence_for(grid, words, self._reading.rules) - chance)
             entries += len(words) or 1 << 30
         return round(bits, 3), -entries
 

@@ -16,7 +16,7 @@ from fastsearch.packed.batch import Batch
 from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.stream import TextStream, line_ends
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records import FIRST_LINES
+from fastsearch.readers.records import FIRST_LINES, MOST_TITLES
 from fastsearch.readers.records.candidates import is_grid
 from fastsearch.readers.records.columns import Chunk, Decoded, distinct_names
 from fastsearch.readers.records.reader import OPENING, RecordReader
@@ -30,6 +30,7 @@ from fastsearch.support.texts import Numbered
 
 _HEAD, _CHUNK, _OVERHANG = 1 << 18, 1 << 20, 1 << 14
 _DELIMITERS = ",\t;|"
+_BELOW_TITLES = "this is the header of a table, and what is above it is not read"
 _UNDECODED = pattern("[\udc80-\udcff]")
 
 
@@ -46,7 +47,7 @@ class _Rows(NamedTuple):
         for line, row in zip(self.lines, self.cells, strict=True):
             if len(row) > len(names) and any(row[len(names) :]):
                 sizes = f"this row has {plural(len(row), 'cell')}, the header has {len(names):,}"
-                self.faults.setdefault(line, f"{sizes}; put quotes around a word list")
+                self.faults.setdefault(line, f"{sizes}; put a word list in one cell, in quotes")
 
         def value_of(index: int) -> Record:
             if cause := self.faults.get(self.lines[index]):
@@ -65,6 +66,17 @@ def _record_of(names: Sequence[str], row: list[str]) -> Record:
     return dict(zip(names, row, strict=False)) if all(row) else {n: c for n, c in zip(names, row, strict=False) if c}
 
 
+def _names_both(row: list[str], reading: Reading) -> bool:
+    return {"grid", "words"} <= {role_of(name, reading.fields) for name in row}
+
+
+def _column_names(header: list[str], reading: Reading) -> list[str]:
+    """Unnamed columns after the words are left out, so that a list that runs on into them is an error."""
+    named = [number for number, name in enumerate(header, 1) if name.strip()]
+    ends_in_words = named and role_of(header[named[-1] - 1], reading.fields) == "words"
+    return distinct_names(header[: named[-1]] if ends_in_words else header, reading)
+
+
 def _is_table(rows: list[list[str]], reading: Reading, is_cut: bool = False) -> bool:
     """Whether the first row names columns, of which one holds a whole grid in a row below, or in one that `is_cut`."""
     if reading.layout != "auto" or not rows:
@@ -73,15 +85,21 @@ def _is_table(rows: list[list[str]], reading: Reading, is_cut: bool = False) -> 
         return True
     quiet = replace(reading, quiet=True)
     finder, names = ShapeFinder(quiet), distinct_names(rows[0], quiet)
-    records = (_record_of(names, row) for row in rows[1 : SAMPLE + 1])
-    return any(finder.holds_grid(record) for record in records)
+    records = [_record_of(names, row) for row in rows[1 : SAMPLE + 1]]
+    if any(map(finder.holds_grid, records)):
+        return True
+    # One long row of a grid under such a heading may, folded, hold the word beside it by chance.
+    return _names_both(names, reading) and 2 * sum(finder.holds_grid(one, True) for one in records) > len(records)
 
 
 def puzzles_in_rows(lines: list[int], rows: list[list[str]], reading: Reading) -> list[Puzzle]:
     """Of a sheet's rows that are not blank. None unless they are a table."""
-    if len(rows) < 2 or not _is_table(rows, reading):
+    header = next((at for at, row in enumerate(rows[: MOST_TITLES + 1]) if _names_both(row, reading)), 0)
+    if len(rows) < header + 2 or not _is_table(rows[header:], reading):
         return []
-    chunk = _Rows(rows, lines, {}).after(1).chunk(distinct_names(rows[0], reading), reading)
+    if header:
+        reading.note(lines[header], _BELOW_TITLES)
+    chunk = _Rows(rows, lines, {}).after(header + 1).chunk(_column_names(rows[header], reading), reading)
     batches = RecordReader(noun="row").read_all([chunk], reading)
     return [batch.puzzle(index) for batch in batches for index in range(len(batch))]
 
@@ -106,18 +124,20 @@ class TableTemplate:
         line, text = stream.line + head.count(b"\n", 0, first.start(2)), head[first.start(2) :]
         rows = _parsed(text, delimiter, line, OPENING + 1, sys.maxsize, len(head) < _HEAD, stream)[0]
         is_even = len(set(map(len, rows.cells[:2]))) < 2 or reading.fields or reading.layout == "table"
-        if not is_even or not _is_table(rows.cells, reading, is_cut=len(rows.cells) == 1 and len(head) == _HEAD):
+        names, is_cut = rows.cells[0] if rows.cells else [], len(rows.cells) == 1 and len(head) == _HEAD
+        if not (is_even or _names_both(names, reading)) or not _is_table(rows.cells, reading, is_cut):
             return None
+        if head[: first.start(2)].strip() and not first[1]:
+            reading.note(line, _BELOW_TITLES)
         if rows.lines and rows.lines[0] in rows.faults:
             raise reading.error(rows.faults[rows.lines[0]], rows.lines[0])
-        names = rows.cells[0] if rows.cells else []
         if any(is_grid(ShapeFinder(reading).candidates.bare_grid(name)) for name in names):
             # The first row is a puzzle, so the columns have only numbers.
             names = [""] * len(names)
         else:
             line, rows = line + _parsed(text, delimiter, line, 1, sys.maxsize, True, stream)[1], rows.after(1)
         start = int(np.concatenate(([0], line_ends(head) + 1, [len(head)]))[line - stream.line])
-        names = distinct_names(names, reading)
+        names = _column_names(names, reading)
         reader = RecordReader(noun="row").taught_by(rows.chunk(names, reading), reading)
         return cls(reader, delimiter, names, stream.offset + start, line)
 

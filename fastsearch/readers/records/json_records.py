@@ -112,7 +112,7 @@ def _is_json_lines(head: bytes) -> bool:
     first = first.rstrip()
     if first.startswith(b"["):
         return False
-    return (rest.lstrip(b"\r\n").startswith(b"{") and not first.endswith(b"[")) or (
+    return (bool(re.match(rb"[\r\n]*\{(?!\r?\n)", rest)) and not first.endswith(b"[")) or (
         first.endswith(b"}") and first.count(b"{") == first.count(b"}") and not re.search(rb"\}\s*\{", first)
     )
 

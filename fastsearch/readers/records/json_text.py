@@ -11,7 +11,7 @@ import numpy as np
 
 from fastsearch.kernels import helper, kernel
 from fastsearch.kernels.bits import at, bytes_between, lowest_bit, popcount, wide
-from fastsearch.readers.files.stream import TextStream, line_ends
+from fastsearch.readers.files.stream import NOT_UTF8, TextStream, line_ends
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.columns import PADDING
 from fastsearch.support import limits
@@ -75,16 +75,16 @@ def value_in(text: bytes, line: int, reading: Reading) -> Any:
         raise reading.error(cause, line)
     try:
         return decoded(text)
-    except UnicodeDecodeError:
-        pass
-    except msgspec.DecodeError as error:
-        place = re.search(r" \(byte (\d+)\)", str(error))
-        line += text.rstrip().count(b"\n", 0, int(place.group(1)) if place else None)
-        cause = str(error).removeprefix("JSON is malformed: ").split(" (byte")[0]
-        cause = "it is cut off" if "truncated" in cause else cause
-        raise reading.error(f"this is not valid JSON: {cause}", line) from None
-    line += text.decode(errors="replace").split("\ufffd")[0].count("\n")
-    raise reading.error("this line is not UTF-8; name the file's encoding with --encoding", line)
+    except ValueError as error:
+        cause = str(error).removeprefix("JSON is malformed: ")
+    try:
+        text.decode()
+    except UnicodeDecodeError as error:
+        raise reading.error(NOT_UTF8, line + text.count(b"\n", 0, error.start)) from None
+    place = re.search(r" \(byte (\d+)\)", cause)
+    line += text.rstrip().count(b"\n", 0, int(place.group(1)) if place else None)
+    cause = "it is cut off" if "truncated" in cause else cause.split(" (byte")[0]
+    raise reading.error(f"this is not valid JSON: {cause}", line)
 
 
 def past_limits(text: bytes) -> str | None:

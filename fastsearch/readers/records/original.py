@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,7 +18,7 @@ from fastsearch.readers.keys import respelled_key
 from fastsearch.readers.records.columns import encoded
 from fastsearch.readers.records.roles import Path, Record, role_of
 from fastsearch.readers.records.shapes import Shape
-from fastsearch.readers.records.spelling import grid_of
+from fastsearch.readers.records.spelling import grid_of, placed_cells
 from fastsearch.support.json_values import is_bracketed, unquoted
 from fastsearch.support.startup import frozen
 
@@ -77,6 +78,11 @@ def _changed(value: Any, path: Path, change: Callable[[Any], Any]) -> Any:
 
 def _respelled_grid(grid: Grid, letter: str | None, value: Any) -> Any:
     """Each cell is replaced where it stands, so separators and the other fields of a cell stay."""
+    if letter is not None and (placed := placed_cells(value)):
+        for cell, text in zip(chain(*placed), chain(*grid), strict=True):
+            if cell and text:
+                cell[letter] = text
+        return value
     old, new = ([cell for row in rows for cell in row] for rows in (grid_of(value, letter), grid))
     left = deque(pair for pair in zip(old, new, strict=True) if pair[0])
 

@@ -12,7 +12,7 @@ from fastsearch.readers.reading import Reading
 from fastsearch.readers.records.columns import distinct_names
 from fastsearch.readers.records.reader import OPENING, RecordReader
 from fastsearch.support import limits
-from fastsearch.support.errors import InputError, UsageError, import_extra
+from fastsearch.support.errors import InputError, import_extra
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,11 @@ class ParquetTemplate:
 
 @contextmanager
 def _opened(file: str | IO[bytes], reading: Reading) -> Iterator[Any]:
-    try:
-        parquet = import_extra("pyarrow.parquet", "parquet", "reading Parquet")
-    except UsageError as error:
-        raise reading.error(str(error)) from None
+    parquet = import_extra("pyarrow.parquet", "parquet", "reading Parquet")
     from pyarrow import ArrowException
 
     try:
-        yield parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        yield parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True)
     except InputError:
         raise
     except (ArrowException, OSError, ValueError) as error:

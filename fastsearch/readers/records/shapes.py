@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -38,7 +39,7 @@ from fastsearch.readers.records.roles import (
     role_of,
     value_at,
 )
-from fastsearch.readers.records.spelling import Pick
+from fastsearch.readers.records.spelling import Pick, placed_cells
 from fastsearch.readers.text.evidence import evidence_for
 from fastsearch.support.arrays import Array
 from fastsearch.support.errors import InputError, excerpt
@@ -153,10 +154,10 @@ class ShapeFinder:
         alike = [grid.path for grid, bits in grids.items() if not bits and self._looks_like_grid(record, grid)]
         return self._around(records, alike[:1] or named)
 
-    def holds_grid(self, row: Record) -> bool:
-        """Whether a cell of a table's row holds a whole grid, by more than a guess at its size."""
+    def holds_grid(self, row: Record, may_guess: bool = False) -> bool:
+        """Whether a cell of a table's row holds a whole grid. With `may_guess`, its words may tell its size."""
         with suppress(InputError):
-            if 0 in self.candidates.grids(row).values() and (shape := self.shape_of([row])):
+            if (may_guess or 0 in self.candidates.grids(row).values()) and (shape := self.shape_of([row])):
                 return bool(shape.members or (shape.grid and is_grid(self.candidates.grid(row, shape.grid))))
         return False
 
@@ -225,7 +226,7 @@ class ShapeFinder:
             if not is_listed:
                 return self._wordless(records, first, [words for words, _ in lists])
             if bits <= 0:
-                return self._shape(records, first, lists[0][0], self._plain_pick(record, lists))
+                return self._without_evidence(records, first, lists)
         assert best
         shape, chosen = self._shape(records, *best), grids[best[0]][0]
         for grid, (other, *_) in grids.items():
@@ -237,6 +238,12 @@ class ShapeFinder:
             if is_rival and not is_copy(other, chosen):
                 note = f"{_said(best[0].path)} is read as the grid, and {_said(grid.path)} is not"
                 return replace(shape, note=f"{note}; --field grid=NAME settles it")
+        taken = set(map(str.lower, candidates.words(record, *best[1:], chosen)))
+        for (grid, words, pick), (other_bits, *_) in scores.items():
+            is_rival = grid == best[0] and words != best[1] and other_bits >= SURE_BITS * len(records)
+            if is_rival and taken.isdisjoint(map(str.lower, candidates.words(record, words, pick, chosen))):
+                note = f"{_said(best[1])} is read as the word list, and {_said(words)} is not"
+                return replace(shape, note=f"{note}; --field words=NAME settles it")
         if bits < SURE_BITS and not is_listed:
             return replace(shape, note=f"{_said(best[1])} is read as the word list; --field words=NAME names another")
         return shape
@@ -251,17 +258,17 @@ class ShapeFinder:
         others = (bits[field] for field in grids if grids[field][0] != grids[best][0])
         return best if bits[best] >= max(others, default=0) + SURE_BITS else None
 
-    def _plain_pick(self, record: Record, lists: list[tuple[Path, Pick]]) -> Pick:
-        """Of a named list with none of its words in the grid. Numbers that label its entries are no words."""
-        path = lists[0][0]
-        picks = [pick for _, pick in lists if any(map(str.isalpha, "".join(self.candidates.words(record, path, pick))))]
-        if len(lists) == 1 or None in picks or self._reading.words_given:
-            return picks[0] if picks else None
-        if len(picks) != 1:
-            raise InputError(
-                f"nothing in the entries of {_said(path)} lies in the grid; give its words as a list of texts"
-            )
-        return picks[0]
+    def _without_evidence(self, records: Sequence[Record], grid: GridField, lists: list[tuple[Path, Pick]]) -> Shape:
+        """For a named list with none of its words in the grid. Numbers that label its entries are no words."""
+        path, words = lists[0][0], partial(self.candidates.words, records[0])
+        picks = [pick for _, pick in lists if any(map(str.isalpha, "".join(words(path, pick))))]
+        shape = self._shape(records, grid, path, picks[0] if picks else None)
+        if len(lists) == 1 or self._reading.words_given:
+            return shape
+        doubt = f"nothing in the entries of {_said(path)} lies in the grid"
+        if None not in picks and len(picks) != 1:
+            raise InputError(f"{doubt}; give its words as a list of texts")
+        return replace(shape, note=f"{doubt}, so its words are taken to be such as {excerpt(words(path, picks[0])[0])}")
 
     def _wordless(self, records: Sequence[Record], grid: GridField, unused: list[Path]) -> Shape:
         shape = self._shape(records, grid)
@@ -278,14 +285,23 @@ class ShapeFinder:
         seen = {path: 1 << kind for path in paths if (kind := kind_of(value_at(record, path))) != NULL}
         keys = (path for path in paths if path and _may_be_key(path, role_of(path[-1], self._given)))
         key = next((path for path in keys if any(_holds_places(value_at(one, path)) for one in records)), None)
-        others = [path[0] for path in paths if len(path) == 1 and _is_named_list(path[0], record[path[0]])]
+        others = [path[0] for path in paths if len(path) == 1 and self._holds_puzzles(path[0], record[path[0]])]
         note = f"this object has a grid of its own, so {excerpt(others[0])} is not read" if others else None
         # Another grid of as many cells may have another size.
         is_guessed = grid.size not in (None, self._reading.reshape) and any(
             type(n) is int and n for n in grid.size or ()
         )
+        # Kernels take cells in the order in which they stand.
+        cells = unquoted(value_at(record, grid.path)) if grid.letter else None
+        is_in_order = placed_cells(cells) in ([], cells)
         split = self._split(records, grid, words) if words else "auto"
-        return Shape(grid, words, pick, split, key, seen, not is_guessed, note=note)
+        return Shape(grid, words, pick, split, key, seen, is_in_order and not is_guessed, note=note)
+
+    def _holds_puzzles(self, name: str, value: Any) -> bool:
+        """By names alone."""
+        first = value[0] if isinstance(value, list) and value else value
+        roles = {role_of(inner, self._given) for inner in first} if isinstance(first, dict) else set()
+        return _is_named_list(name, value) or {"grid", "words"} <= roles
 
     def _split(self, records: Sequence[Record], grid: GridField, words: Path) -> str:
         """What the spaces do in a list that is one text, where the evidence shows it."""
@@ -342,6 +358,13 @@ class ShapeFinder:
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or (not is_listed and scores[best][0] < SURE_BITS):
             return shape
+        columns = {name: record[name] for name in (*members, best[0][0])}
+        if (
+            best[1] is ...
+            and len({len(item) if isinstance(item, list) else name for name, item in columns.items()}) == 1
+        ):
+            # A list of grids, and a list of their lists.
+            return Shape(members=dict.fromkeys(columns, False), are_columns=True, is_general=False)
         return replace(shape, words=best[0], pick=best[1])
 
     def _grids_under(self, value: Any) -> Iterator[Grid]:

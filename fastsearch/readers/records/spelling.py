@@ -15,16 +15,18 @@ from fastsearch.puzzle.cells import LONGEST_SEPARATED_CELL, Grid, are_cells, to_
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.puzzle.model import checked_puzzle
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.records.roles import fields_of
+from fastsearch.readers.records.roles import Record, fields_of
 from fastsearch.readers.text.entry import TextRow, list_in_rows
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.json_values import unquoted
 from fastsearch.support.startup import pattern
 
-# Where the words are: a field or an item of each entry, or `...` for an object's values.
+# Where the words are: a field or an item of each entry, or `...` for an object's values or a list's groups.
 # None is the usual place: the entries themselves, their field "word", or an object's names.
 Pick: TypeAlias = str | int | EllipsisType | None
 FEWEST_FLAT_CELLS = 9
+_PLACES = ("row", "column"), ("row", "col"), ("r", "c"), ("y", "x")
+_MOST_PLACES_A_CELL = 8
 _PLAIN_ENTRIES = pattern(r"[^\W\d_]++(?:[-'’ \n][^\W\d_]++)*+")
 
 
@@ -34,7 +36,7 @@ def grid_of(value: Any, letter: str | None) -> Grid:
     if isinstance(value, str):
         return to_grid(_rows_in(value))
     if letter is not None:
-        value = _letters_in(value, letter)
+        value = _letters_in(placed_cells(value) or value, letter)
     if isinstance(value, list) and len(value) >= FEWEST_FLAT_CELLS and set(map(type, value)) <= {str, type(None)}:
         cells = [cell or "" for cell in value]
         value = [cells] if len(set(map(len, cells))) > 1 and are_cells(cells) else value
@@ -60,11 +62,26 @@ def _letters_in(value: Any, letter: str) -> Any:
     return value.get(letter, value) if isinstance(value, dict) else value
 
 
+def _objects_in(value: Any) -> list[Record]:
+    rows = (item if isinstance(item, list) else [item] for item in value) if isinstance(value, list) else ()
+    return [cell for cell in chain.from_iterable(rows) if isinstance(cell, dict)]
+
+
+def placed_cells(value: Any) -> list[list[Record | None]]:
+    """The rows of cells that state their places, which may come in any order. None are given if they do not."""
+    cells = _objects_in(value)
+    for down, across in _PLACES:
+        if all(type(cell.get(down)) is type(cell.get(across)) is int for cell in cells):
+            found = {(cell[down], cell[across]): cell for cell in cells}
+            rows, columns = (sorted({cell[name] for cell in cells}) for name in (down, across))
+            if len(found) == len(cells) and len(rows) * len(columns) <= _MOST_PLACES_A_CELL * len(cells):
+                return [[found.get((row, column)) for column in columns] for row in rows]
+    return []
+
+
 def letter_name(value: Any) -> str | None:
     """Of cells such as {"letter": "A", "found": false}, perhaps in rows: the field that holds the letter."""
-    value = unquoted(value)
-    rows = (item if isinstance(item, list) else [item] for item in value) if isinstance(value, list) else ()
-    cells = [cell for cell in chain.from_iterable(rows) if isinstance(cell, dict)]
+    cells = _objects_in(unquoted(value))
     for name in cells[0] if cells else ():
         texts = [cell.get(name) for cell in cells]
         if all(isinstance(text, str) for text in texts):
@@ -137,23 +154,31 @@ def picks_of(value: Any) -> list[Pick]:
     if not value or not isinstance(value, list | dict):
         return [None] if isinstance(value, str) else []
     first = next(iter(value.values())) if isinstance(value, dict) else value[0]
-    picks: list[Pick] = [None, ...] if isinstance(value, dict) else [None]
+    picks: list[Pick] = [None, ...] if isinstance(value, dict) or _is_group(first) else [None]
     if isinstance(first, dict | list):
         places = first.items() if isinstance(first, dict) else enumerate(first[:2])
-        picks += [place for place, item in places if isinstance(_spelled(item), str)]
+        picks += [place for place, item in places if isinstance(_spelled(item), str) or _is_group(item)]
     return picks
+
+
+def _is_group(value: Any) -> bool:
+    """Whether it is some of a list's words, and not the letters of one."""
+    words = _picked(value, None) if isinstance(value, list) else []
+    return set(map(type, words)) == {str} and max(map(len, words)) > 1
 
 
 def _picked(value: list[Any] | dict[str, Any], pick: Pick) -> list[Any]:
     if isinstance(value, dict) and pick is None:
         return list(value)
     entries = list(value.values()) if isinstance(value, dict) else value
-    if pick is ...:
-        entries = [item for entry in entries for item in (entry if isinstance(entry, list) else [entry])]
-    elif isinstance(pick, int):
-        return [entry[pick] if type(entry) is list and pick < len(entry) else entry for entry in entries]
-    name = pick if isinstance(pick, str) else "word"
-    return [_spelled(entry.get(name, entry)) if isinstance(entry, dict) else entry for entry in entries]
+    if isinstance(pick, int):
+        entries = [entry[pick] if type(entry) is list and pick < len(entry) else entry for entry in entries]
+    elif pick is not ...:
+        name = "word" if pick is None else pick
+        entries = [_spelled(entry.get(name, entry)) if isinstance(entry, dict) else entry for entry in entries]
+    if pick is None or set(map(type, entries)) <= {str}:
+        return entries
+    return _picked([item for entry in entries for item in (entry if isinstance(entry, list) else [entry])], None)
 
 
 def _spelled(word: Any) -> Any:

@@ -38,7 +38,7 @@ def outline(text: bytes, finder: ShapeFinder) -> tuple[Record, Shape] | None:
             cut = {name: encoded(_items_in(members[name])[: 4 * SAMPLE]) for name in long}
             wrapper = {name: decoded(cut.get(name) or bytes(raw)) for name, raw in members.items()}
             shape = finder.shape_of([wrapper])
-            if shape and not shape.are_columns and long <= shape.members.keys():
+            if shape and not shape.are_columns and shape.pick is not ... and long <= shape.members.keys():
                 return wrapper, shape
     return None
 
@@ -69,8 +69,8 @@ def chunks_in(wrapper: Record, shape: Shape, text: bytes, line: int, reading: Re
 
 def _texts_in(wrapper: Record, shape: Shape, text: bytes, reading: Reading) -> Iterator[bytes | msgspec.Raw]:
     if shape.are_columns:
-        rows = zip(*map(column_of, wrapper.values()), strict=True)
-        yield from (encoded(dict(zip(wrapper, row, strict=True))) for row in rows)
+        rows = zip(*(column_of(wrapper[name]) for name in shape.members), strict=True)
+        yield from (encoded(dict(zip(shape.members, row, strict=True))) for row in rows)
         return
     members, given = members_in(text), dict(reading.fields)
     for name, is_one in shape.members.items():
