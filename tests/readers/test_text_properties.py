@@ -181,3 +181,10 @@ def test_small_files_read_together_as_they_do_alone(tmp_path, use_kernels, recog
         assert [(one, one._location) for one in read_back(tmp_path, False)] == alone, seed
         together += len(recognised)
     assert together < 8 * rounds
+
+
+def test_a_start_is_guessed_in_text_with_a_byte_that_is_not_utf8():
+    reading = Reading(name="p")
+    chosen = template.text_template(TextStream(Document("p", b"CAT\nDOG\n"), reading), reading)
+    text = b"CAT\nDOG\nX\xd1X\n\n" * 4
+    assert text[chosen.guess_start(text) :].startswith(b"CAT")

@@ -44,7 +44,7 @@ class Excerpt:
     offset: int = 0
     line: int = 1
     fault: InputError | None = None
-    complaint: str = ""
+    complaint: str = "this line is not UTF-8"
 
     def peek(self, size: int) -> memoryview:
         return self.data[:size]
