@@ -22,7 +22,7 @@ from fastsearch.puzzle.rules import Rules
 from fastsearch.support.caching import cached
 
 _KEY_KINDS = ("wrong-key", "unkeyed")
-_PLACE_KINDS = ("missing", "nested", "repeated", "wrong-direction")
+PLACE_KINDS = ("missing", "nested", "repeated", "wrong-direction")
 # A message is taken to be hidden in a damaged grid if this share of its letters is there, in order.
 _MESSAGE_LEFT = 0.7
 
@@ -58,7 +58,7 @@ class Draft:
     @cached
     def moved(self) -> set[str | None]:
         """The listed words that have yet to get their one place."""
-        return {finding.word for finding in self.findings if finding.kind in _PLACE_KINDS}
+        return {finding.word for finding in self.findings if finding.kind in PLACE_KINDS}
 
     @cached
     def puzzle(self) -> Puzzle:

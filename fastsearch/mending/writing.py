@@ -15,15 +15,19 @@ from fastsearch.audit.findings import spelled_counts
 from fastsearch.audit.reports import tally
 from fastsearch.convert.converter import converter_class
 from fastsearch.mending.batches import MendedBatch, changes_field
+from fastsearch.mending.draft import PLACE_KINDS
 from fastsearch.mending.mender import Mender, Repair
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.duplicates import Duplicates, Fingerprints, Repeats
 from fastsearch.packed.solved import Totals
+from fastsearch.readers.keys import NOWHERE, key_of
+from fastsearch.readers.records.roles import may_name_key, value_at
 from fastsearch.reports.base import Chunk, Writer
 from fastsearch.reports.values import inert
 from fastsearch.run.pipeline import Pipeline
-from fastsearch.support.errors import plural
-from fastsearch.support.notes import complain
+from fastsearch.support.errors import excerpt, plural
+from fastsearch.support.json_values import decoded
+from fastsearch.support.notes import complain, note
 from fastsearch.support.output import Display
 
 if TYPE_CHECKING:
@@ -76,6 +80,17 @@ def _example(repair: Repair, base: int) -> str:
     return f"{repair.id}: {', '.join(shown) or 'the key'} ({kinds})"
 
 
+def _note_stale_places(repair: Repair, original: Original | None) -> None:
+    """A record without a key may still say where its words lie: in its list's entries, or in a picture."""
+    fields = list(filter(may_name_key, repair.puzzle.meta))
+    if original and (path := original.shape.words):
+        entries = key_of(value_at(decoded(original.source), path)) or ()
+        fields += [path[-1]] * any(entry.row != NOWHERE for entry in entries)
+    if fields:
+        cause = f"{excerpt(fields[0])} is not read as a key, so any places in it are not brought up to date"
+        note(f"{repair.id}: a word may have moved; {cause}", once="stale places")
+
+
 class FixWriter(Writer):
     """It mends a batch when it is asked for the question, and has one of `convert`'s writers format the result."""
 
@@ -108,6 +123,8 @@ class FixWriter(Writer):
         for puzzle, repair in mended.repairs.items():
             if not repair.sound:
                 complain(f"{batch.locations[puzzle]}: {repair.id} is not mended: {repair.error}")
+            elif repair.puzzle.key is None and any(finding.kind in PLACE_KINDS for finding in repair.findings):
+                _note_stale_places(repair, batch.originals[puzzle] if batch.originals else None)
         yield Outcome.of(mended, self._base)
         yield from self._written(mended)
 

@@ -36,7 +36,8 @@ def render(
 
 
 def _solved(items: Any) -> Iterator[Result]:
-    if hasattr(items, "__arrow_c_stream__"):
+    # The solver reads a frame, and says what to do with a path.
+    if isinstance(items, str) or hasattr(items, "__arrow_c_stream__"):
         yield from Solver().solve_many(items)
         return
     solver = Solver()

@@ -36,6 +36,15 @@ def test_a_records_own_field_named_changes_is_not_lost(call, tmp_path, name):
     assert (puzzle.meta["meta_changes"], len(puzzle.meta["changes"])) == ("made harder", 1)
 
 
+@pytest.mark.parametrize(
+    "fields", [{"words": [{"w": "cat", "x": 0, "y": 0}, {"w": "dog", "x": 0, "y": 1}]}, {"solution": ["CAT.", "DOG."]}]
+)
+def test_places_that_are_no_key_do_not_go_stale_in_silence(call, fields):
+    record = {"grid": ["CATZ", "ZDUG"], "words": ["cat", "dog"]} | fields
+    run = call("fix", "b.jsonl", "-f", "jsonl", files={"b.jsonl": f"{json.dumps(record)}\n" * 2})
+    assert run.err.count(f"{next(iter(fields))!r} is not read as a key") == 1
+
+
 @pytest.mark.parametrize(("source", "name"), [("b.jsonl", "m.txt"), ("b.jsonl", "m.parquet"), ("b.txt", "m.jsonl")])
 def test_every_format_holds_the_new_grid_and_key_and_the_changes(call, tmp_path, source, name):
     if name.endswith(".parquet"):

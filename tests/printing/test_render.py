@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
+import fastsearch
 from tests.conftest import ROOT
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -108,6 +109,11 @@ def test_a_refusal_writes_nothing(call, tmp_path, options, message):
     assert run.status == 2
     assert message in run.err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_a_path_is_not_taken_for_grids_of_one_letter(tmp_path):
+    with pytest.raises(fastsearch.UsageError, match=r"fastsearch\.read\(path\)"):
+        fastsearch.render("book.txt", tmp_path / "book.html")
 
 
 def test_the_picture_in_the_readme_is_what_the_product_draws(call, tmp_path):
