@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 
 # With the byte that begins its first header, since a row of a grid may begin with PAR1.
 _PARQUET = b"PAR1\x15"
-_JSON_OBJECT = pattern(rb'\{\s*"')
+# After a comment, a fence or the name of a variable. A text's own fields begin with @.
+_JSON_SOON = pattern(rb'(?:[^\n]*+\n){0,2}[^\n@:{]*+\{\s*"\w+"\s*:')
 EMPTY = "the file is empty: it holds no puzzle"
 
 
@@ -99,7 +100,8 @@ def template_of(stream: TextStream, reading: Reading) -> Template:
 
 
 def _is_broken_json(stream: TextStream, reading: Reading) -> bool:
-    return reading.name.endswith((".json", ".jsonl", ".ndjson")) and bool(_JSON_OBJECT.search(stream.peek(1 << 18)))
+    is_named = reading.name.endswith((".json", ".jsonl", ".ndjson"))
+    return bool(_JSON_SOON.match(stream.head)) or (is_named and b'":' in bytes(stream.peek(1 << 18)))
 
 
 def _of_rows(rows: list[TextRow], reading: Reading) -> OpenOther:

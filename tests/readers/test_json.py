@@ -1,5 +1,6 @@
 """The `json` layout: any names, wrappers, and the compiled reader beside the careful one."""
 
+import io
 import json
 from random import Random
 
@@ -15,6 +16,7 @@ OTHERS = ["rowan", "hazel", "larch", "aspen"]
 ANSWERS = [row.replace("X", ".").replace("Q", ".") for row in ROWS]
 ONE, TWO, SHARING = [(ROWS, WORDS)], [(ROWS, WORDS), (OTHER, OTHERS)], [(ROWS, WORDS), (OTHER, WORDS)]
 FIRST, SECOND = {"a": ROWS, "b": WORDS}, {"a": OTHER, "b": OTHERS}
+SPARSE = ["MAPLE*", "*CEDAR", "******", "******", "******"]
 PLACED = [{"x": x, "y": y, "letter": ROWS[y][x]} for x in range(6) for y in range(5)]
 
 
@@ -53,6 +55,10 @@ FILES = {
     "two lists": ([{"easy": [FIRST], "hard": [SECOND]}], TWO),
     "one beside a list": ([{"today": FIRST, "archive": [SECOND]}], TWO),
     "by name": ([{"one": FIRST, "two": SECOND}], TWO),
+    "by name, one to be filled in": (
+        [{"one": FIRST, "two": {"box": {"a": SPARSE}, "b": WORDS}}],
+        [*ONE, (SPARSE, WORDS)],
+    ),
     "by name, one all missing": ([{"one": FIRST, "x": {"a": OTHER, "b": WORDS}, "two": SECOND}], [*SHARING, TWO[1]]),
     "a shared list": ([{"words": WORDS, "puzzles": [ROWS, {"grid": OTHER}]}], SHARING),
     "a shared list, own names": ([{"find": WORDS, "boards": [ROWS, OTHER]}], SHARING),
@@ -106,6 +112,7 @@ def test_other_fields_keep_their_types(read, use_kernels, compiled):
         ('{"grid": ["AB", "CD"], "words": ["ab"], "words": ["cd"]}', "the key 'words' is given twice"),
         ('{"grid": ["AB", "CD"], "a": 1, "\\u0061": 2}', "the key 'a' is given twice"),
         (json.dumps({"x": ROWS, "y": OTHER, "list": WORDS}), "'y' is not; --field grid=NAME"),
+        ('{"a": 1, "a": 2, "puzzles": [["AB", "CD"]]}', "the key 'a' is given twice"),
         (json.dumps({"grid": ROWS, "across": WORDS[:2], "more": WORDS[2:4]}), "'more' is not; --field words=NAME"),
         (json.dumps({"grid": ROWS, "words": {"across": ["emu"]}}), "taken to be such as 'across'"),
         (json.dumps({"grid": ROWS, "next": {"grid": OTHER, "words": OTHERS}}), "'next' is not read"),
@@ -126,9 +133,15 @@ def test_cells_with_places_keep_them_when_written_back(tmp_path):
     assert written["grid"] == [cell | {"letter": OTHER[cell["y"]][cell["x"]]} for cell in PLACED[1:]]
 
 
-def test_a_comment_does_not_make_json_a_text(read):
-    (puzzle,) = read("// level 1", json.dumps({"grid": ROWS, "words": WORDS}, indent=1))
+@pytest.mark.parametrize("before", ["// level 1\n", "```json\n", "const level = "])
+def test_what_stands_before_json_does_not_make_it_a_text(before):
+    (puzzle,) = fastsearch.read(io.StringIO(before + json.dumps({"grid": ROWS, "words": WORDS}, indent=1)))
     assert "this is not valid JSON" in puzzle.error
+
+
+@pytest.mark.parametrize("name", ["Maple and Cedar Shop", "@trees.MapleAndCedar"])
+def test_a_name_is_not_folded_into_a_grid(read, name):
+    assert 'has no "grid"' in read({"name": name, "about": "Sells maple and cedar"})[0].error
 
 
 def test_a_stray_value_in_an_array_loses_no_puzzle(read):

@@ -203,9 +203,9 @@ def test_what_arrow_holds_and_python_cannot(use_kernels, compiled):
 
 
 def test_columns_may_be_named_twice_or_by_an_option(tmp_path, caplog):
-    (tmp_path / "t.csv").write_text(f"x,n,n\nAB,1,{'2' * 1_100_000}\n")
+    (tmp_path / "t.csv").write_text(f"x,n,n,column_5,\nAB,1,{'2' * 1_100_000},4,5\n")
     (puzzle,) = fastsearch.read(tmp_path / "t.csv", fields={"grid": "x"})
-    assert (puzzle.grid, list(puzzle.meta)) == (("AB",), ["n", "column_3"])
+    assert (puzzle.grid, list(puzzle.meta)) == (("AB",), ["n", "column_3", "column_5", "column_5_"])
     assert "two columns are named 'n'" in caplog.text
 
 

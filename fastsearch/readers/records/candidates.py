@@ -140,10 +140,15 @@ class Candidates:
         fields = islice(fields_of(record).items(), MOST_FIELDS)
         paths = (path for path, value in fields if isinstance(value, str | list) and self._role(path) in (None, "grid"))
         found = (
-            {field: bits for field, bits in self.spellings(record, path).items() if is_grid(self.grid(record, field))}
+            {field: bits for field, bits in self.spellings(record, path).items() if self._may_be(record, field, bits)}
             for path in paths
         )
         return {field: bits for some in islice(filter(None, found), _MOST_GRIDS) for field, bits in some.items()}
+
+    def _may_be(self, record: Record, field: GridField, needed: int) -> bool:
+        """A size is guessed only for letters: a sentence or a file's name can be folded so that words lie in it."""
+        grid = self.grid(record, field)
+        return is_grid(grid) and (not needed or all(cell[:1].isalnum() for row in grid for cell in row))
 
     def lists(self, record: Record, beside: Path = ()) -> tuple[list[tuple[Path, Pick]], bool]:
         """Where the words might be, and whether a name says so. A name `beside` the grid comes first."""

@@ -329,8 +329,9 @@ class ShapeFinder:
                 self.candidates.grid(value, next(iter(self.candidates.spellings(value, path))))
             ):
                 return 1
-        grids = {grid: bits for grid, bits in self.candidates.grids(value).items() if len(grid.path) == 1}
-        if self._with_words([value], grids, is_named=False):
+        grids = self.candidates.grids(value)
+        outer = {grid: bits for grid, bits in grids.items() if len(grid.path) == 1}
+        if self._with_words([value], outer, is_named=False):
             return 1
         count = 0
         for name, item in value.items():
@@ -338,7 +339,8 @@ class ShapeFinder:
                 count += _MANY if _is_named_list(name, item) else self._count(item, by_look)
             if count >= _MANY:
                 return _MANY
-        return count
+        # The grid may lie deeper than its words.
+        return count or int(self._with_words([value], grids, is_named=False) is not None)
 
     def _wrapper(self, record: Record, with_bare_grids: bool) -> Shape:
         inner = {name: item for name, item in record.items() if role_of(name, self._given) not in ("words", "key")}
