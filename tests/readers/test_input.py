@@ -363,6 +363,11 @@ def test_what_decorates_each_entry_is_dropped(read, caplog, grid, entry):
     assert (puzzle.words, caplog.text) == (words, "")
 
 
+def test_spaces_in_packed_rows_are_holes_in_each_grid(read):
+    puzzles = read("CATS\nX  X\n DOG\n\n" * 3, layout="grids")
+    assert [list(one.grid) for one in puzzles] == [holed("CATS", "X__X", "_DOG")] * 3
+
+
 def test_json_may_ask_for_wrapping(read):
     puzzles = read("\n".join(json.dumps({"grid": ROWS, "wrap": wrap}) for wrap in (True, False, "vertical")))
     assert [puzzle.wrap for puzzle in puzzles] == ["both", None, "vertical"]

@@ -260,6 +260,9 @@ class _Builder:
         classes = reduce(or_, (class_of(cell[0]) for cell in cells if cell)) & 0xFFFF
         signs = (cell for cell, _ in cells.most_common() if cell.isascii() and cell and not cell.isalpha())
         has_gaps = "" in cells and not self._account.hole
+        if has_gaps and not separator:
+            # The parser counts holes by the separators.
+            return
         is_flat = len(rows) < puzzle.rows
         side = 2 if separator or self._account.size or (self._reading.words_given and not puzzle.words) else 0
         side = side or min(_SIDE_WITH_LIST if puzzle.words else _SIDE_ALONE, puzzle.rows, puzzle.columns)
