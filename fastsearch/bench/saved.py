@@ -37,16 +37,8 @@ from fastsearch.support.errors import InputError
 _COLUMNS = (
     *("axis", "value", "engine", "label", "kind", "grids", "cells", "words", "jobs"),
     *("sampled", "searched_cells", "occurrences", "build_seconds", "search_seconds", "cpu_seconds"),
-    *(
-        "cells_per_second",
-        "lower_quartile",
-        "upper_quartile",
-        "peak_bytes",
-        "remembers",
-        "unreliable",
-        "error",
-        "refused",
-    ),
+    *("cells_per_second", "lower_quartile", "upper_quartile", "peak_bytes"),
+    *("remembers", "unreliable", "error", "refused"),
 )
 
 

@@ -8,15 +8,16 @@ from typer import Option
 from fastsearch.cli.options import InputOptions, Inputs, Jobs, OutputPath, WordOptions
 from fastsearch.puzzle.rules import DEFAULT_RULES
 
+PuzzleFormat = Annotated[
+    str | None, Option("--format", "-f", metavar="text|jsonl|parquet", help="By default, by -o's ending, or text.")
+]
+
 
 def convert(
     inputs: Inputs,
     words: WordOptions,
     reading: InputOptions,
-    format: Annotated[
-        str | None,
-        Option("--format", "-f", metavar="text|jsonl|parquet", help="By default, from the output's ending, or text."),
-    ] = None,
+    format: PuzzleFormat = None,
     output: OutputPath = None,
     unique: Annotated[
         bool, Option("--unique", help="Drop a puzzle whose grid is an earlier one's, turned or mirrored too.")

@@ -8,6 +8,7 @@ from typer import Option
 
 from fastsearch.cli.check import FaultOptions, checking_job
 from fastsearch.cli.command import FINDINGS
+from fastsearch.cli.convert import PuzzleFormat
 from fastsearch.cli.options import Base, EngineName, InputOptions, Inputs, Jobs, OutputPath, RuleFlags, WordOptions
 from fastsearch.cli.progress import say
 from fastsearch.puzzle.rules import checked_base
@@ -20,10 +21,7 @@ def fix(
     rules: RuleFlags,
     faults: FaultOptions,
     seed: Annotated[int, Option(metavar="S", help="Another seed may choose other letters and places.")] = 0,
-    format: Annotated[
-        str | None,
-        Option("--format", "-f", metavar="text|jsonl|parquet", help="By default, from the output's ending, or text."),
-    ] = None,
+    format: PuzzleFormat = None,
     output: OutputPath = None,
     base: Base = None,
     engine: EngineName = "auto",

@@ -98,14 +98,7 @@ class GeneratedBatch:
         key = self.key
         directions = list(map(DIRECTION_NAMES.__getitem__, key.direction.tolist()))
         words = list(map(self.plan.words.__getitem__, self.picks.ravel().tolist()))
-        return (
-            words,
-            key.row.tolist(),
-            key.column.tolist(),
-            directions,
-            key.end_row.tolist(),
-            key.end_column.tolist(),
-        )
+        return words, key.row.tolist(), key.column.tolist(), directions, key.end_row.tolist(), key.end_column.tolist()
 
     def puzzles(self) -> Iterator[Puzzle]:
         plan, columns = self.plan, self.key_fields()

@@ -30,10 +30,14 @@ def write_book(book: Book, format: str, output: Output) -> Iterator[int]:
         yield count
 
 
-def _jsonl(generated: GeneratedBatch) -> bytes:
+def _entries(generated: GeneratedBatch) -> list[UsualEntry]:
     words, rows, columns, directions, end_rows, end_columns = generated.key_fields()
-    entries = list(map(UsualEntry, words, rows, columns, end_rows, end_columns, directions))
-    plan = generated.plan
+    return list(map(UsualEntry, words, rows, columns, end_rows, end_columns, directions))
+
+
+def _jsonl(generated: GeneratedBatch) -> bytes:
+    plan, entries = generated.plan, _entries(generated)
+    words = [entry.word for entry in entries]
     grids = generated.grids() if plan.letters.packs and not plan.request.mask else map(_json_rows, generated.grids())
     title, fields = {} if plan.title is None else {"title": plan.title}, plan.request.fields()
     records = [
@@ -70,30 +74,19 @@ def _text(generated: GeneratedBatch) -> str:
     capital = [padded(cell or ".", widest) for cell in letters.capital]
     solutions = _drawn(generated, _solutions(generated), small, gap)
     puzzles = _drawn(generated, generated.letters.tolist(), capital, gap)
-    words, rows, columns, ways, end_rows, end_columns = generated.key_fields()
-    listed = [entry_line(word) + "\n" for word in words]
+    entries = _entries(generated)
+    listed = [entry_line(entry.word) + "\n" for entry in entries]
     # A word in one cell has no direction.
-    key = [
-        (word, row, column, end_row, end_column, way) if way else (word, row, column)
-        for word, row, column, way, end_row, end_column in zip(
-            words, rows, columns, ways, end_rows, end_columns, strict=True
-        )
-    ]
+    key = [msgspec.structs.astuple(entry)[: None if entry.direction else 3] for entry in entries]
     title = title_line(plan.title, "TITLE").replace("\n", "\n\n")
     fields = field_lines({"title": plan.title, **plan.request.fields()})
+    numbers, lows = generated.numbers.tolist(), range(0, len(entries), plan.placed)
     return "".join(
         "\n" * (number > 1)
         + f"{title}SOLUTION:\n{solution}\nPUZZLE:\n{puzzle}\nWORDS:\n"
         + "".join(listed[low : low + plan.pick])
         + f"{field_lines({'id': id})}{fields}{field_lines({'key': key[low : low + plan.placed]})}"
-        for number, id, solution, puzzle, low in zip(
-            generated.numbers.tolist(),
-            generated.ids,
-            solutions,
-            puzzles,
-            range(0, len(words), plan.placed),
-            strict=True,
-        )
+        for number, id, solution, puzzle, low in zip(numbers, generated.ids, solutions, puzzles, lows, strict=True)
     )
 
 

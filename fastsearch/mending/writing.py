@@ -55,11 +55,9 @@ class Outcome:
         return cls(len(mended), len(batch.repairs) - len(mended), cells, kinds, examples)
 
     def add(self, other: Outcome) -> None:
-        self.mended, self.left, self.cells = (
-            self.mended + other.mended,
-            self.left + other.left,
-            self.cells + other.cells,
-        )
+        self.mended += other.mended
+        self.left += other.left
+        self.cells += other.cells
         self.kinds.update(other.kinds)
         self.examples = [*self.examples, *other.examples][:_EXAMPLES]
 

@@ -27,13 +27,8 @@ def is_tangled(content: Content) -> bool:
 
 class Miniatures:
     def __init__(self, content: Content, art: GridArt, style: Style, room: Box) -> None:
-        self._content, self._art, self._wording, self._ruler, self._room = (
-            content,
-            art,
-            style.wording,
-            style.ruler,
-            room,
-        )
+        self._content, self._art, self._room = content, art, room
+        self._wording, self._ruler = style.wording, style.ruler
         self._least = min(style.sizes.least, LARGE_ANSWER.least)
         self._cell = min(
             max(_CELL, art.smallest_cell),
