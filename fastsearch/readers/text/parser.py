@@ -540,12 +540,12 @@ def _unsettled(count: int, table: OutI64, state: OutI64, cells: Cells, out: Entr
     # Words that lie in the grid do not show that what was dropped as their clues is no entry.
     needed, doubts = min(count, _SAMPLED_ENTRIES) // 2 + 1, s.TERSE
     for entry in range(count):
-        if out.suspects[entry] or (needed > 0 and entry < _SAMPLED_ENTRIES):
+        if (out.suspects[entry] and not doubts & s.SUSPECTS) or (needed > 0 and entry < _SAMPLED_ENTRIES):
             place, length = out.ends[state[s.ENTRIES] + entry], 0
             while _byte(out.words, place) and length < s.LONGEST_WORD:
                 _, place, kind = _character(out.words, place, table)
                 folded[length], length = kind >> 16, length + (kind > s.CLASSES)
-            lies = _lies_in(folded, length, pitch, size)
+            lies = length < s.LONGEST_WORD and _lies_in(folded, length, pitch, size)
             needed, doubts = needed - lies, doubts | s.SUSPECTS * (out.suspects[entry] > lies)
     return doubts | ~s.SUSPECTS * (needed > 0)
 

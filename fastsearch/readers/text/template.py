@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 # The opening is the puzzles that start in the first bytes, as far as they can be seen whole in twice as many.
 _OPENING = 1 << 16
+# If not even one can, more are looked at, up to the largest puzzles that the parser takes.
+_SEEN = (2 * _OPENING, 1 << 20, 1 << 23)
 _MOST_SAMPLES = 32
 _TOKENS_SEEN = 1 << 12
 _LINES_GUESSED_AT = 400
@@ -38,12 +40,14 @@ _GOES_ON = InputError("the text goes on")
 
 
 def text_template(stream: TextStream, reading: Reading) -> TextTemplate:
-    data = bytes(stream.peek(2 * _OPENING))
-    fault = _GOES_ON if len(data) == 2 * _OPENING or stream.fault else None
-    template = TextTemplate(for_text(reading), stream.offset, needs_setting_out(data[:_TOKENS_SEEN]))
-    if template.can_be_entered:
+    template = TextTemplate(for_text(reading), stream.offset, needs_setting_out(bytes(stream.peek(_TOKENS_SEEN))))
+    for size in _SEEN if template.can_be_entered else ():
+        data = bytes(stream.peek(size))
+        fault = _GOES_ON if len(data) == size or stream.fault else None
         template.learn(Excerpt(memoryview(data), stream.offset, stream.line, fault, stream.undecodable()), False)
-    template.whole = None if fault else data
+        template.whole = None if fault else data
+        if template.samples or len(data) < size:
+            break
     return template
 
 
@@ -187,7 +191,7 @@ class TextTemplate:
 
     @cached
     def _for_others(self) -> Forms:
-        if self.whole is None or not self.can_be_entered:
+        if self.whole is None:
             return self._forms_at(sys.maxsize)
         again = TextTemplate(self.reading, 0)
         again.learn(Excerpt(memoryview(self.whole)), serves_others=True)
