@@ -226,7 +226,7 @@ REFUSALS = {
     ":1: this JSON is nested": ("[" * 70, {}),
     "this JSON value is past the limit of 0 MB": (json.dumps({"grid": [LONG_ROW] * 9}, indent=1), {}),
     ":2: this line is past the limit": ('{"grid": ["AB"]}\n' + json.dumps({"grid": [LONG_ROW] * 19}), {}),
-    "this row is past the limit": (f'grid,words\nAB/CD,x\n"{f"{LONG_ROW}{chr(10)}" * 9}', {"layout": "table"}),
+    "this row is past the limit": ("grid,words\nAB/CD,x\n" + f'"{"A" * 999}\n",' * 1200, {"layout": "table"}),
     "the blank space here is past the limit": ("\n" * 2000, {"layout": "json"}),
 }
 
