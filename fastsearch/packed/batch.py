@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, pairwise
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fastsearch.packed.meta import JoinedMeta, ListedMeta, Meta
-from fastsearch.puzzle.cells import Grid, row_of
+from fastsearch.puzzle.cells import Grid, Row, row_of
 from fastsearch.puzzle.geometry import WRAPS
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.support import limits
@@ -18,7 +19,7 @@ from fastsearch.support.arrays import I32, I64, U8, Array, gathered, offsets_of,
 from fastsearch.support.caching import cached
 from fastsearch.support.sequences import chained, taken
 from fastsearch.support.startup import frozen
-from fastsearch.support.texts import Numbered, Texts
+from fastsearch.support.texts import Numbered, Texts, code_points
 
 if TYPE_CHECKING:
     from fastsearch.puzzle.scan import Scan
@@ -30,6 +31,8 @@ OWN_WRAPS = (None, *WRAPS)
 _FEW_PUZZLES = 128
 TOO_MANY_KINDS = f"the grid is past the limit of {limits.DISTINCT_CELLS:,} different cells"
 _ASCII_CELLS = ("", *map(chr, range(1, 128)))
+# From so many cells on, numpy is quicker than a loop.
+_LONG_ROW = 500
 _ASCII_CODES = {text: chr(code) for code, text in enumerate(_ASCII_CELLS)}
 
 
@@ -235,14 +238,24 @@ class _Codes(dict[str, str]):
         self[cell] = chr(len(self))
         return self[cell]
 
+    def of_row(self, row: Row) -> str:
+        if not isinstance(row, str) or len(row) < _LONG_ROW:
+            return "".join(map(self.__getitem__, row))
+        points = code_points(row)
+        for point in np.unique(points[self._by_point[points] == 0]).tolist():
+            self._by_point[point] = ord(self[chr(point)])
+        return self._by_point[points].tobytes().decode("utf-32-le", "surrogatepass")
+
+    @cached
+    def _by_point(self) -> Array:
+        return np.zeros(sys.maxunicode + 1, "<u4")
+
 
 def packed_grids(grids: Sequence[Grid]) -> Batch | None:
     """A batch of bare grids, without ids and locations. None if their cells are of too many kinds."""
     codes = _Codes()
     packed = "".join(
-        row if isinstance(row, str) and row.isascii() else "".join(map(codes.__getitem__, row))
-        for grid in grids
-        for row in grid
+        row if isinstance(row, str) and row.isascii() else codes.of_row(row) for grid in grids for row in grid
     )
     if len(codes) > limits.DISTINCT_CELLS:
         return None

@@ -143,18 +143,18 @@ def is_filler(cell: str) -> bool:
 
 
 # Below U+0300 but for the soft hyphen, and among these common scripts, every code point is a letter of its own.
-_MAY_COMBINE = "[^\0-\xac\xae-\u02ff\u0370-\u0482\u05d0-\u05ea\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff]"
+_ON_THEIR_OWN = "[\0-\xac\xae-\u02ff\u0370-\u0482\u05d0-\u05ea\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff]*+"
 
 
 def may_combine(text: str) -> bool:
     """Whether some code point may not be a letter of its own: a mark, say, or an invisible character."""
-    return not text.isascii() and _combining_pattern().search(text) is not None
+    return not text.isascii() and not _plain_pattern().fullmatch(text)
 
 
 @cache
-def _combining_pattern() -> re.Pattern[str]:
+def _plain_pattern() -> re.Pattern[str]:
     """Compiling it takes milliseconds, which plain text is spared."""
-    return re.compile(_MAY_COMBINE)
+    return re.compile(_ON_THEIR_OWN)
 
 
 # Unicode joins only some scripts' conjuncts into graphemes. These viramas are Gurmukhi, Kannada, Myanmar and Khmer.

@@ -29,7 +29,7 @@ from fastsearch.support.threads import ForkSafeLock, ordered_map, worker_count
 
 NO_WORDS = (
     "this puzzle has no word list; give one with --words FILE or --word WORD, "
-    "or look for any with --dictionary en --top 20"
+    "or look for any with solve --dictionary en --top 20"
 )
 _FEW_SEARCHES = 4
 _TOO_MANY = f"the occurrences are past the limit of {limits.OCCURRENCES:,} for a puzzle; use --count or --first"

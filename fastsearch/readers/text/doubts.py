@@ -45,9 +45,8 @@ def _about_cells(candidate: Candidate, reading: Reading) -> Iterator[Doubt]:
     is_unlike = (lines[0].is_titled and case_of(lines[1:]) == "upper" and len(lines) > 2) or not candidate.is_packed
     if lines[0].kind is Kind.PACKED and len(first) > 3 and is_unlike:
         yield top, "this line is read as a row; a blank line under it makes it a title"
-    holed = [
-        line for row, line in zip(grid[::-1], lines[::-1], strict=False) for cell in row if line.fields and not cell
-    ]
+    in_fields = ((row, line) for row, line in zip(grid[::-1], lines[::-1], strict=False) if line.fields)
+    holed = [line for row, line in in_fields for cell in row if not cell]
     if 0 < len(holed) <= _FEW_HOLES and reading.layout == "auto":
         yield holed[-1].number, "an empty cell in this row is read as a hole"
 

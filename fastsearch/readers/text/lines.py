@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from fastsearch.puzzle.alphabet import letters_of, without_ignorables
+from fastsearch.puzzle.alphabet import letters_of, may_combine, without_ignorables
 from fastsearch.puzzle.cells import Row
 from fastsearch.readers.text.labelled import is_field
 from fastsearch.support import limits
@@ -125,9 +125,9 @@ def _classified(raw: str, text: str, number: int, offset: int) -> Line:
         return Line(number, offset, Kind.FIELD, text)
     if text.startswith(("Title: ", "TITLE: ")) and not text.endswith((",", ";")):
         return Line(number, offset, Kind.TEXT, text, raw=raw)
-    if text.isalpha() and text.isascii() and "\t" not in raw:
-        return Line(number, offset, Kind.PACKED, text, text, (), raw)
     raw = raw.rstrip("\r")
+    if text.isalpha() and raw.strip(" ") == text and not may_combine(text):
+        return Line(number, offset, Kind.PACKED, text, text, (), raw)
     if text.isascii() and (cells := _evenly_separated(text, raw)):
         return Line(number, offset, Kind.SEPARATED, text, cells, (), raw)
     raw = tidy(raw)

@@ -17,7 +17,7 @@ from fastsearch.readers.text import steps as s
 from fastsearch.readers.text.account import title_of
 from fastsearch.readers.text.careful import Text
 from fastsearch.readers.text.labelled import set_fields
-from fastsearch.readers.text.lines import classify
+from fastsearch.readers.text.lines import Kind, Line, classify
 from fastsearch.readers.text.parser import line_at, parse
 from fastsearch.readers.text.spans import Table, sparse_zeros
 from fastsearch.support import limits
@@ -35,6 +35,8 @@ _BYTE_SECONDS, _PUZZLE_BYTES = 1.5e-6, 1000
 _WINDOW, _LARGEST_WINDOW, _SLACK = 1 << 19, 1 << 23, 32
 _ASCII = 128
 _PLAIN_ID = pattern(rb"@id: (?!true\n|false\n|null\n)([^\s\[{\"\d-][^\n]*(?<=[!-~])|[1-9][0-9]{0,17})\n(?!.*@id:)", 16)
+# A line that `classify` would leave as it is.
+_PLAIN_TEXT = pattern(r"[A-Za-z]{2}(?:[-'’.!?&#:A-Za-z0-9\xc0-\u024f\u0386-\u0481]++(?:,? (?!$))?)*+")
 _KEY_LINE = pattern(rb"(?m)^@key: (\[.*)\n")
 _OWN_FIELD = pattern(rb"(?m)^@(?:key: \[|id: (?!null)).*\n")
 _threads = threading.local()
@@ -232,7 +234,10 @@ def _cut(kept: bytes, span: int) -> bytes:
 
 
 def _title_in(line: bytes) -> str | None:
-    return title_of(classify(line.decode().rstrip("\n"), 0, 0)) if line else None
+    text = line.decode().rstrip("\n")
+    if not text:
+        return None
+    return title_of(Line(0, 0, Kind.TEXT, text) if _PLAIN_TEXT.fullmatch(text) else classify(text, 0, 0))
 
 
 def _printed_key(answers: Sequence[bytes], lists: WordLists | None, index: int) -> list[KeyEntry] | None:

@@ -111,7 +111,9 @@ def _has_a_gap_down_it(candidate: Candidate, sought: Sequence[str], reading: Rea
 
 
 def _cells_before_its_gap(line: Line) -> int:
-    parts = WIDE_GAP.split(line.text)[0].split()
+    if line.kind is Kind.PACKED:
+        return line.width
+    parts = WIDE_GAP.split(line.text, 1)[0].split()
     return len(parts) if line.kind is Kind.SEPARATED else letter_count(parts[0])
 
 
