@@ -221,6 +221,8 @@ LISTS = {
     "one long phrase": ("cat\nman of war\ndog", ["cat", "man of war", "dog"]),
     "columns": ("cat       dog\nice cream   pig", ["cat", "dog", "ice cream", "pig"]),
     "a heading": ("Words to find:\ncat\nwords", ["cat", "words"]),
+    "a comment": ("# Pets\ncat\ndog", ["cat", "dog"]),
+    "named columns": ("word,clue\ncat,a small pet\ndog,a loyal friend", ["cat", "dog"]),
     "letters for numbers": ("a) cat\nb) dog\nE. coli", ["cat", "dog", "E. coli"]),
     "as Python prints it": ("['cat', 'ice cream', 'dog']", ["cat", "ice cream", "dog"]),
     "quotes and bold": ("“cat”\n- **dog**\no\tpig\no'clock", ["cat", "dog", "pig", "o'clock"]),
@@ -292,6 +294,7 @@ def test_split_settles_spaces(tmp_path, caplog):
         (" A\nBCD\nE F", "grids", [holed("_A_", "BCD", "E_F")]),
         (f"FRUIT\n\n{PACKED}", "grids", [["FRUIT"], ROWS]),
         ("CAT\nXXX\n\nDOG\nFISH", "puzzle", [["CAT", "XXX"]]),
+        ("C,A,T\nX,,X\nD,O,G", "grids", [holed("CAT", "X_X", "DOG")]),
         ("2 2\n1 2\n3 4", "sized", [["12", "34"]]),
     ],
 )
@@ -337,6 +340,7 @@ def test_the_puzzles_around_a_bad_one_are_read(read, content):
         ("C,A,T,S,X,,cat\nD,O,G,X,X,,dog\n\nP,I,G,X,X,,pig\nH,E,N,X,X,,hen", "p:4: the blank line above separates"),
         (f"{PACKED}\n\n{LIST}\n# passion", "p:13: this line is not read"),
         ("QWERTY\nUIOPAS\nDFGHJK\nLZXCVB\nNMQWER\nOAK\nELM\nPINE\nFIR", "p:5: this line is read as the last row"),
+        ("C A T S\nD OG X\nBI R D\nP I G S", "p:1: some rows of this grid lack spaces"),
         ("1 C A T\n2 X Y Z\n3 P Q R", "p:1: the numbers of the rows or columns are not read as cells"),
     ],
 )
@@ -366,6 +370,47 @@ def test_what_decorates_each_entry_is_dropped(read, caplog, grid, entry):
 def test_spaces_in_packed_rows_are_holes_in_each_grid(read):
     puzzles = read("CATS\nX  X\n DOG\n\n" * 3, layout="grids")
     assert [list(one.grid) for one in puzzles] == [holed("CATS", "X__X", "_DOG")] * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "said"),
+    [
+        (PACKED, {"layout": "sized"}, "p:1: there is no size here"),
+        (beside(SPACED.split("\n"), ["melon"], "    "), {"layout": "grids"}, "p:1: 'melon' is not a cell"),
+        ("CATDO", {"reshape": "2x3"}, "p:1: this line has 5 cells, but --reshape says 2 x 3"),
+    ],
+)
+def test_a_text_that_belies_its_option_is_refused(read, content, options, said):
+    assert said in read(content, **options)[0].error
+
+
+def test_reshape_folds_each_line(read):
+    puzzles = read("CATDOG\nC A T D O G\nC,A,T,D,O,G\nCAT/DOG\n", reshape="2x3")
+    assert [list(one.grid) for one in puzzles] == [["CAT", "DOG"]] * 4
+
+
+@pytest.mark.parametrize(
+    "content", ["1 2 3 cat dog 1 cat", "1\n2 3\ncat dog\n1 cat", "1\n2 3\nc\na\nt\nd\no\ng\n1\ncat"]
+)
+def test_any_whitespace_parts_a_judges_input(read, content):
+    assert [(list(one.grid), one.words) for one in read(content, False)] == [(["cat", "dog"], ["cat"])]
+
+
+@pytest.mark.parametrize(
+    ("limit", "size", "said"),
+    [("WORDS", 2, "2 words"), ("WORDS", 1, "1 words"), ("WORD_LETTERS", 5, "5 letters"), ("LIST_BYTES", 9, "0 MB")],
+)
+def test_a_list_past_a_limit_is_refused(tmp_path, monkeypatch, limit, size, said):
+    monkeypatch.setattr(f"fastsearch.support.limits.{limit}", size)
+    (tmp_path / "w").write_text(LIST)
+    with pytest.raises(fastsearch.InputError, match=f"past the limit of {said}"):
+        fastsearch.read_words(tmp_path / "w")
+
+
+@pytest.mark.parametrize("limit", ["PUZZLE_LINES", "LINE_FIELDS"])
+def test_so_is_a_puzzle(read, monkeypatch, limit):
+    monkeypatch.setattr(f"fastsearch.support.limits.{limit}", 2)
+    assert "past the limit" in read(f"{PACKED}\n\n{', '.join(WORDS)}")[0].error
 
 
 def test_json_may_ask_for_wrapping(read):

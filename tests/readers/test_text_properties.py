@@ -23,6 +23,7 @@ from fastsearch.support.errors import InputError
 from fastsearch.support.output import open_output
 from tests.layouts import SCRIPTS
 from tests.readers.test_read_properties import damaged
+from tests.readers.test_whole_lists import PACKED, SPACED
 from tests.run.test_parts import joined, single_report
 from tests.styles import Planted, Style, planted
 
@@ -164,6 +165,35 @@ def test_forms_read_most_of_a_book_in_two_styles_and_lose_no_word(tmp_path, use_
         found = [(one.error or list(one.grid), one.words) for one in read_back(tmp_path / "p", False)]
         assert found == expected, f"seed {seed}\n{text}"
     assert len(recognised) < 0.4 * 16 * (ROUNDS // 3)
+
+
+WORDS = "TIGER\nPANDA\nZEBRA\nEMU"
+FRAME = "─" * 19
+PAGES = {
+    "answers": f"{SPACED}\n\n{WORDS}\n\nAnswers:\nTIGER 0 0 E\nPANDA 1 1 E",
+    "a printed key": f"{SPACED}\n\nFind words going E:\nPANDA, TIGER, ZEBRA\n\nAnswer Key: TIGER E @ (1, 1), PANDA E @ (2, 2)",
+    "a solution": f"{SPACED}\n\n{WORDS}\n\nSolution:\n{SPACED.replace('Q', '.')}",
+    "gaps for holes": f"{SPACED.replace('Q', ' ')}\n\n{WORDS}",
+    "a frame": "\n".join([f"┌{FRAME}┐", *(f"│{row}│" for row in SPACED.split("\n")), f"└{FRAME}┘", "", WORDS]),
+    "bare numbers": f"{SPACED}\n\n1 TIGER\n2 PANDA\n3 ZEBRA\n4 EMU",
+    "commas in clues": f"{SPACED}\n\nTIGER - a big cat\nEMU - tall, and grey\nPANDA - a bear\nZEBRA - a horse",
+    "a field for wrapping": f"Grid:\n{PACKED}\nWords:\n{WORDS}\n@id: p\n@wrap: both",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_parser_reads_a_page_as_the_recogniser_does(tmp_path, use_kernels, recognised, name):
+    use_kernels(False)
+    (tmp_path / "p").write_text(f"Title: Zoo\n{PAGES[name]}\n\n" * 5, "utf-8")
+    first, *others = [(one.grid, one.words, one.title, one.key, one.wrap) for one in read_back(tmp_path / "p", False)]
+    assert (len(first[0]), others, len(recognised)) == (8, [first] * 4, 1)
+
+
+def test_a_heading_beside_a_grid_is_no_entry_after_the_opening(tmp_path, short_opening):
+    side = ["Words:", "1. TIGER", "2. PANDA", "3. ZEBRA", "4. EMU", "", "", ""]
+    page = "\n".join(map("{}    {}".format, SPACED.split("\n"), side))
+    (tmp_path / "p").write_text(f"Zoo\n\n{SPACED}\n\n{WORDS}\n\n" * 9 + f"Zoo\n\n{page}\n\n" * 2)
+    assert [one.words for one in read_back(tmp_path / "p", False)] == [WORDS.split()] * 11
 
 
 def test_small_files_read_together_as_they_do_alone(tmp_path, use_kernels, recognised):

@@ -165,6 +165,13 @@ def test_each_page_of_a_book_has_its_own_title_and_list(page, words):
     assert [(one.title, one.words) for one in puzzles] == [("Zoo" if "Zoo" in page else None, words)] * 3
 
 
+def test_the_next_title_is_no_entry_though_the_grid_holds_it():
+    puzzles = read(
+        f"Zoo\n\nWords:\ntiger\npanda\n\n{SPACED}\n\nRabbit\n\nWords:\nemu\nyak\n\n{SPACED.replace('B', 'Q')}"
+    )
+    assert [(one.title, one.words) for one in puzzles] == [("Zoo", ["tiger", "panda"]), ("Rabbit", ["emu", "yak"])]
+
+
 def test_one_entry_with_a_bullet_is_no_title():
     assert read(f"- lemur\n\n{SPACED}")[0].words == ["lemur"]
 
@@ -252,6 +259,11 @@ def test_a_conjunct_is_one_cell():
             "tiger - a big cat\nlemur - small, and grey\npanda - a bear\nzebra - horse",
             ["tiger", "lemur", "panda", "zebra"],
         ),
+        (
+            "Tiger: a big, wild cat\nEmu: tall, grey\nPanda: a bear\nZebra: black, white",
+            ["Tiger", "Emu", "Panda", "Zebra"],
+        ),
+        ("tiger (cat), emu\npanda (bear), yak\nzebra (horse)", ["tiger", "emu", "panda", "yak", "zebra"]),
         ("tiger - a big cat\nemu - a bird, yak - an ox\npanda - a bear", ["tiger", "emu", "yak", "panda"]),
         ("TIGER   PANDA\nZEBRA   SEAL PUP\nSEA COW", ["TIGER", "PANDA", "ZEBRA", "SEAL PUP", "SEA COW"]),
         ("tiger / panda / seal pup / rock and roll", ["tiger", "panda", "seal pup", "rock and roll"]),

@@ -237,7 +237,7 @@ def _is_count(numbers: Block, choice: Choice, account: Account) -> bool:
     """Under a size, those above the words have been checked. Otherwise they must be the length of the list below."""
     line = numbers.lines[0]
     if account.size:
-        return all(line.offset < one.lines[0].offset for one in choice.lists) or numbers in choice.lead
+        return all(line.offset < one.lines[0].offset for one in choice.lists)
     counted = (splits.entries_of(one.lines, chosen.split) for one, chosen in choice.lists.items() if one.count is line)
     return any(numbers_in(line) == (len(entries),) for entries in counted)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -134,10 +133,6 @@ class Evidence:
         return self._is_in(self._wrapped_lines, word)
 
     def _is_in(self, lines: str, word: str) -> bool:
-        wildcard = self._rules.wildcard
-        if wildcard and wildcard in word:
-            patterns = (".".join(map(re.escape, way.split(wildcard))) for way in (word, word[::-1]))
-            return re.search("|".join(patterns), lines) is not None
         if self._long_cells:
             return any(way in lines or way[::-1] in lines for way in self._spellings(word))
         return word in lines or word[::-1] in lines

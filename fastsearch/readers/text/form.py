@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, reduce
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import or_
 
 from fastsearch.packed.batch import OWN_WRAPS
@@ -226,25 +226,19 @@ class _Builder:
     def _answers(self, lines: list[Line]) -> Iterator[Step]:
         """Rows among them must be as many as the grid's, so that no other grid hides there."""
         role = s.KEY if self._puzzle.key and not self._choice.fields else 0
-        runs: list[list[Line]] = []
-        for line in lines:
-            if traits_of(line.text) & (s.ANSWERS | s.NAME) and (not runs or line.gap):
-                step = self._fixed(line)
+        starts = [index for index, line in enumerate(lines) if line.gap or not index]
+        for start, stop in pairwise([*starts, len(lines)]):
+            run = lines[start:stop]
+            if traits_of(run[0].text) & (s.ANSWERS | s.NAME):
+                step = self._fixed(run.pop(0))
                 yield step._replace(needed=s.ANSWERS, forbidden=s.FIELD | s.DAMAGED, role=step.role or role)
-                runs.append([])
-            elif runs and runs[-1] and not line.gap:
-                runs[-1].append(line)
+            if not run:
+                continue
+            step = _ANSWERS._replace(gap=_gap_above(run[0]), role=role or s.UNREAD * (run[0].number in self._unread))
+            if any(traits_of(one.text) & (s.ROW | s.BARE) for one in run):
+                yield step._replace(target=s.SOLVED, value=1 + self._puzzle.rows - len(run))
             else:
-                runs.append(run := [line])
-                for later in lines[lines.index(line) + 1 :]:
-                    if later.gap:
-                        break
-                    run.append(later)
-                step = _ANSWERS._replace(gap=_gap_above(line), role=role or s.UNREAD * (line.number in self._unread))
-                if any(traits_of(one.text) & (s.ROW | s.BARE) for one in run):
-                    yield step._replace(target=s.SOLVED, value=1 + self._puzzle.rows - len(run))
-                else:
-                    yield step._replace(forbidden=step.forbidden | s.ROW | s.BARE)
+                yield step._replace(forbidden=step.forbidden | s.ROW | s.BARE)
 
     def _grids(self) -> Iterator[Step]:
         choice, puzzle, rows = self._choice, self._puzzle, self._rows

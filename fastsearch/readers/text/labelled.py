@@ -91,16 +91,6 @@ def entry_of(text: str) -> str:
     return value if isinstance(value, str) else text
 
 
-def fields_in(data: bytes) -> dict[str, Any]:
-    """Of one puzzle's field lines."""
-    return _fields_of(line.strip() for line in data.decode().split("\n"))
-
-
-def _fields_of(texts: Iterable[str]) -> dict[str, Any]:
-    matches = filter(None, map(_FIELD.match, texts))
-    return {entry_of(found[1]): _value_of(found.string[found.end() :].strip()) for found in matches}
-
-
 def _value_of(text: str) -> Any:
     if _LIKE_JSON.match(text):
         with suppress(ValueError, RecursionError):
@@ -112,7 +102,8 @@ def set_fields(puzzle: Puzzle, texts: Iterable[str]) -> None:
     """Give a puzzle what its field lines say."""
     from fastsearch.readers.keys import key_of, key_value
 
-    puzzle.meta = fields = _fields_of(texts)
+    matches = filter(None, map(_FIELD.match, texts))
+    puzzle.meta = fields = {entry_of(found[1]): _value_of(found.string[found.end() :].strip()) for found in matches}
     if fields.get("id") is not None:
         puzzle.id = str(fields.pop("id"))
     if isinstance(fields.get("title"), str):

@@ -51,14 +51,16 @@ def choose_split(
     if not bits[best]:
         return Splitting(likeliest, 0.0, doubt)
     # Splits that differ in only a few lines are one choice for the block, and the one that cuts least stands for it.
-    alike = (split for split in entries if 2 * sum(split(line) == best(line) for line in sample) > len(sample))
+    alike = [split for split in entries if 2 * sum(split(line) == best(line) for line in sample) > len(sample)]
     # In a list of words and clues, nothing of a clue is worth keeping, though a comma parts it.
-    plain = [line for line in sample if likeliest is not splits.column(0) or not _has_one_clue(line)]
+    plain = [line for line in sample if not (splits.column(0) in alike and _has_one_clue(line))]
     return Splitting(max(alike, key=lambda split: sum(map(len, entries_of(plain, split))), default=best), bits[best])
 
 
 def _has_one_clue(line: Line) -> bool:
-    return ties.has_clue(line) and len(splits.columns_of(line)) == len(splits.by_delimiters(line)) + 1
+    """Whether a clue starts in its first entry, and no bracket or second clue shows where that ends."""
+    columns, entries = splits.columns_of(line), splits.by_delimiters(line)
+    return len(columns) == len(entries) + 1 and columns[0] != entries[0] and entries[0][-1] != ")"
 
 
 def _bits(entries: list[str], grids: Sequence[Evidence]) -> float:
@@ -105,7 +107,7 @@ def _other_splits(lines: Sequence[Line], grids: Sequence[Evidence], reading: Rea
         if _are_parted_by_spaces(lines, grids):
             yield splits.by_spaces
     # A column that looks like words stays listed, even if none of them is found.
-    if 2 * sum(ties.has_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:
+    if 2 * sum(ties.has_clue(line) or _has_one_clue(line) or is_prose(line) for line in lines) > len(lines) > 1:
         yield from (*map(splits.column, (0, 1, 2, -1)), splits.first_words)
 
 
@@ -122,8 +124,7 @@ def without_header(lines: list[Line], split: Split, grids: Sequence[Evidence]) -
     first = split(lines[0])
     if len(lines) < 2 or split is splits.as_written or not first or len(splits.by_delimiters(lines[0])) <= len(first):
         return lines
-    is_unlike = name_of(first[0]) is Name.WORDS or not (ties.has_clue(lines[0]) or lines[0].case == lines[1].case)
-    return lines[1:] if is_unlike and not any(grid.holds(first[0]) for grid in grids) else lines
+    return lines[1:] if name_of(first[0]) is Name.WORDS and not any(grid.holds(first[0]) for grid in grids) else lines
 
 
 def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] = ()) -> list[str]:

@@ -161,6 +161,9 @@ def _meaning_of_run(run: str, splitter: int, where: int) -> int:
         number = _BARE_NUMBER.match(run)
         return _meaning_of_run(run[number.end() :], s.BY_DELIMITERS, where) if number else 0
     if splitter >= s.CLUES and not starts and (mark := re.search(CLUE_MARKS[splitter - s.CLUES], run.rstrip("\r"))):
+        if ends and run.strip() == ":":
+            # A heading, which has no clue.
+            return 0
         meaning = _meaning_of_run(run[: mark.start()], s.BY_DELIMITERS, s.AT_END)
         may_part = not ends and not re.search(r"\d", mark.group())
         return meaning and meaning | s.STARTS_CLUE | s.MAY_PART * may_part

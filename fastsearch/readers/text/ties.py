@@ -144,7 +144,7 @@ def stands_out(candidate: Candidate, neighbours: Sequence[Line]) -> bool:
     ):
         return False
     are_shorter = 3 * sum(width < candidate.width - 1 for width in widths) >= 2 * len(widths)
-    return (side >= 5 and are_shorter) or (side >= 8 and max(widths) - min(widths) >= 5)
+    return side >= 5 and are_shorter
 
 
 def is_first_grid(candidate: Candidate, later: Candidate | None, between: list[Block], reading: Reading) -> bool:

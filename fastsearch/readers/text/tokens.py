@@ -17,10 +17,10 @@ def needs_setting_out(head: bytes) -> bool:
     """Whether three numbers open the text, and the first row does not have a line to itself."""
     if not (found := _OPENING.match(head)):
         return False
-    if head.lstrip().startswith((b"1 2 3", b"0 1 2")):
+    columns, space, line = found.groups()
+    if head.lstrip().startswith((b"1 2 3", b"0 1 2")) and b"\n" in space:
         # The numbers of columns.
         return False
-    columns, space, line = found.groups()
     parts = [len(letters_of(part)) for part in line.decode(errors="replace").split()]
     is_crowded = b"\n" not in space or len(parts) > int(columns) or parts[:2] == [int(columns)] * 2
     return parts[0] in (1, int(columns)) and (is_crowded or parts == [1] != [int(columns)])

@@ -128,7 +128,7 @@ class GridChooser:
             is_unlikely = candidate.is_one_line or (candidate.is_crowded and candidate.start > 0)
             bits = self._as_grid(candidate, above)
             return bits > SOME_BITS * is_unlikely and bits > self._as_words(candidate, grid)
-        if is_free and not _is_headed(above) and all(ties.are_alike(candidate, one) for one in (grid, later) if one):
+        if is_free and all(ties.are_alike(candidate, one) for one in (grid, later) if one):
             return True
         bits = self._as_words(candidate, grid) if grid or not candidate.is_one_line else 0.0
         return bits <= SOME_BITS * bool(self._reading.words_given) or self._as_grid(candidate, above) >= bits
@@ -139,11 +139,9 @@ class GridChooser:
         below = window.between(stop, stop + 3) if is_crowded else []
         if ties.goes_on_longer(candidate, below):
             return True
-        is_deep = start - since > _FAR
-        is_inside = start > 0 and not candidate.rows[0].gap and (is_crowded or _is_entry(candidate, window))
-        if not (is_inside or (is_deep and (is_crowded or not candidate.is_large))):
+        if not start or candidate.rows[0].gap or not (is_crowded or _is_entry(candidate, window)):
             return False
-        goes_on = is_deep and any(not line.gap for line in below[:1])
+        goes_on = start - since > _FAR and any(not line.gap for line in below[:1])
         if ties.stands_out(candidate, self._neighbours(candidate)) and not goes_on:
             return False
         sides = window.between(start - _SOME, start), window.between(stop, stop + _SOME)
@@ -209,18 +207,12 @@ class GridChooser:
         if not grid or not any(map(letter_total, candidate.rows)):
             return False
         if above.gap and name_of(above.text) is Name.ANSWERS:
-            # Its empty rows and columns may be lost.
-            return _repeats(candidate, grid) or 2 * _blanks(candidate) > sum(map(len, candidate.grid[:_NEAR]))
+            return _repeats(candidate, grid)
         return (
             (is_label(above) or not self._reading.words_given)
             and _blanks(candidate) > _blanks(grid)
             and _repeats(candidate, grid)
         )
-
-
-def _is_headed(above: list[Block]) -> bool:
-    """By a label, or by a comment that is not the first line of its puzzle."""
-    return any(is_label(one.lines[0]) or (one.sort is Sort.LABEL and len(above) > 1) for one in above[-1:])
 
 
 def _goes_on_its_list(candidate: Candidate, grid: Candidate) -> bool:

@@ -39,7 +39,7 @@ class ListChooser:
         others = [block for block in texts if block not in lone or self._list_bits(block, grid)]
         may_be_lone = max(levels.values(), default=0) < Listness.LIST
         found = [block for block in others if self._list_bits(block, grid, may_be_lone)]
-        core = [block for block in found if (may_be_lone or self._is_more_than_a_title(block, grid))]
+        core = [block for block in found if (may_be_lone or _is_more_than_a_title(block))]
         if not core:
             best = max((levels[block] for block in others), default=Listness.NONE)
             core = [
@@ -57,14 +57,9 @@ class ListChooser:
             lists.update(dict.fromkeys(_ends_that_belong(block, lists[block], choice), lists[block]))
         return {block: lists[block] for block in levels if block in lists}
 
-    def _is_more_than_a_title(self, block: Block, grid: Candidate) -> bool:
-        """Puzzles hide the words of their titles, so beside a list most of a line must be found."""
-        least = Listness.LIST if block.lines[0].case == "mixed" else Listness.LINE_OF_WORDS
-        return listness(block) >= least or self._is_mostly_found(block, grid, fewest=4)
-
-    def _is_mostly_found(self, block: Block, grid: Candidate, fewest: int = 1) -> bool:
+    def _is_mostly_found(self, block: Block, grid: Candidate) -> bool:
         entries = splits.entries_of(block.lines[:SAMPLE], self.split(block, grid).split)
-        return len(entries) >= fewest and 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
+        return 3 * sum(map(grid.evidence.holds, entries)) > 2 * len(entries)
 
     def _goes_with(
         self,
@@ -104,13 +99,13 @@ class ListChooser:
             least = max(least, next((end for end, one in enumerate(written, 1) if listness(one) >= Listness.LIST), 0))
         looks_above = {look_of(block.lines) for block in (*above, *filter(ties.is_long_list, lead))}
         # One word is often in a grid by chance, so it counts only where it is not in the place of the next title.
-        titles = between[-len(lead) :] if lead and not has_words else []
+        titles = between[-len(lead) :] if lead else []
 
         def pull(block: Block) -> float:
             if block.sort is not Sort.TEXT or look_of(block.lines) in looks_above:
                 return 0.0
             is_like = not by_shape or look_of(block.lines) == look_of(between[by_shape - 1].lines)
-            may_be_lone = is_like and not reading.words_given and block not in titles
+            may_be_lone = is_like and not (reading.words_given or has_words) and block not in titles
             ours, theirs = (self._list_bits(block, one, may_be_lone) for one in (grid, following))
             return ours if ours > 2 * theirs else -theirs if theirs > 2 * ours else 0.0
 
@@ -141,6 +136,11 @@ class ListChooser:
         if block.sort is not Sort.TEXT or (is_lone and not may_be_lone and listness(block) < Listness.LIST):
             return 0.0
         return self.split(block, grid).bits
+
+
+def _is_more_than_a_title(block: Block) -> bool:
+    """Puzzles hide the words of their titles, so those prove nothing beside a list."""
+    return listness(block) >= (Listness.LIST if block.lines[0].case == "mixed" else Listness.LINE_OF_WORDS)
 
 
 def _ends_that_belong(block: Block, chosen: Splitting, choice: Choice) -> Iterator[Block]:

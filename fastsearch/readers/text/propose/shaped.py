@@ -129,7 +129,7 @@ def _shapes_filled_by(cells: int) -> Iterator[Shape]:
 
 def _have_marks(rows: list[Line]) -> bool:
     """Whether each has the same marks or gaps in the same places, other than a single separator."""
-    if rows[0].text.isalpha() or (rows[0].kind is Kind.SEPARATED and "&" not in rows[0].text):
+    if rows[0].text.isalpha() or rows[0].kind is Kind.SEPARATED:
         return False
     return len({_LETTERS.sub("", row.text) for row in rows}) == 1 == len({len(row.text) for row in rows})
 

@@ -88,8 +88,7 @@ def _shape_of(lines: list[Line], rows: list[list[str]]) -> list[Row] | None:
     if len({len(row) for row in places}) == 1:
         is_shape = len({tuple(row) for row in places}) > 2
     else:
-        is_padded = len(holed) > 1 and len({len(line.raw.rstrip("\r")) for line in lines}) == 1
-        is_shape = gapped > 1 or is_padded or all(row[-1] == right for row in places)
+        is_shape = gapped > 1 or all(row[-1] == right for row in places)
     if not is_shape or len(rows) * width > 50 * sum(map(len, rows)):
         return None
     by_place = [dict(zip(*row, strict=True)) for row in zip(places, rows, strict=True)]
