@@ -14,7 +14,9 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     try:
         from fastsearch.cli.app import build_app
+        from fastsearch.support.memory import keep_freed_memory
 
+        keep_freed_memory()
         build_app(next(iter(sys.argv[1:]), None))(prog_name="fastsearch")
     except KeyboardInterrupt:
         os._exit(130)

@@ -129,6 +129,8 @@ class Style:
         hide_words: bool = False,
         **wording: str | None,
     ) -> Style:
+        if unknown := sorted(wording.keys() - StyleOptions.__annotations__.keys()):
+            raise TypeError(f"render() got an unexpected keyword argument {unknown[0]!r}")
         chosen = parse_paper(paper)
         edge = (_FITTED_MARGIN if chosen is FIT else _MARGIN) if margin is None else parse_length("--margin", margin)
         inner = 0 if gutter is None else parse_length("--gutter", gutter)

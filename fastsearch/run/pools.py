@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from fastsearch.run.worker import Plan, Reply, Task, Worker
 from fastsearch.support.errors import FastsearchError
+from fastsearch.support.memory import keep_freed_memory
 from fastsearch.support.notes import logger, note_once
 from fastsearch.support.threads import become_worker, ordered_map
 
@@ -168,6 +169,7 @@ def _serve(connection: Connection, plan: Plan | None) -> None:
     threading.Thread(target=end_with, args=(multiprocessing.parent_process(),), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     become_worker()
+    keep_freed_memory()
     logger.handlers, logger.propagate = [notes := _Notes()], False
     with suppress(EOFError, OSError):
         plan = plan or connection.recv()

@@ -155,3 +155,10 @@ def test_the_command(cli, tmp_path):
     assert "g.txt:5" in run.err
     assert "dropped 1 of 3" in run.err
     assert list(fastsearch.read(tmp_path / "out.jsonl.gz")) == [Puzzle(["ABC", "DEF"], ["bad"], id="g.txt#1")]
+
+
+def test_what_entries_say_beside_their_words_is_kept(call):
+    words = [{"word": "cat", "clue": "a pet", "row": 0}]
+    record = json.dumps({"grid": ["CAT", "DOG"], "words": words})
+    (written,) = call("convert", "p.json", "-f", "jsonl", files={"p.json": record}).records
+    assert (written["words"], written["meta_words"]) == (["cat"], words)

@@ -436,3 +436,39 @@ def test_folders_are_read_in_name_order_without_hidden_files(tmp_path):
     (tmp_path / "b/loop").symlink_to(tmp_path)
     ids = [puzzle.id.removeprefix(f"{tmp_path}/") for puzzle in fastsearch.read(tmp_path)]
     assert ids == ["a.txt#1", "b/1.txt#1", "b/2.txt#1", "c.txt#1"]
+
+
+@pytest.mark.parametrize(("count", "is_quiet"), [(2, True), (3, False)])
+def test_a_right_count_of_grids_needs_no_note(count, is_quiet, call):
+    files = {"g.txt": f"{count}\nMOLE\nQZKJ\nHARE\n\nVOLE\nQZKJ\nNEWT\n"}
+    run = call("solve", "g.txt", "--word", "mole", "-f", "jsonl", files=files)
+    assert ([record["count"] for record in run.records], run.err == "") == ([1, 0], is_quiet)
+
+
+@pytest.fixture
+def lines_classified(monkeypatch):
+    from fastsearch.readers.text import lines
+
+    seen, classify = [], lines.classify
+    monkeypatch.setattr(lines, "classify", lambda *line: seen.append(1) or classify(*line))
+    return seen
+
+
+def test_too_many_lines_are_refused_before_most_are_read(call, monkeypatch, lines_classified):
+    monkeypatch.setattr("fastsearch.support.limits.PUZZLE_LINES", 200_000)
+    monkeypatch.setattr("fastsearch.readers.text.careful._MANY_LINES", 1000)
+    run = call("solve", "g.txt", "--word", "cat", files={"g.txt": "ABCDEFGHIJKLMNOPQRSTUVWXYZ\n" * 210_000})
+    assert (run.status, "g.txt:1: the puzzle that starts here is past the limit" in run.err) == (2, True)
+    assert len(lines_classified) < 20_000
+
+
+def test_grids_larger_than_the_opening_are_read_by_the_compiled_parser(call, use_kernels, lines_classified):
+    use_kernels(True)
+    run = call("solve", "g.txt", "--word", "cat", "-f", "jsonl", files={"g.txt": (f"{'XY' * 150}\n" * 300 + "\n") * 20})
+    assert [(record["rows"], record["columns"]) for record in run.records] == [(300, 300)] * 20
+    assert 300 < len(lines_classified) < 2000
+
+
+def test_long_rows_beyond_ascii_keep_their_letters(call):
+    run = call("solve", "g.txt", "--word", "ёж", "-f", "jsonl", files={"g.txt": f"{'ЯA' * 400}ЁЖ\n{'ЮБ' * 401}\n"})
+    assert [(match["row"], match["column"]) for match in run.records[0]["matches"]] == [(0, 800)]

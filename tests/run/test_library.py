@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, repeat
 from xml.etree import ElementTree
 
@@ -129,6 +130,23 @@ def test_a_results_fields_are_the_same_in_any_order_of_reading():
 def test_an_unknown_keyword_is_named(call):
     with pytest.raises(fastsearch.UsageError, match=r"^unknown keyword argument 'wrapp'; did you mean 'wrap'"):
         call(["CAT"], wrapp="both")
+
+
+def test_render_names_an_unknown_keyword(tmp_path):
+    with pytest.raises(TypeError, match=r"^render\(\) got an unexpected keyword argument 'papr'"):
+        fastsearch.render([], tmp_path / "book.html", papr="a4")
+
+
+@pytest.mark.parametrize("rules", [{}, {"wrap": "both"}, {"path": "bend"}, {"wildcard": "?"}], ids=str)
+def test_threads_may_share_a_solver(rules, use_kernels):
+    use_kernels(True)
+    arrays = np.random.default_rng(0).integers(65, 69, (24, 40, 6, 6), np.uint8)
+    words = ["abc", "dada", "cabba"]
+    shared = fastsearch.Solver(words, engine="per-cell", **rules)
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(lambda grids: shared.search(grids).row.tolist(), arrays))
+    alone = fastsearch.Solver(words, engine="per-cell", **rules)
+    assert together == [alone.search(grids).row.tolist() for grids in arrays]
 
 
 def test_a_notebook_gets_a_picture():

@@ -269,9 +269,7 @@ class Assembly:
 
     def _meta(self, used: list[Path]) -> Meta | None:
         shape = self._shape
-        # A list whose entries say more than the words is kept too.
-        says_more = shape.words and shape.pick is not None and shape.words[-1].lower() != "words"
-        names = {path[-1] for path in (*used, *shape.paths[: 1 if says_more else 2]) if path in self._fields}
+        names = {path[-1] for path in (*used, *shape.paths[: 1 if shape.says_more else 2]) if path in self._fields}
         others = [path for path in self._fields if path[-1] not in names]
         if not others and not self._setting.outer.meta:
             return None

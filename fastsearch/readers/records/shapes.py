@@ -60,6 +60,8 @@ class Shape:
     split: str = "auto"
     # A key under another name than "key".
     key: Path | None = None
+    # Whether the list's entries have more than their words, such as clues. It is then kept as a field too.
+    says_more: bool = False
     # The kinds of value, a bit for each, that fields had where this was decided.
     seen: Mapping[Path, int] = field(default_factory=dict)
     # Whether it was decided well enough to serve other records.
@@ -295,7 +297,9 @@ class ShapeFinder:
         cells = unquoted(value_at(record, grid.path)) if grid.letter else None
         is_in_order = placed_cells(cells) in ([], cells)
         split = self._split(records, grid, words) if words else "auto"
-        return Shape(grid, words, pick, split, key, seen, is_in_order and not is_guessed, note=note)
+        entries = (entry for one in records for entry in column_of(words and value_at(one, words))[:SAMPLE])
+        says_more = pick is not None or any(isinstance(entry, dict) and len(entry) > 1 for entry in entries)
+        return Shape(grid, words, pick, split, key, says_more, seen, is_in_order and not is_guessed, note=note)
 
     def _holds_puzzles(self, name: str, value: Any) -> bool:
         """By names alone."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from fastsearch.puzzle.model import Puzzle, failed_puzzle
+from fastsearch.readers.files.stream import count_lines
 from fastsearch.readers.reading import Reading
 from fastsearch.readers.template import Tally
 from fastsearch.readers.text.account import Account, account_for
@@ -15,11 +16,13 @@ from fastsearch.readers.text.lines import Line, lines_of
 from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.readers.text.refusals import why_no_grid
 from fastsearch.readers.text.tokens import set_out
-from fastsearch.readers.text.window import Window
+from fastsearch.readers.text.window import Window, too_long
 from fastsearch.support import limits
 from fastsearch.support.errors import InputError, excerpt, plural
+from fastsearch.support.startup import pattern
 
-_FIRST_PEEK = 1 << 11
+_FIRST_PEEK, _MANY_LINES = 1 << 11, 100_000
+_BLANK_LINE = pattern(rb"\n[ \t\r]*\n")
 
 
 class Text(Protocol):
@@ -133,6 +136,8 @@ class Recogniser:
         while True:
             offset, number = self._reached
             behind = offset - text.offset
+            if number - text.line > _MANY_LINES:
+                self._refuse_if_endless(behind, number - text.line)
             view = text.peek(behind + size)[behind:]
             *lines, rest = bytes(view).split(b"\n")
             is_last = len(view) < size
@@ -149,6 +154,14 @@ class Recogniser:
                 yield from [(number, offset, rest)] * bool(rest)
                 return
             size = min(max(_FIRST_PEEK, behind, 4 * len(rest)), limits.LINE_BYTES + 1)
+
+    def _refuse_if_endless(self, size: int, lines: int) -> None:
+        """Where so many lines have not ended a puzzle, the rest are counted before they are read, which takes long."""
+        ahead = self._text.peek(min(limits.PUZZLE_BYTES, 2 * size * limits.PUZZLE_LINES // lines))
+        if count_lines(ahead) > limits.PUZZLE_LINES:
+            blank = _BLANK_LINE.search(ahead, size)
+            if not blank or count_lines(ahead[: blank.start()]) > limits.PUZZLE_LINES:
+                raise too_long(self._reading, self._text.line)
 
 
 def move(text: Text, place: tuple[int, int]) -> None:

@@ -14,12 +14,13 @@ import numpy as np
 
 from fastsearch.packed.batch import Batch, batched
 from fastsearch.puzzle.model import Puzzle
-from fastsearch.readers.files.stream import TextStream
+from fastsearch.readers.files.stream import TextStream, count_lines
 from fastsearch.readers.reading import Reading, in_batches
 from fastsearch.readers.template import Tally
 from fastsearch.readers.text import careful
 from fastsearch.readers.text.careful import Excerpt, Recognised, Recogniser, for_text, move
 from fastsearch.readers.text.tokens import needs_setting_out
+from fastsearch.support import limits
 from fastsearch.support.arrays import I64, run_starts
 from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError
@@ -46,7 +47,7 @@ def text_template(stream: TextStream, reading: Reading) -> TextTemplate:
         fault = _GOES_ON if len(data) == size or stream.fault else None
         template.learn(Excerpt(memoryview(data), stream.offset, stream.line, fault, stream.undecodable()), False)
         template.whole = None if fault else data
-        if template.samples or len(data) < size:
+        if template.samples or len(data) < size or count_lines(data) > limits.BATCH_SIDE:
             break
     return template
 

@@ -57,11 +57,13 @@ class Window:
 
     def _check_limit(self, first: Line, last: Line) -> None:
         if last.offset - first.offset > limits.PUZZLE_BYTES or last.number - first.number > limits.PUZZLE_LINES:
-            raise self.reading.error(
-                f"the puzzle that starts here is past the limit of {limits.PUZZLE_BYTES >> 20} MB or "
-                f"{limits.PUZZLE_LINES:,} lines; a blank line must separate one grid from the next",
-                first.number,
-            )
+            raise too_long(self.reading, first.number)
+
+
+def too_long(reading: Reading, line: int) -> InputError:
+    limit = f"{limits.PUZZLE_BYTES >> 20} MB or {limits.PUZZLE_LINES:,} lines"
+    cure = "a blank line must separate one grid from the next"
+    return reading.error(f"the puzzle that starts here is past the limit of {limit}; {cure}", line)
 
 
 class BeforeFields(Window):
