@@ -438,11 +438,11 @@ def test_folders_are_read_in_name_order_without_hidden_files(tmp_path):
     assert ids == ["a.txt#1", "b/1.txt#1", "b/2.txt#1", "c.txt#1"]
 
 
-@pytest.mark.parametrize(("count", "is_quiet"), [(2, True), (3, False)])
+@pytest.mark.parametrize(("count", "is_quiet"), [(2, True), (3, False), (7, False)])
 def test_a_right_count_of_grids_needs_no_note(count, is_quiet, call):
-    files = {"g.txt": f"{count}\nMOLE\nQZKJ\nHARE\n\nVOLE\nQZKJ\nNEWT\n"}
+    files = {"g.txt": f"{count}\nMOLE\nQZKJ\nHARE\n\nVOLE\nXWVB\nNEWT\n"}
     run = call("solve", "g.txt", "--word", "mole", "-f", "jsonl", files=files)
-    assert ([record["count"] for record in run.records], run.err == "") == ([1, 0], is_quiet)
+    assert (run.status, len(run.records) == 2 and run.err == "", "note" in run.err) == (0, is_quiet, not is_quiet)
 
 
 @pytest.fixture
@@ -472,3 +472,11 @@ def test_grids_larger_than_the_opening_are_read_by_the_compiled_parser(call, use
 def test_long_rows_beyond_ascii_keep_their_letters(call):
     run = call("solve", "g.txt", "--word", "ёж", "-f", "jsonl", files={"g.txt": f"{'ЯA' * 400}ЁЖ\n{'ЮБ' * 401}\n"})
     assert [(match["row"], match["column"]) for match in run.records[0]["matches"]] == [(0, 800)]
+
+
+@pytest.mark.parametrize("table", ["Word,Clue\ncat,pet\ndog,barks\n", "id;Hint;Answer\n1;pet;cat\n2;barks;dog\n"])
+def test_a_list_whose_columns_are_named_gives_only_its_words(table, call):
+    (record,) = call(
+        "convert", "g.txt", "-w", "w.csv", "-f", "jsonl", files={"g.txt": "CAT\nXYZ", "w.csv": table}
+    ).records
+    assert record["words"] == ["cat", "dog"]

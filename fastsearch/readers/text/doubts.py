@@ -77,7 +77,9 @@ def _lists_like_grids(choice: Choice, reading: Reading) -> Iterator[Doubt]:
     """A list that the given words replace would vanish unseen."""
     for block, chosen in choice.lists.items():
         lines = block.lines
-        if chosen.bits or ties.listness(block) is ties.Listness.NAMED or not all(line.cells for line in lines):
+        # Without a size, a count may as well be that of a grid's rows.
+        is_vouched_for = block.is_whole or block.is_named or (block.count and choice.grid.size)
+        if chosen.bits or is_vouched_for or not all(line.cells for line in lines):
             continue
         usual = max(sum(line.width == other.width for line in lines) for other in lines[:3])
         is_like_rows = lines[0].case == choice.grid.case or (usual > 1 and 2 * usual > len(lines))

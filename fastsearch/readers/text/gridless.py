@@ -146,7 +146,7 @@ def _under_names(columns: list[tuple[str, ...]], roles: list[Role | None], readi
     if not taken or (wanted is None and sum(bool(column[0]) for column in taken) > 1):
         raise reading.error("no column is plainly the words; head theirs Word", line)
     if any(role is None and not _is_numbers(column) for column, role in zip(columns, roles, strict=True)):
-        reading.note(line, f"only the words under {excerpt(taken[0][0])} are hidden")
+        reading.note(line, f"only the words under {excerpt(taken[0][0])} are taken")
     words = _entries([column[1:] for column in taken])
     return [word for cell in words for word in separated(cell)] if Role.TITLE in roles else words
 

@@ -131,8 +131,9 @@ def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] 
     """The entries of a list that has a file or a sheet to itself. Only what is plainly no entry is left out."""
     if reading.makes_grid:
         lines = gridless.without_title(lines, reading)
-        if reading.split != "spaces" and (words := gridless.words_in_table(lines, reading)) is not None:
-            return words
+    may_be_table = reading.split != "spaces" and (reading.makes_grid or _names_its_columns(lines, grids))
+    if may_be_table and (words := gridless.words_in_table(lines, reading)) is not None:
+        return words
     kept = []
     for line in lines:
         name, rest = label_of(line.text) if ":" in line.text else (None, "")
@@ -153,6 +154,13 @@ def list_in_file(lines: list[Line], reading: Reading, grids: Sequence[Evidence] 
     if doubt:
         reading.note(None, doubt)
     return entries_of(without_header(kept, split, grids), split)
+
+
+def _names_its_columns(lines: list[Line], grids: Sequence[Evidence]) -> bool:
+    """As "Word,Clue" does, unless those are words to find."""
+    names = next((line.fields for line in lines if line.kind not in (Kind.BLANK, Kind.FRAME)), ())
+    roles = set(map(gridless.role_of, names)) - {None}
+    return gridless.Role.WORDS in roles and len(roles) > 1 and not (grids and _found(list(names), grids) == len(names))
 
 
 def _is_unlike_the_list(line: Line, rest: list[Line], is_first: bool, grids: Sequence[Evidence]) -> bool:
