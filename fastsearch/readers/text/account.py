@@ -84,7 +84,7 @@ def _account(choice: Choice, reading: Reading) -> Account:
     title = ties.title_among([block for block in choice.lead if block not in choice.lists])
     account.title = title.lines[0] if title else None
     answers = " ".join(line.text for block in blocks if block.sort is Sort.ANSWERS for line in block.lines)
-    key = _printed_key(answers, words)
+    key = key_among(answers, words)
     wrap = next((wrap_of(block.lines[0].text) for block in blocks if block.sort is Sort.WRAP), None)
     account.unread = _unread(choice, account, bool(key))
     for fault in faults_of(choice, words, account.unread, reading):
@@ -107,7 +107,7 @@ def _account(choice: Choice, reading: Reading) -> Account:
     return account
 
 
-def _printed_key(answers: str, words: list[str]) -> list[KeyEntry]:
+def key_among(answers: str, words: list[str]) -> list[KeyEntry]:
     if "@" not in answers:
         return []
     from fastsearch.readers.keys import printed_key

@@ -13,7 +13,6 @@ from fastsearch.readers.template import Tally
 from fastsearch.readers.text.account import Account, account_for
 from fastsearch.readers.text.choose.puzzle import choose
 from fastsearch.readers.text.lines import Line, lines_of
-from fastsearch.readers.text.propose.separated import LABELS
 from fastsearch.readers.text.refusals import why_no_grid
 from fastsearch.readers.text.tokens import set_out
 from fastsearch.readers.text.window import Window, too_long
@@ -73,14 +72,9 @@ class Recognised(NamedTuple):
         first = next(((line.number, line.text) for line in account.unread), None)
         return cls(account.puzzles, account.layout, account.doubts, Tally(1, len(account.unread), first, account.cases))
 
-    @property
-    def has_labels(self) -> bool:
-        return any(doubt == LABELS for _, doubt in self.doubts)
-
-    def tell(self, reading: Reading, tally: Tally, has_told_of_labels: bool) -> list[Puzzle]:
+    def tell(self, reading: Reading, tally: Tally) -> list[Puzzle]:
         for number, doubt in self.doubts:
-            if not (doubt == LABELS and has_told_of_labels):
-                reading.note(number, doubt)
+            reading.note(number, doubt)
         tally.add(self.tally)
         return self.puzzles
 

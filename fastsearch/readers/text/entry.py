@@ -24,10 +24,9 @@ class TextRow(NamedTuple):
 
 def read_rows(rows: Iterable[TextRow], reading: Reading) -> Iterator[Puzzle]:
     """The puzzles of a sheet, a document or a page. An empty row separates blocks."""
-    tally, has_told_of_labels = Tally(), False
+    tally = Tally()
     for found in map(Recognised.of, accounts_in(Window(_lines_in(rows), for_text(reading)))):
-        yield from found.tell(reading, tally, has_told_of_labels)
-        has_told_of_labels |= found.has_labels
+        yield from found.tell(reading, tally)
     close(tally, reading)
 
 

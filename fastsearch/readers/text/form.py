@@ -146,11 +146,11 @@ class _Builder:
         return kinds | {line.number: "grid" for line in self._rows}
 
     def _steps(self, kind: str | None, lines: list[Line], kinds: dict[int, str]) -> Iterator[Step]:
-        starts = [line for line in lines if line.gap or line is lines[0] or line.number in self._first]
+        starts = [line for line in lines if line.gap or line is lines[0]]
         if kind == "fields":
             yield from (_FIELDS._replace(gap=_gap_above(line)) for line in starts)
         elif kind == "list":
-            yield from (self._list(line) for line in starts if line.gap or line is lines[0] or self._label_of(line))
+            yield from map(self._list, starts)
         elif kind == "answers":
             yield from self._answers(lines)
         else:

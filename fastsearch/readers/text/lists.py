@@ -32,10 +32,8 @@ def choose_split(
 ) -> Splitting:
     sample = lines[:SAMPLE]
     by_shape = replace(reading, split="lines") if favours_lines and reading.split == "auto" else reading
-    likeliest, doubt = (
-        (splits.by_delimiters, None) if _are_bare(lines) else ties.split_by_shape(_spread(lines), by_shape)
-    )
-
+    are_bare, spread = all(line.text.isalpha() for line in lines), lines[:: len(lines) // 200 + 1]
+    likeliest, doubt = (splits.by_delimiters, None) if are_bare else ties.split_by_shape(spread, by_shape)
     if not grids:
         return Splitting(likeliest, 0.0, doubt)
     if _lacks_a_semicolon(sample, grids):
@@ -78,14 +76,6 @@ def _lacks_a_semicolon(lines: Sequence[Line], grids: Sequence[Evidence]) -> bool
         return False
     phrases = [entry for entry in entries_of(unended, splits.by_delimiters) if " " in entry]
     return not _found(phrases, grids) and _bits(" ".join(phrases).split(), grids) > SOME_BITS
-
-
-def _are_bare(lines: Sequence[Line]) -> bool:
-    return all(line.text.isalpha() for line in lines)
-
-
-def _spread(lines: Sequence[Line]) -> Sequence[Line]:
-    return lines[:: len(lines) // 200 + 1]
 
 
 def _other_splits(lines: Sequence[Line], grids: Sequence[Evidence], reading: Reading) -> Iterator[Split]:

@@ -14,7 +14,7 @@ from fastsearch.packed.meta import Meta
 from fastsearch.puzzle.model import KeyEntry, Puzzle, checked_puzzle
 from fastsearch.readers.files.stream import with_plain_endings
 from fastsearch.readers.text import steps as s
-from fastsearch.readers.text.account import title_of
+from fastsearch.readers.text.account import key_among, title_of
 from fastsearch.readers.text.careful import Text
 from fastsearch.readers.text.labelled import set_fields
 from fastsearch.readers.text.lines import Kind, Line, classify
@@ -241,10 +241,8 @@ def _title_in(line: bytes) -> str | None:
 
 
 def _printed_key(answers: Sequence[bytes], lists: WordLists | None, index: int) -> list[KeyEntry] | None:
-    from fastsearch.readers.keys import printed_key
-
     words = lists.slice(index, index + 1).entries.tolist() if lists else []
-    return printed_key(answers[index].decode(), words) or None
+    return key_among(answers[index].decode(), words) or None
 
 
 def _with_fields(lines: bytes) -> Puzzle:

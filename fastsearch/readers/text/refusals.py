@@ -99,12 +99,8 @@ def _has_a_gap_down_it(candidate: Candidate, sought: Sequence[str], reading: Rea
     """Rows in two parts, each of which could be a grid."""
     lefts = set(map(_cells_before_its_gap, candidate.rows))
     left = lefts.pop()
-    if (
-        lefts
-        or candidate.rows[0].fields
-        or len(candidate.rows) != len(candidate.grid)
-        or min(left, len(candidate.grid[0]) - left, len(candidate.grid)) < _SHORTEST_SIDE - 1
-    ):
+    side = min(left, len(candidate.grid[0]) - left, len(candidate.grid))
+    if lefts or candidate.rows[0].fields or len(candidate.rows) != len(candidate.grid) or side < _SHORTEST_SIDE - 1:
         return False
     apart = Evidence(tuple((*row[:left], "", *row[left:]) for row in candidate.grid), reading.rules)
     return all(map(apart.holds, filter(candidate.evidence.holds, sought)))

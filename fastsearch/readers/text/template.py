@@ -138,7 +138,6 @@ class TextTemplate:
 
     def _pieces(self, text: TextStream, reading: Reading, tally: Tally, stop: int) -> Iterator[Puzzle | Batch]:
         recogniser, borders = None, [*self.samples, self.end, sys.maxsize]
-        labelled = next((offset for offset, sample in self.samples.items() if sample.has_labels), sys.maxsize)
         while (offset := text.offset) < stop and (text.peek(1) or text.fault):
             found = self.samples.get(offset)
             if not found and self.can_be_entered and offset > self.start:
@@ -160,14 +159,14 @@ class TextTemplate:
                 found = read[0]
             if text.offset == self.start:
                 reading.chose(found.layout if reading.layout == "auto" else reading.layout)
-            puzzles = found.tell(reading, tally, has_told_of_labels=text.offset > labelled)
+            puzzles = found.tell(reading, tally)
             move(text, found.end)
             yield from puzzles
             if self.has_free_tokens and recogniser:
                 # Several puzzles may share a line.
                 while read := recogniser.read():
                     move(text, read[0].end)
-                    yield from read[0].tell(reading, tally, has_told_of_labels=False)
+                    yield from read[0].tell(reading, tally)
 
     def guess_start(self, text: bytes) -> int | None:
         """The first puzzle that is read may lack its top, so this is the start of a later one."""
