@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 # The opening is the puzzles that start in the first bytes, as far as they can be seen whole in twice as many.
 _OPENING = 1 << 16
 # If not even one can, more are looked at, up to the largest puzzles that the parser takes.
-_SEEN = (2 * _OPENING, 1 << 20, 1 << 23)
+_LONGER_LOOKS = (1 << 20, 1 << 23)
 _MOST_SAMPLES = 32
 _TOKENS_SEEN = 1 << 12
 _LINES_GUESSED_AT = 400
@@ -42,7 +42,7 @@ _GOES_ON = InputError("the text goes on")
 
 def text_template(stream: TextStream, reading: Reading) -> TextTemplate:
     template = TextTemplate(for_text(reading), stream.offset, needs_setting_out(bytes(stream.peek(_TOKENS_SEEN))))
-    for size in _SEEN if template.can_be_entered else ():
+    for size in (2 * _OPENING, *_LONGER_LOOKS) if template.can_be_entered else ():
         data = bytes(stream.peek(size))
         fault = _GOES_ON if len(data) == size or stream.fault else None
         template.learn(Excerpt(memoryview(data), stream.offset, stream.line, fault, stream.undecodable()), False)
