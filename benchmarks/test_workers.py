@@ -1,6 +1,7 @@
 """What a second worker gains, and how much of a job only the parent can do. The unit of work is a puzzle."""
 
 import gzip
+import re
 import sys
 from functools import partial
 
@@ -23,7 +24,13 @@ def packed(path, scale):
     return arguments, expected
 
 
+def tidy_page(number, rows, words):
+    entries = (re.sub("[ -]", "", word).upper() for word in words)
+    return "\n".join([f"Puzzle {number}", "", *map(" ".join, rows), "", "Words:", *entries, "", ""])
+
+
 JOBS = {
+    "a tidy text book": (partial(book, tidy_page), "jsonl"),
     "a text book": (partial(book, page), "jsonl"),
     "JSON Lines": (partial(book, record), "jsonl"),
     "bare grids": (grids, "jsonl"),
@@ -32,7 +39,7 @@ JOBS = {
 }
 
 
-@pytest.mark.parametrize("name", JOBS, ids=["book", "jsonl", "grids", "parquet", "gzip"])
+@pytest.mark.parametrize("name", JOBS, ids=["tidy", "book", "jsonl", "grids", "parquet", "gzip"])
 def test_a_job(name, earlier, in_turns, remark, scale, tmp_path):
     (write, ending), expected = JOBS[name], tmp_path / "expected.jsonl"
     arguments, counts = write(tmp_path / "input", scale)
