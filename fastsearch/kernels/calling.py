@@ -103,6 +103,12 @@ def is_slight(plain_seconds: float) -> bool:
     return slight
 
 
+def foresee(plain_seconds: float) -> None:
+    """Says that so much work is coming, so that none of it is first done slowly."""
+    global _plain_seconds
+    _plain_seconds += plain_seconds * (plain_seconds >= _WORTH_COMPILING)
+
+
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """Its annotations are its one signature: int, bool, the array types of `arrays`, and named tuples of those."""
     return Kernel(function)

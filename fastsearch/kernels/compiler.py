@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from types import FunctionType, SimpleNamespace
 from typing import Any, get_args
@@ -11,6 +12,8 @@ import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.types.functions import BaseFunction
 
 from fastsearch.kernels import intrinsics, processor
 from fastsearch.kernels.signatures import ArrayKind, GroupKind, Kind, Signature
@@ -49,6 +52,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
     "no_cpython_wrapper": True,
+    "no_rewrites": True,
     "pipeline_class": _FrontEnd,
 }
 
@@ -63,7 +67,8 @@ def optimised(function: Callable[..., Any]) -> tuple[str, Any, Any]:
     """The function's symbol, its LLVM module, and the code generator that it is meant for."""
     signature, target = Signature(function), processor.host()
     returned = _returned_type(signature.returned)(*map(_numba_type, signature.parameters.values()))
-    (compiled,) = numba.njit(returned, **_OPTIONS)(_for_numba(function)).overloads.values()
+    with _remembering_call_types():
+        (compiled,) = numba.njit(returned, **_OPTIONS)(_for_numba(function)).overloads.values()
     symbol, level = compiled.fndesc.llvm_func_name, int(numba.config.OPT)
     module, machine = llvm.parse_assembly(compiled.library.get_llvm_str()), target.machine(level)
     module.triple, module.data_layout = target.triple, str(machine.target_data)
@@ -73,6 +78,21 @@ def optimised(function: Callable[..., Any]) -> tuple[str, Any, Any]:
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(level))
     passes.getModulePassManager().run(module, passes)
     return symbol, module, machine
+
+
+@contextmanager
+def _remembering_call_types() -> Iterator[None]:
+    """numba would try every form of an operator again at each use, which is a fifth of its work."""
+    with global_compiler_lock:
+        usual = BaseFunction.get_call_type
+        known = cache(lambda function, context, args: usual(function, context, args, {}))
+        BaseFunction.get_call_type = lambda function, context, args, named: (
+            usual(function, context, args, named) if named else known(function, context, tuple(args))
+        )
+        try:
+            yield
+        finally:
+            BaseFunction.get_call_type = usual
 
 
 def _for_numba(function: Any) -> FunctionType:

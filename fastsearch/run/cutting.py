@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from fastsearch.kernels.calling import foresee
 from fastsearch.packed.batch import Batch
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.files.sources import InputFile, Source
@@ -51,6 +52,8 @@ _SLOWNESS = {
     **dict.fromkeys(("html", "htm", "xhtml", "md", "markdown", "docx", "xlsx", "xlsm", "xlsb", "xls", "ods"), 64),
     **dict.fromkeys(("pdf", "png", "jpg", "jpeg", "webp"), 1 << 12),
 }
+# Reading and searching a byte without kernels takes at least this long.
+_BYTE_SECONDS = 3e-7
 # With fewer files than this, a PDF's pages are shared out.
 _FEW_FILES = 16
 # A worker holds all the puzzles of its row groups, so a file with a larger one is read by the parent.
@@ -141,6 +144,7 @@ class Cutter:
     def _of_file(self, source: Source, size: int) -> Iterator[Cut]:
         file = InputFile(source, self._reader.root, self._reader.reading)
         self._within = lambda: file.position
+        foresee(size * _BYTE_SECONDS * (ending_of(file.name).lower() not in _SLOWNESS))
         held: list[Found] = []
         weight, is_closed = 0, False
         for found in self._reader.documents(source, size, file):
