@@ -15,7 +15,17 @@ from fastsearch.engines.grids import Moves, Shapes, quotient
 from fastsearch.engines.per_cell.tape import distinct_by_size
 from fastsearch.engines.scanning import FULL, LETTERS_IN_A_CALL, filled, scratch
 from fastsearch.kernels import helper, kernel
-from fastsearch.kernels.bits import at, bit_of, flagged, is_within, lowest_bit, rounded_up, wide, without_lowest_bit
+from fastsearch.kernels.bits import (
+    at,
+    bit_of,
+    flagged,
+    is_within,
+    lowest_bit,
+    popcount,
+    rounded_up,
+    wide,
+    without_lowest_bit,
+)
 from fastsearch.kernels.steps import down_of, moved, owner, right_of
 from fastsearch.packed.batch import Batch
 from fastsearch.packed.hits import Collector, HitLayout, hit_of
@@ -55,6 +65,8 @@ class _Work(NamedTuple):
     planes: OutU32
     flags: OutU8
     padded: OutU8
+    # The cells and directions that pass.
+    starts: OutI64
 
 
 def suits(batch: Batch, lexicon: Lexicon, rules: Rules) -> bool:
@@ -72,7 +84,9 @@ def search(batch: Batch, lexicon: Lexicon, rules: Rules, collector: Collector) -
         scratch("planes", (_PLANES + 1) * plane_size, np.uint32),
         scratch("flags", largest, np.uint8),
         scratch("padded", largest, np.uint8),
+        scratch("starts", 8 * largest + 2, np.int64),
     )
+    work.planes[_PLANES * plane_size :] = 0
     cells, directions = lexicon.spell_cells(batch), distinct_by_size(rules).reshape(-1)
     grids = _Grids(batch.cells, Shapes.of(batch), cells, cells.symbols[cells.offsets[:-1]], Moves.of(rules), directions)
     lists = _Lists(lexicon.spelling, lexicon.wanted, lexicon.starts)
@@ -156,10 +170,44 @@ def _spells(grid: U8, height: int, width: int, row: int, column: int, way: int, 
             return False
 
 
+@helper
+def _spells_plainly(
+    grid: U8, height: int, width: int, row: int, column: int, way: int, letters: U16, symbol_of: U16
+) -> bool:
+    """The same where nothing wraps, and each cell is one letter."""
+    steps, down, right = len(letters) - 1, down_of(way), right_of(way)
+    fits = (steps > 0) & is_within(row + steps * down, height) & is_within(column + steps * right, width)
+    cell, step, wrong = row * width + column, down * width + right, 0
+    for index in range(_PLANES, len(letters) * fits):
+        wrong |= wide(symbol_of[grid[at(cell + index * step)]] ^ letters[index])
+    return fits & (wrong == 0)
+
+
+@helper
+def _list_starts(passed: int, first: int, starts: OutI64, listed: int) -> int:
+    """Appends a start for each bit. Writing two whether or not they are wanted spares a branch that would be missed."""
+    end = listed + popcount(passed)
+    while True:
+        for ahead in range(2):
+            starts[at(listed + ahead)], passed = first + 8 * lowest_bit(passed), without_lowest_bit(passed)
+        if not passed:
+            return end
+        listed += 2
+
+
+@helper
+def _words_at(planes: OutU32, size: int, place: int, step: int) -> int:
+    words = wide(planes[at(3 * size + place + 3 * step)])
+    for plane in range(2, -1, -1):
+        here = place + plane * step
+        words = wide(planes[at(plane * size + here)]) & (wide(planes[at(4 * size + here)]) | words)
+    return words
+
+
 @kernel
 def match_planes(grids: _Grids, low: int, high: int, lists: _Lists, layout: HitLayout, work: _Work, out: OutI64) -> int:
     """The hits that start from `low` up to `high`."""
-    givers, planes, flags, padded = work
+    givers, planes, flags, padded, starts = work
     shapes, count, size = grids.shapes, 0, len(planes) // (_PLANES + 1)
     top, left = _REACH * grids.moves.wraps_rows, _REACH * grids.moves.wraps_columns
     has_long_cells = len(grids.cells.symbols) > len(grids.cells.lengths)
@@ -181,6 +229,7 @@ def match_planes(grids: _Grids, low: int, high: int, lists: _Lists, layout: HitL
             _toggle(lists, group, group_end, givers)
             _fill_planes(laid, grids.initials, givers, margin, size, planes)
             _toggle(lists, group, group_end, givers)
+            listed = 0
             for way in range(8):
                 step, cells = down_of(way) * pitch + right_of(way), len(laid) * bit_of(directions, way)
                 second, third = planes[size + margin + step :], planes[2 * size + margin + 2 * step :]
@@ -195,22 +244,24 @@ def match_planes(grids: _Grids, low: int, high: int, lists: _Lists, layout: HitL
                     for index in range(rounded_up(cells, 32)):
                         flags[index] = np.uint32(first[index] & second[index] & third[index] & fourth[index]) != 0
                 for block in range(0, cells, 64):
-                    passed = flagged(flags, block, 1)
-                    while passed:
-                        cell, passed = block + lowest_bit(passed), without_lowest_bit(passed)
-                        row = quotient(cell, pitch)
-                        row, column, here = row - top, cell - row * pitch - left, at(cell)
-                        is_inside = is_within(row, height) & is_within(column, width)
-                        if not (is_inside and low <= floor + row * width + column < high):
-                            continue
-                        if count + _GROUP > len(out):
-                            return FULL
-                        later = second[here] & (longs_2[here] | third[here] & (longs_3[here] | fourth[here]))
-                        words = wide(first[here] & (longs[here] | later))
-                        while words:
-                            word, words = group + lowest_bit(words), without_lowest_bit(words)
-                            start = lists.words.offsets[at(word)]
-                            letters = lists.words.symbols[start : start + lists.words.lengths[at(word)]]
-                            out[at(count)] = hit_of(layout, puzzle, word - own, row, column, way)
-                            count += _spells(grid, height, width, row, column, way, letters, grids)
+                    listed = _list_starts(flagged(flags, block, 1), block << 3 | way, starts, listed)
+            for candidate in starts[:listed]:
+                cell, way = candidate >> 3, candidate & 7
+                row, step = quotient(cell, pitch), down_of(way) * pitch + right_of(way)
+                row, column = row - top, cell - row * pitch - left
+                is_inside = is_within(row, height) & is_within(column, width)
+                if not is_inside & is_within(floor + row * width + column - low, high - low):
+                    continue
+                if count + _GROUP > len(out):
+                    return FULL
+                words = _words_at(planes, size, margin + cell, step)
+                while words:
+                    word, words = group + lowest_bit(words), without_lowest_bit(words)
+                    start = lists.words.offsets[at(word)]
+                    letters = lists.words.symbols[start : start + lists.words.lengths[at(word)]]
+                    out[at(count)] = hit_of(layout, puzzle, word - own, row, column, way)
+                    if has_long_cells or top + left:
+                        count += _spells(grid, height, width, row, column, way, letters, grids)
+                    else:
+                        count += _spells_plainly(grid, height, width, row, column, way, letters, grids.initials)
     return count
