@@ -27,6 +27,7 @@ Kind: TypeAlias = type[int] | type[bool] | ArrayKind | GroupKind
 Binder: TypeAlias = Callable[..., Callable[[], Any]]
 # An array travels as numba's record of it: two unused pointers, its size, its item's size, its data, shape and stride.
 _ARRAY_FIELDS = 7
+_view_of = (ctypes.c_char * 0).from_buffer
 
 
 class Signature:
@@ -68,7 +69,9 @@ class Signature:
                 is_flat = value.ndim == 1 and flags.c_contiguous
                 if value.dtype != kind.dtype or not is_flat or (kind.is_written and not flags.writeable):
                     raise TypeError(f"{self._name}: {name} must be a flat array of {kind}")
-                flat += (0, 0, len(value), value.itemsize, value.ctypes.data, len(value), value.itemsize)
+                # numpy's own way takes several times as long, but only it serves a read-only array.
+                address = ctypes.addressof(_view_of(value)) if flags.writeable else value.ctypes.data
+                flat += (0, 0, len(value), value.itemsize, address, len(value), value.itemsize)
             elif isinstance(kind, GroupKind):
                 self._flatten(kind.members, value, flat)
             else:

@@ -78,6 +78,9 @@ class _ChosenMeta(Meta):
     def records(self) -> list[dict[str, Any]]:
         return list(map(self.whole._records.__getitem__, self.chosen))
 
+    def of(self, index: int) -> dict[str, Any]:
+        return self.whole.of(self.chosen[index])
+
     @property
     def names(self) -> Set[str]:
         return self.whole.names

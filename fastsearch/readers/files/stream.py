@@ -147,7 +147,8 @@ class TextStream:
             have += len(piece)
             if self._is_live and b"\n" in piece:
                 break
-        self._data = b"".join(pieces)
+        # A lone piece, such as a whole share, is then not copied.
+        self._data = b"".join(filter(None, pieces))
         self._base, self._position = self.offset, 0
 
     def _next_piece(self) -> bytes:

@@ -40,13 +40,14 @@ from fastsearch.readers.records.spelling import (
     wrap_of,
 )
 from fastsearch.support.arrays import I64, Array
+from fastsearch.support.caching import cached
 from fastsearch.support.errors import InputError, excerpt
 from fastsearch.support.json_values import Repeating, with_double_quotes
 from fastsearch.support.sequences import Mapped, taken
 from fastsearch.support.startup import frozen
 
 T = TypeVar("T")
-_LONG_ROW = 25
+_LONG_ROW, _FEW_IN = 25, 32
 
 
 class Care(Enum):
@@ -295,6 +296,20 @@ class _OtherFields(Meta):
             objects = self.column_at(level).objects({path[-1] for path in self.paths if path[:-1] == level})
             records = [outer | inner for outer, inner in zip(records, objects, strict=True)]
         return records
+
+    def of(self, index: int) -> Record:
+        """While few are asked for, as when a rare faulty puzzle is mended, the rest stay undecoded."""
+        self._asked.add(index)
+        if _FEW_IN * len(self._asked) > self.count:
+            return super().of(index)
+        chosen = np.array([index])
+        return dict(
+            _OtherFields(lambda path: self.column_at(path).take(chosen), self.paths, self.outer, 1).records()[0]
+        )
+
+    @cached
+    def _asked(self) -> set[int]:
+        return set()
 
     def column(self, name: str) -> list[Any]:
         values = [self.outer.get(name)] * self.count

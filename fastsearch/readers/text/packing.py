@@ -32,7 +32,7 @@ Form: TypeAlias = tuple[s.Step, ...]
 # What the parser takes for each byte, when it is not compiled.
 _BYTE_SECONDS, _PUZZLE_BYTES = 1.5e-6, 1000
 # It sees this much at a time, or more for a large puzzle. It copies in blocks, and so reads past the end.
-_WINDOW, _LARGEST_WINDOW, _SLACK = 1 << 19, 1 << 23, 32
+_WINDOW, _LARGEST_WINDOW, _SLACK = 1 << 21, 1 << 23, 32
 _ASCII = 128
 _PLAIN_ID = pattern(rb"@id: (?!true\n|false\n|null\n)([^\s\[{\"\d-][^\n]*(?<=[!-~])|[1-9][0-9]{0,17})\n(?!.*@id:)", 16)
 # A line that `classify` would leave as it is.
