@@ -83,16 +83,17 @@ def optimised(function: Callable[..., Any]) -> tuple[str, Any, Any]:
 @contextmanager
 def _remembering_call_types() -> Iterator[None]:
     """numba would try every form of an operator again at each use, which is a fifth of its work."""
+    functions: Any = BaseFunction
     with global_compiler_lock:
-        usual = BaseFunction.get_call_type
+        usual = functions.get_call_type
         known = cache(lambda function, context, args: usual(function, context, args, {}))
-        BaseFunction.get_call_type = lambda function, context, args, named: (
+        functions.get_call_type = lambda function, context, args, named: (
             usual(function, context, args, named) if named else known(function, context, tuple(args))
         )
         try:
             yield
         finally:
-            BaseFunction.get_call_type = usual
+            functions.get_call_type = usual
 
 
 def _for_numba(function: Any) -> FunctionType:
