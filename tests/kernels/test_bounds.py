@@ -10,6 +10,7 @@ from tests.conftest import ROOT
 def test_every_access_stays_in_bounds():
     """They are compiled for a plain processor, which also tests the code that others than this one would run."""
     env = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CPU_NAME": "generic"}
+    env.setdefault("FASTSEARCH_TEST_ROUNDS", "40")
     tests = ["tests/engines", "tests/readers", "tests/reports", "tests/convert"]
     chosen = ["-k", "per-cell or jit or compiled or kernel"]
     command = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider", *tests, *chosen]
