@@ -190,9 +190,8 @@ class Slice(Portion):
         tally, end, is_last = Tally(), None, True
         if start:
             rest = self._pieces(offset + len(data), reader.root)
-            stream = TextStream(
-                Document(self.name, data[start.offset - offset :], rest), reading, (start, self.dialect)
-            )
+            stream = TextStream(Document(self.name, data, rest), reading, (Position(offset, start.line), self.dialect))
+            stream.advance(len(stream.peek(start.offset - offset)), 0)
             start = self._fall_in(stream, reading)
         try:
             if start:
@@ -210,7 +209,7 @@ class Slice(Portion):
 
     def _guess(self, plain: bytes, line_at_begin: int) -> Position | None:
         whole_line = plain.find(b"\n") + 1
-        guess = self.template.guess_start(plain[whole_line:]) if whole_line else None
+        guess = self.template.guess_start(plain[whole_line : whole_line + 2 * OVERLAP]) if whole_line else None
         if guess is None:
             return None
         view, at = memoryview(plain), whole_line + guess

@@ -24,6 +24,7 @@ _JSON_START = pattern(rb'\s*(\{\s*("|\}|$)|\[\s*([{"]|\]\s*([\[{]|$)|$)|(\[\s*){
 _LONE_CR = pattern(rb"\r(?!\n)")
 _UNFINISHED_ENDING = pattern(rb"(\r|\xc2|\xe2\x80?)\Z")
 # Each is replaced by as many bytes, so offsets stay those of the file.
+_COUNTED = 1 << 17
 _RARE_ENDINGS = {b"\xc2\x85": b" \n", b"\xe2\x80\xa8": b"  \n", b"\xe2\x80\xa9": b"  \n"}
 
 
@@ -176,7 +177,9 @@ def with_plain_endings(text: bytes, is_json: bool) -> bytes:
 
 
 def count_lines(text: bytes | memoryview) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+    """A piece at a time, so that the comparison stays in the cache."""
+    codes = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + _COUNTED] == ord("\n"))) for at in range(0, len(codes), _COUNTED))
 
 
 def line_ends(text: bytes) -> I64:
