@@ -13,7 +13,7 @@ from fastsearch.puzzle.model import Puzzle
 from fastsearch.readers.files.document import Document
 from fastsearch.readers.files.sources import InputFile, Source, small_document
 from fastsearch.readers.reading import Reading
-from fastsearch.readers.words import words_for, words_in
+from fastsearch.readers.words import plain_words, words_for, words_in
 from fastsearch.support.errors import InputError
 from fastsearch.support.texts import encodable
 
@@ -95,10 +95,12 @@ class PairedLists:
         return path in self._lists or Path(self._root, path).exists()
 
     def _read_file(self, path: str) -> list[str] | InputError:
+        small = small_document(path, self._root)
+        if small and (words := plain_words(small.start, self._reading)):
+            return words
         # A worker's own folder may be another than the job's.
         located = path if not self._root or self._root == str(Path.cwd()) else Path(self._root, path)
         try:
-            small = small_document(path, self._root)
             if small and (words := words_in(small, self._reading.of(small.name), self._grids)):
                 return words
             return words_for(located, self._reading, self._grids)

@@ -24,7 +24,7 @@ _CONTROL = re.compile(rb"[\0-\x08]")
 # The bytes of a list that is looked through for a grid.
 _LARGEST_PUZZLE, _LINES_BEFORE_A_GRID = 1 << 14, 3
 # Among the lengths of lines: four or more that are alike, and four or more.
-_EVEN_RUN = re.compile(rb"([\x04-\xff])\1{3,}")
+_EVEN_RUN = re.compile(r"([^\x01-\x03])\1{3,}")
 
 
 def read_words(path: str | os.PathLike[str], *, split: str = "auto", encoding: str | None = None) -> list[str]:
@@ -55,6 +55,15 @@ def _too_many(name: str) -> InputError:
     return InputError(f"the list is past the limit of {limits.WORDS:,} words", name)
 
 
+def plain_words(data: bytes, reading: Reading) -> list[str] | None:
+    """The short way for a folder's many lists: one ASCII word on each line, and no grid among them."""
+    if reading.encoding or reading.makes_grid or not data.translate(None, b"\r\n").isalpha():
+        return None
+    words = data.decode().split()
+    is_long = len(data) > limits.WORD_LETTERS
+    return None if is_long or b"\n\n" in data.replace(b"\r", b"") or _may_hold_grid(words, reading) else words
+
+
 def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     """Of a whole puzzle file that is given as a list. Most of them must lie in its grid."""
     lines = data.decode(errors="replace").split("\n")
@@ -74,7 +83,7 @@ def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
 def _may_hold_grid(lines: list[str], reading: Reading) -> bool:
     """Any long list has a run of words of one length. Where nothing parts it, a grid is at its start or its end."""
     texts = "\n".join(map(str.strip, lines)).strip().split("\n")
-    lengths = bytes(min(len(text), 255) for text in texts if text)
+    lengths = "".join(map(chr, filter(None, map(len, texts))))
     if not all(map(str.isalpha, texts)):
         return bool(_EVEN_RUN.search(lengths))
     for run in _EVEN_RUN.finditer(lengths):
