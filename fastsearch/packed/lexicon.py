@@ -9,7 +9,14 @@ import numpy as np
 
 from fastsearch.packed.batch import Batch, WordLists
 from fastsearch.packed.repeats import find_first
-from fastsearch.packed.spelling import LATIN, Spelling, spell_ascii_letters, spell_code_points, spell_letters
+from fastsearch.packed.spelling import (
+    LATIN,
+    Spelling,
+    spell_as_typed,
+    spell_ascii_letters,
+    spell_code_points,
+    spell_letters,
+)
 from fastsearch.puzzle.alphabet import (
     fold_ascii_cells,
     fold_cell,
@@ -51,8 +58,7 @@ class Lexicon:
         if plain:
             self.alphabet, (self.folded, self.spelling) = LATIN, plain
         else:
-            self.folded = fold_words(self.typed, rules)
-            self.alphabet, self.spelling = spell_code_points(self.folded)
+            self.alphabet, self.spelling = spell_as_typed(self.typed, rules) or spell_code_points(self.folded)
         self._combines = may_combine(self.alphabet)
         if self.wildcard and self._combines:
             self.alphabet, self.spelling = spell_letters(map(letters_of, self.folded_list))
@@ -125,6 +131,10 @@ class Lexicon:
         return {letter: symbol for symbol, letter in enumerate(self.alphabet, 1)}
 
     @cached
+    def folded(self) -> Texts:
+        return fold_words(self.typed, self.rules)
+
+    @cached
     def typed_list(self) -> list[str]:
         return self.typed.tolist()
 
@@ -159,7 +169,10 @@ class Lexicon:
         first = np.empty(len(self), np.int32)
         if find_first.pays(len(self) * _ENTRY_SECONDS):
             slots = np.full(4 << self.most_entries.bit_length(), -1, np.int32)
-            find_first(self.folded.array, self.folded.offsets, self.starts, slots, first)
+            if "folded" in vars(self):
+                find_first(self.folded.array, self.folded.offsets, self.starts, slots, first)
+            else:
+                find_first(self.spelling.symbols.view(np.uint8), 2 * self.spelling.offsets, self.starts, slots, first)
         else:
             folded = self.folded_list
             for start, stop in zip(self.starts[:-1].tolist(), self.starts[1:].tolist(), strict=True):

@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastsearch.puzzle.alphabet import TABLE_BYTES, fold_each
+from fastsearch.puzzle.rules import Rules
 from fastsearch.support import limits
 from fastsearch.support.arrays import I32, I64, U16, Array, offsets_of, sizes_of
 from fastsearch.support.texts import Texts, code_points
 
 LATIN = string.ascii_lowercase
+_DROPPED = 0xFFFF
 
 
 class Spelling(NamedTuple):
@@ -38,6 +41,23 @@ def spell_ascii_letters(words: Texts) -> tuple[Texts, Spelling] | None:
     symbols = np.bitwise_and(typed, np.uint8(31), out=np.empty(len(typed), np.uint16))
     lengths = np.subtract(sizes_of(words.offsets), 1, dtype=np.int32, casting="unsafe")
     return Texts(folded.tobytes(), words.offsets), Spelling(symbols, words.offsets, lengths)
+
+
+def spell_as_typed(words: Texts, rules: Rules) -> tuple[str, Spelling] | None:
+    """The alphabet and the spelling without the folded text, for many words whose letters each fold to one or none."""
+    if len(words.data) < TABLE_BYTES or words.data.isascii() or not words.zero_free:
+        return None
+    folded = fold_each(points := code_points(words.data.decode()), rules)
+    if not folded or len(folded) > limits.DISTINCT_CELLS or max(map(len, folded.values())) > 1:
+        return None
+    alphabet = "".join(sorted(set(folded.values()) - {"\0"}))
+    symbol_of = {letter: symbol for symbol, letter in enumerate(f"\0{alphabet}")} | {"": _DROPPED}
+    table = np.zeros(ord(max(folded)) + 1, np.uint16)
+    table[list(map(ord, folded))] = [symbol_of[new] for new in folded.values()]
+    symbols = table.take(points)
+    symbols = symbols[symbols != _DROPPED] if "" in folded.values() else symbols
+    offsets = np.concatenate(([0], np.flatnonzero(symbols == 0) + 1))
+    return alphabet, Spelling(symbols, offsets, (sizes_of(offsets) - 1).astype(np.int32))
 
 
 def spell_code_points(words: Texts) -> tuple[str, Spelling]:

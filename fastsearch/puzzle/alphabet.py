@@ -12,6 +12,7 @@ from unicodedata import category, normalize
 import numpy as np
 
 from fastsearch.puzzle.rules import Rules
+from fastsearch.support.arrays import I64
 from fastsearch.support.texts import Texts, code_points
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _ACCENTS = f"(?<=[a-z\xdf-\u024f\u0370-\u03ff])[\u0300-\u036f]+|[{_HEBREW_POINTS
 # Joiners and variation selectors shape the letter before them, so a reader leaves them with it.
 _LOOSE_IGNORABLES = r"(?V1)[\p{DI}--[\p{GCB=Extend}\u200d]]\p{DI}*|(?<![^\x00-\x7f\s])\p{DI}+"
 # From this many bytes on, a table of a list's different letters is quicker than folding it whole.
-_TABLE_BYTES = 1 << 14
+TABLE_BYTES = 1 << 14
 
 
 def without_ignorables(text: str) -> str:
@@ -113,21 +114,25 @@ def fold_words(words: Texts, rules: Rules) -> Texts:
         data = words.data if rules.exact else words.data.translate(_ASCII_LOWER, lost)
         return Texts(data, words.offsets) if len(data) == len(words.data) else Texts.terminated(data)
     text = words.data.decode()
-    folded = _fold_by_table(text, rules) if len(words.data) >= _TABLE_BYTES and not rules.same else None
+    folded = _fold_by_table(text, rules) if len(words.data) >= TABLE_BYTES else None
     return Texts.terminated((fold_word(text, rules) if folded is None else folded).encode())
 
 
+def fold_each(points: I64, rules: Rules) -> dict[str, str]:
+    """What each different character folds to. Empty if one may combine with its neighbour, or be respelled with it."""
+    letters = list(map(chr, np.flatnonzero(np.bincount(points)).tolist()))
+    if rules.same or any(category(letter)[0] == "M" or "\u1100" <= letter <= "\u11ff" for letter in letters):
+        return {}
+    return {letter: fold_word(letter, rules) for letter in letters}
+
+
 def _fold_by_table(text: str, rules: Rules) -> str | None:
-    """Each different character is folded once. None if one may combine with its neighbour."""
     points = code_points(text)
-    table = np.zeros(int(points.max()) + 1, "<u4")
-    table[points] = 1
-    letters = list(map(chr, np.flatnonzero(table).tolist()))
-    if any(category(letter)[0] == "M" or "\u1100" <= letter <= "\u11ff" for letter in letters):
+    if not (folded := fold_each(points, rules)):
         return None
-    folded = {letter: fold_word(letter, rules) for letter in letters}
+    table = np.zeros(ord(max(folded)) + 1, "<u4")
     uneven = {letter: new for letter, new in folded.items() if len(new) != 1}
-    table[list(map(ord, letters))] = [ord(letter if letter in uneven else new) for letter, new in folded.items()]
+    table[list(map(ord, folded))] = [ord(letter if letter in uneven else new) for letter, new in folded.items()]
     return _replace_all(table.take(points).tobytes().decode("utf-32-le"), uneven)
 
 

@@ -234,3 +234,13 @@ def test_compiled_wildcards_keep_to_the_budget_puzzle_by_puzzle():
     solver = Solver(["abc", "b?", "a" * 9], engine="per-cell", wildcard="?", max_steps=2000)
     easy, hard, last = solver.solve_many([["ABCX"], ["?" * 30] * 30, ["A?C"]])
     assert (easy.count, "--max-steps" in hard.error, last.count) == (3, True, 3)
+
+
+@pytest.mark.parametrize("rules", [{}, {"ignore_accents": True}, {"exact": True}, {"wildcard": "?"}], ids=str)
+@pytest.mark.parametrize("letters", ["ЯяЖжЁё", "ЯяЖж- '", "ÉéEeß", "ЯяЖ?"])
+def test_a_long_list_beyond_ascii_plain_and_compiled(letters, rules):
+    rng = random.Random(1)
+    words = ["Я" + "".join(rng.choices(letters, k=rng.randint(2, 5))) for _ in range(2500)]
+    grid = [rng.choices("Я" + letters.strip("- '?"), k=5) for _ in range(2)]
+    result = Solver(words, engine="per-cell", **rules).solve(grid)
+    assert found(result) == oracle.occurrences(grid, words, **rules)
