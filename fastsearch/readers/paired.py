@@ -34,11 +34,16 @@ class PairedReading(Reading):
         return [path if os.path.split(path)[0] else os.path.join(folder, path) for path in paths]  # noqa: PTH118
 
     def is_list(self, path: str) -> bool:
-        return any(_fits(pattern, path) for pattern in self.patterns)
+        return path.endswith(_endings(self.patterns)) and any(_fits(pattern, path) for pattern in self.patterns)
 
 
 def is_pattern(path: str) -> bool:
     return _STEM in path
+
+
+@cache
+def _endings(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(os.path.split(pattern)[1].rpartition(_STEM)[2] for pattern in patterns)
 
 
 def _fits(pattern: str, path: str) -> bool:

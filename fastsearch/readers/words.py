@@ -67,7 +67,7 @@ def plain_words(data: bytes, reading: Reading) -> list[str] | None:
 def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     """Of a whole puzzle file that is given as a list. Most of them must lie in its grid."""
     lines = data.decode(errors="replace").split("\n")
-    if not _may_hold_grid(lines, reading):
+    if not _may_hold_grid("\n".join(map(str.strip, lines)).strip().split("\n"), reading):
         return []
     try:
         rows = starmap(TextRow, enumerate(lines, 1))
@@ -80,12 +80,11 @@ def _words_of_puzzles(data: bytes, reading: Reading) -> list[str]:
     return [word for puzzle in puzzles for word in puzzle.words or ()]
 
 
-def _may_hold_grid(lines: list[str], reading: Reading) -> bool:
+def _may_hold_grid(texts: list[str], reading: Reading) -> bool:
     """Any long list has a run of words of one length. Where nothing parts it, a grid is at its start or its end."""
-    texts = "\n".join(map(str.strip, lines)).strip().split("\n")
     lengths = "".join(map(chr, filter(None, map(len, texts))))
-    if not all(map(str.isalpha, texts)):
-        return bool(_EVEN_RUN.search(lengths))
+    if not (has_run := bool(_EVEN_RUN.search(lengths))) or not all(map(str.isalpha, texts)):
+        return has_run
     for run in _EVEN_RUN.finditer(lengths):
         if min(run.start(), len(texts) - run.end()) <= _LINES_BEFORE_A_GRID:
             evidence = Evidence(tuple(texts[run.start() : run.end()]), reading.rules)
