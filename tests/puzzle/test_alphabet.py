@@ -54,7 +54,7 @@ def test_a_spelling_needs_both_sides(same):
 
 @pytest.mark.parametrize("rules", [{}, {"exact": True}, {"ignore_accents": True}, {"wildcard": "."}, {"same": "AB=Ж"}])
 def test_a_list_folds_as_its_words_do(rules, monkeypatch):
-    monkeypatch.setattr(alphabet, "_TABLE_BYTES", 0)
+    monkeypatch.setattr(alphabet, "TABLE_BYTES", 0)
     letters, rules = "aAbB .-'ßẞİıIÅéÉŒĲΣςЖёךǰŉ한\u212b\u200e\xad\u0301\u1112\u1161ệ", Rules.of(**rules)
     for seed in range(200):
         chance = random.Random(seed)
