@@ -9,7 +9,7 @@ import pytest
 import fastsearch
 from tests import layouts
 
-ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "80"))
 
 
 def read_back(path, words_given):

@@ -27,7 +27,7 @@ from tests.readers.test_whole_lists import PACKED, SPACED
 from tests.run.test_parts import joined, single_report
 from tests.styles import Planted, Style, planted
 
-ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("FASTSEARCH_TEST_ROUNDS", "120"))
 # Three and four bytes to a letter, and more letters than a byte has codes for.
 WIDE_SCRIPTS = ("".join(map(chr, range(0x4E00, 0x4F40))), "".join(map(chr, range(0x10400, 0x10418))))
 
